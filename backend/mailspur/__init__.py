@@ -1,0 +1,6 @@
+"""Search Apple Mail from a launcher.
+
+Every module here is internal. The public surface is the command line, its JSON and the settings.
+"""
+
+__version__ = "1.0.0"

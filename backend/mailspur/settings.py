@@ -1,0 +1,96 @@
+"""Every setting, declared once. Both launchers' preferences and the docs are held to this table."""
+
+from __future__ import annotations
+
+import sys
+
+from mailspur.errors import MailspurError
+from mailspur.lean import getenv
+
+_SWITCH_POSITIONS = {"1": True, "true": True, "yes": True, "on": True}
+_SWITCH_POSITIONS |= {"0": False, "false": False, "no": False, "off": False}
+
+
+class Setting:
+    """Free text in the environment variable `name`. Empty means the default."""
+
+    def __init__(self, name: str, label: str, description: str, default: str = "") -> None:
+        self.name = name
+        self.label = label
+        self.description = description
+        self.default = default
+
+    def text(self) -> str:
+        return getenv(self.name).strip() or self.default
+
+    def _invalid(self, expected: str) -> MailspurError:
+        return MailspurError(
+            "bad_setting", f"{self.name} cannot be “{self.text()}”.", f"Set “{self.label}” to {expected}."
+        )
+
+
+class Folder(Setting):
+    def path(self) -> str:
+        return expand_home(self.text())
+
+
+class Switch(Setting):
+    def is_on(self) -> bool:
+        position = _SWITCH_POSITIONS.get(self.text().lower())
+        if position is None:
+            raise self._invalid("1 or 0")
+        return position
+
+
+class Choice(Setting):
+    """One of `choices`, which maps each value to its label. The first is the default."""
+
+    def __init__(self, name: str, label: str, description: str, choices: dict[str, str]) -> None:
+        super().__init__(name, label, description, next(iter(choices)))
+        self.choices = choices
+
+    def chosen(self) -> str:
+        if self.text().lower() not in self.choices:
+            raise self._invalid(" or ".join(self.choices))
+        return self.text().lower()
+
+
+DATE_ORDER = Choice(
+    "MAILSPUR_DATE_ORDER",
+    "Date Order",
+    "How to read a date such as 03/04/2023 in a query.",
+    {"unset": "Tell me when it is ambiguous", "dmy": "Day first", "mdy": "Month first"},
+)
+MAIL_ROOT = Folder("MAILSPUR_MAIL_ROOT", "Mail Folder", "Where Mail keeps its store.", "~/Library/Mail")
+HOME = Folder("MAILSPUR_HOME", "Data Folder", "Where the index, drafts and log are kept.")
+PYTHON = Setting("MAILSPUR_PYTHON", "Python", "Path of Python 3.9 or later. Left empty, one is found.")
+
+IN_LAUNCHERS: tuple[Setting, ...] = (DATE_ORDER, MAIL_ROOT, HOME, PYTHON)
+
+
+def expand_home(path: str) -> str:
+    return getenv("HOME") + path[1:] if path == "~" or path.startswith("~/") else path
+
+
+def home() -> str:
+    if HOME.text():
+        return HOME.path()
+    if sys.platform == "darwin":
+        return expand_home("~/Library/Application Support/Mailspur")
+    return (getenv("XDG_DATA_HOME") or expand_home("~/.local/share")) + "/mailspur"
+
+
+def make_home() -> str:
+    import os
+
+    os.makedirs(home(), mode=0o700, exist_ok=True)
+    return home()
+
+
+def launcher() -> str:
+    """The launcher that started this process, if one did. macOS grants permissions to it, not to Python."""
+    return getenv("MAILSPUR_LAUNCHER")
+
+
+def responsible_app() -> str:
+    return launcher() or "the app that runs Mailspur"
