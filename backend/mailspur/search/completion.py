@@ -1,0 +1,74 @@
+"""What Tab can make of the end of a query."""
+
+from __future__ import annotations
+
+from mailspur.folding import words
+from mailspur.index.reader import Index, prominence
+from mailspur.people import Person
+from mailspur.search.answer import Proposal
+from mailspur.search.meaning import starts_words
+from mailspur.search.operators import OPERATORS, ROLES, SYNTAX, Operator
+from mailspur.search.parser import QUOTES, Parsed
+
+_WHILE_TYPING = 4
+_PEOPLE_LISTED = 12
+
+
+def syntax_help() -> list[Proposal]:
+    operators = [Proposal("operator", f"{o.name}:", o.example, o.meaning) for o in OPERATORS.values()]
+    return operators + [Proposal("operator", example, example, meaning) for example, meaning in SYNTAX.items()]
+
+
+def complete(index: Index, parsed: Parsed) -> list[Proposal]:
+    term = parsed.terms[-1]
+    before, typed = parsed.text[: term.start], term.value.lower()
+    if not term.operator:
+        operators = [operator for name, operator in OPERATORS.items() if name.startswith(typed)]
+        return [Proposal("operator", f"{before}{o.name}:", f"{o.name}:", o.meaning) for o in operators]
+    kind, options = _options(index, term.operator, typed)
+    if any(value.lower() == typed for value, _ in options):
+        return []
+    return [
+        Proposal(kind, f"{before}{quoted(value)} ", f"{term.operator.name}:{quoted(value)}", detail)
+        for value, detail in options[: _WHILE_TYPING if typed else None]
+    ]
+
+
+def people(index: Index, typed: str, limit: int) -> list[Person]:
+    """Those with a name or address that has words starting so, the most written-to first."""
+    starts = [f" {word}" for word in words(typed)[:10]]
+    query = f"""
+        SELECT (SELECT name FROM people WHERE address = found.address ORDER BY name = '', messages DESC), address
+        FROM (
+            SELECT address, sum(written_to) AS written, sum(messages) AS exchanged FROM people
+            WHERE {" AND ".join(["instr(' ' || words, ?)"] * len(starts)) or 1}
+            GROUP BY address ORDER BY written DESC, exchanged DESC, address LIMIT {limit}
+        ) found ORDER BY written DESC, exchanged DESC, address
+    """
+    return [Person(row) for row in index.rows(query, starts)]
+
+
+def quoted(value: str) -> str:
+    """A name as one term of a query."""
+    if not any(character in value for character in f" (){QUOTES}"):
+        return value
+    return '"' + "".join([" " if character in QUOTES else character for character in value]) + '"'
+
+
+def _options(index: Index, operator: Operator, typed: str) -> tuple[str, list[tuple[str, str]]]:
+    mailboxes = sorted(index.mailboxes.values(), key=prominence)
+    if operator.kind == "person":
+        found = people(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
+        me = [("me", "Any of your addresses")] if "me".startswith(typed) else []
+        return "person", me + [(person.address, person.name) for person in found]
+    if operator.kind == "mailbox":
+        options = {role: "In every account" for role in ROLES if any(box.role == role for box in mailboxes)}
+        options["anywhere"] = "Trash and Junk too"
+        options |= {box.name: box.account for box in mailboxes if box.name.lower() not in options}
+    elif operator.kind == "account":
+        options = dict.fromkeys(sorted(box.account for box in mailboxes), "Account")
+    else:
+        options = dict.fromkeys(operator.choices, operator.meaning)
+    kind = operator.kind if operator.kind in ("mailbox", "account") else "operator"
+    starts = words(typed)
+    return kind, [(value, detail) for value, detail in options.items() if starts_words(starts, words(value))]

@@ -1,0 +1,58 @@
+"""One search of the index, from the text of a query to a page of messages."""
+
+from __future__ import annotations
+
+from mailspur.errors import Notice
+from mailspur.index.reader import Index
+from mailspur.search import ranking
+from mailspur.search.answer import Answer, Proposal
+from mailspur.search.compiler import MESSAGES, Corpus, Plan
+from mailspur.search.meaning import Meaning
+from mailspur.search.parser import Parsed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+
+def search(index: Index, parsed: Parsed, *, offset: int, limit: int, best_first: bool) -> Answer:
+    meaning = Meaning(parsed, index)
+    plan = Plan(meaning, index)
+    # Top hits are chosen among the same candidates on every page, so that no page repeats another.
+    newest = take(plan.walk(), max(offset + limit, ranking.RECENT_CANDIDATES) + 1)
+    top = ranking.top_hits(index, plan, meaning.sought, newest) if best_first else []
+    ordered = top + [seq for seq in newest if seq not in top]
+
+    answer = begin_answer(index, parsed, meaning, plan, MESSAGES, found=bool(ordered))
+    answer.messages = index.messages(ordered[offset : offset + limit])
+    answer.more = len(ordered) > offset + limit
+    for message in answer.messages:
+        message.top_hit = message.seq in top
+    return answer
+
+
+def take(keys: Iterator[int], count: int) -> list[int]:
+    return [key for _, key in zip(range(count), keys)]
+
+
+def begin_answer(index: Index, parsed: Parsed, meaning: Meaning, plan: Plan, corpus: Corpus, *, found: bool) -> Answer:
+    """An answer that says how the query was read and, if nothing was found, why that may be."""
+    answer = Answer()
+    answer.explanation, answer.dates, answer.sought = meaning.explanation(), meaning.dates, meaning.sought
+    if found:
+        return answer
+    if not meaning.includes_discarded and take(plan.walk(scope="m.discarded"), 1):
+        message = "The only matches are in Trash or Junk."
+        answer.notices.append(Notice("only_discarded", message, "Add in:anywhere to see them."))
+        answer.suggestions.append(Proposal("anywhere", f"in:anywhere {parsed.text}", message, "Search there too"))
+        return answer
+
+    from mailspur.search.spelling import suggest
+
+    answer.suggestions = suggest(index, parsed, corpus)
+    total = index.state.get("messages", 0)
+    hint = f"Searched {total:,} messages for {answer.explanation}."
+    if lacking := total - index.state.get("with_body", 0):
+        hint = f"The text of {lacking:,} of {total:,} messages is not on this Mac or is unreadable. {hint}"
+    answer.notices.append(Notice("no_match", "No match. Try fewer or other words.", hint))
+    return answer
