@@ -1,0 +1,1 @@
+"""Made-up mail in Mail's real layout, for `mailspur demo`, the tests and the benchmarks."""

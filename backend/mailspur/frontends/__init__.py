@@ -1,0 +1,1 @@
+"""The ways in. They draw and dispatch, and decide nothing."""

@@ -1,0 +1,30 @@
+"""The `mailspur` command."""
+
+from __future__ import annotations
+
+import sys
+
+import click
+
+from mailspur import __version__
+from mailspur.errors import MailspurError
+from mailspur.frontends.cli import messages, upkeep
+from mailspur.frontends.cli.output import fail
+
+
+@click.group(commands=[*messages.COMMANDS, *upkeep.COMMANDS], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="mailspur")
+def mailspur() -> None:
+    """Search Apple Mail, act on it, and attach files to drafts."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    try:
+        sys.exit(mailspur.main(arguments or ["--help"], "mailspur", standalone_mode=False))
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "mailspur"
+        problem = MailspurError("usage", error.format_message(), f"See `{command} --help`.")
+        fail(problem, as_json="--json" in arguments, status=2)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,79 @@
+"""Commands that find messages and act on them. Each imports its task when it runs, to start quickly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import click
+
+from mailspur import display
+from mailspur.frontends.cli.output import Report, done, reporting
+from mailspur.index.records import Message
+from mailspur.search.answer import Answer
+
+query_argument = click.argument("query", nargs=-1)
+limit_option = click.option("--limit", type=click.IntRange(1, 10**9), default=20, help="Results to show (20).")
+offset_option = click.option("--offset", type=click.IntRange(0, 10**9), default=0, help="Results to skip.")
+
+
+@click.command()
+@limit_option
+@offset_option
+@click.option("--sort", type=click.Choice(["best", "date"]), default="best", help="Top hits first, or none.")
+@click.option("--explain", is_flag=True, help="Show how the query was read.")
+@query_argument
+@reporting
+def search(query: tuple[str, ...], limit: int, offset: int, sort: str, explain: bool) -> Report:
+    """Search all mail. The query ? lists the syntax.
+
+    Put -- before a query that has a word starting with a dash.
+    """
+    return search_report(" ".join(query), limit=limit, offset=offset, sort=sort, explain=explain)
+
+
+def search_report(query: str, *, limit: int, offset: int = 0, sort: str = "best", explain: bool = False) -> Report:
+    from mailspur.tasks.find import find_messages
+    from mailspur.tasks.read import add_excerpts
+
+    answer = find_messages(query, offset=offset, limit=limit, sort=sort)
+    add_excerpts(answer, hurried=limit > 100)
+    return answer_report(answer, explain=explain)
+
+
+def answer_report(answer: Answer, *, explain: bool = False) -> Report:
+    data = answer.to_json()
+    lines = [f"{proposal.title:<22}{proposal.detail}" for proposal in answer.completions]
+    if explain:
+        data["explanation"] = answer.explanation
+    if explain or answer.dates:
+        lines.append(f"Read as: {answer.explanation}")
+    lines += [line for message in answer.messages for line in _describe(message)]
+    lines += [proposal.title for proposal in answer.suggestions if proposal.kind == "spelling"]
+    if answer.more:
+        lines.append("There are more: raise --limit or --offset.")
+    return Report(data, lines, answer.notices)
+
+
+def _describe(message: Message) -> Iterator[str]:
+    marks = "● " * message.unread + "⚑ " * (message.flag is not None)
+    yield f"{message.id}  {marks}{message.title}"
+    details = [f"{message.sender.label} · {display.when(message.date)} · {', '.join(map(str, message.mailboxes))}"]
+    if message.matched_file:
+        details.append(f"📎 found in {message.matched_file}")
+    elif message.filenames:
+        details.append(f"📎 {', '.join(message.filenames)}")
+    for detail in filter(None, [*details, message.excerpt]):
+        yield f"{'':{len(message.id)}}  {detail}"
+
+
+@click.command("open")
+@click.argument("id")
+@reporting
+def open_(id: str) -> Report:
+    """Open a message in Mail."""
+    from mailspur.tasks import act
+
+    return done(act.open_message(id))
+
+
+COMMANDS = [search, open_]

@@ -1,0 +1,1 @@
+"""Handing work to Mail and to macOS."""

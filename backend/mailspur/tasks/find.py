@@ -1,0 +1,74 @@
+"""Searching, with all that the user should know beside the results."""
+
+from __future__ import annotations
+
+from mailspur import display
+from mailspur.errors import MailspurError
+from mailspur.index.freshness import Freshness
+from mailspur.index.reader import Index
+from mailspur.search import engine
+from mailspur.search.answer import Answer
+from mailspur.search.operators import OPERATORS
+from mailspur.search.parser import Parsed
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+HELP = "?"
+
+
+def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> Answer:
+    """Answer a query with `run`.
+
+    A `live` search, as launchers make, also completes what is being typed and starts a sync if one is
+    due. To it, a missing index is a build about to start, not an error.
+    """
+    if query.strip() == HELP:
+        from mailspur.search.completion import syntax_help
+
+        answer = Answer()
+        answer.completions = syntax_help()
+        return answer
+    parsed = Parsed(display.printable(query.encode("utf-8", "replace").decode()))
+    try:
+        with Index() as index:
+            state = index.state
+            answer = run(index, parsed)
+            if live and _can_complete(parsed):
+                from mailspur.search.completion import complete
+
+                answer.completions = complete(index, parsed)
+    except MailspurError as error:
+        if not live or error.code != "no_index":
+            raise
+        state, answer = {}, Answer()
+    return with_freshness(answer, Freshness(state, refresh=live))
+
+
+def find_messages(query: str, *, offset: int = 0, limit: int, sort: str = "best", live: bool = False) -> Answer:
+    def run(index: Index, parsed: Parsed) -> Answer:
+        return engine.search(index, parsed, offset=offset, limit=limit, best_first=sort == "best")
+
+    return find(query, run, live=live)
+
+
+def freshness() -> Freshness:
+    with Index() as index:
+        return Freshness(index.state, refresh=False)
+
+
+def with_freshness(answer: Answer, freshness: Freshness) -> Answer:
+    answer.notices[:0] = freshness.notices()
+    answer.coverage = freshness.coverage()
+    answer.syncing = freshness.syncing
+    return answer
+
+
+def _can_complete(parsed: Parsed) -> bool:
+    """Asked first, to spare most keystrokes the import."""
+    if not parsed.terms or not (term := parsed.terms[-1]).typing:
+        return False
+    if term.operator:
+        return True
+    return len(term.value) > 1 and not term.quoted and any(n.startswith(term.value.lower()) for n in OPERATORS)

@@ -1,0 +1,98 @@
+"""A whole sync: check the store, update the index, then do the upkeep that is due."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+from mailspur import settings
+from mailspur.applemail.checks import refusal, run_checks
+from mailspur.applemail.store import Store
+from mailspur.display import one_line
+from mailspur.errors import MailspurError
+from mailspur.index import compaction, storage
+from mailspur.index.freshness import damage_path, failure_path
+from mailspur.index.reader import index_path
+from mailspur.index.update import Progress, update_messages
+from mailspur.index.writer import set_state
+from mailspur.tasks import log
+
+_SECONDS_BETWEEN_VERIFICATIONS = 7 * 86_400
+
+
+def _silent(what: str, done: int, total: int) -> None:
+    pass
+
+
+def sync(*, rebuild: bool = False, compact: bool = False, progress: Progress = _silent) -> int:
+    """Returns, once all is done, how many messages were new, changed or gone."""
+    with storage.lock("write"):
+        try:
+            changed = sync_messages(rebuild=rebuild, progress=progress)
+        except MailspurError:
+            with suppress(MailspurError):  # Deleted mail must leave the index even once Mail is out of reach.
+                _compact(force=compact)
+            raise
+        _compact(force=compact)
+    return changed
+
+
+def sync_messages(*, rebuild: bool = False, progress: Progress = _silent) -> int:
+    """The first pass alone. The caller holds the write lock. A failure is kept for searches to show."""
+    try:
+        with closing(Store(settings.MAIL_ROOT.path())) as store:
+            if broken := refusal(run_checks(store)):
+                raise broken
+            changed = _update_or_repair(store, rebuild, progress)
+    except Exception as error:
+        problem = log.explain(error)
+        with suppress(OSError):
+            lines = map(one_line, (problem.code, problem.message, problem.hint))
+            Path(failure_path()).write_text("\n".join(lines), encoding="utf-8")
+        raise problem from error
+    for failure in Path(settings.home()).glob("sync.failed.*"):
+        failure.unlink()
+    return changed
+
+
+def in_background() -> None:
+    """What a launcher starts."""
+    try:
+        sync()
+    except Exception as error:  # noqa: BLE001 - nobody is watching, so it goes to the log
+        log.explain(error)
+
+
+def _update_or_repair(store: Store, rebuild: bool, progress: Progress) -> int:
+    if not os.path.exists(damage_path()):
+        try:
+            with (storage.replacement if rebuild else storage.writable)(index_path()) as db:
+                _verify(db)
+                return update_messages(db, store, progress)
+        except MailspurError as error:
+            if error.code != "damaged_index":
+                raise
+    storage.remove(index_path())  # Only now, with the store known to be readable.
+    Path(damage_path()).unlink(missing_ok=True)
+    with storage.writable(index_path()) as db:
+        return update_messages(db, store, progress)
+
+
+def _verify(db: sqlite3.Connection) -> None:
+    """Now and then, look for damage that no search has met yet."""
+    verified = db.execute("SELECT value FROM state WHERE name = 'verified_at'").fetchone()
+    if not verified or time.time() - verified[0] > _SECONDS_BETWEEN_VERIFICATIONS:
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+        if verdict != "ok":
+            raise sqlite3.DatabaseError(verdict)
+        set_state(db, verified_at=time.time())
+
+
+def _compact(*, force: bool) -> None:
+    if os.path.exists(index_path()):
+        with storage.writable(index_path()) as db:
+            if force or compaction.is_due(db):
+                compaction.compact(db)
