@@ -1,0 +1,71 @@
+"""The workflow's `info.plist`: its objects and how they connect."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from mailspur import __version__, settings
+from workflow.alfred import objects
+from workflow.alfred.objects import Plist, make, uid
+
+_KEYWORDS = [settings.Setting("mail_keyword", "Search Keyword", "Searches your mail.", "mail")]
+
+# The canvas, column by column.
+_COLUMNS: list[dict[str, Plist]] = [
+    {
+        "selected text": objects.universal_action("Search Mail", files=False),
+        "fallback": make("trigger.fallback", 1, text="Search Mail for “{query}”"),
+    },
+    {
+        "mail": objects.script_filter(
+            "mail", keyword="mail_keyword", title="Search Mail", subtext="Type ? for the syntax"
+        )
+    },
+    {"router": objects.switch("route", ["run"])},
+    {"hide": make("utility.hidealfred", 1, unstackview=False)},
+    {"run": objects.run_script('run "$command"')},
+    {"notify": objects.notification()},
+]
+
+# From, to, and for the router the route that leads there.
+_CONNECTIONS = [
+    ("selected text", "mail", ""),
+    ("fallback", "mail", ""),
+    ("mail", "router", ""),
+    ("router", "hide", "run"),
+    ("hide", "run", ""),
+    ("run", "notify", ""),
+]
+
+
+def info_plist() -> Plist:
+    connections: dict[str, list[Plist]] = {}
+    for source, destination, route in _CONNECTIONS:
+        connections.setdefault(uid(source), []).append(
+            {
+                "destinationuid": uid(destination),
+                "modifiers": 0,  # A modifier with no connection of its own follows this one.
+                "modifiersubtext": "",
+                "vitoclose": destination == "router",  # The window stays open until a route hides it.
+                **({"sourceoutputuid": uid(f"when {route}")} if route else {}),
+            }
+        )
+    return {
+        "bundleid": objects.BUNDLE_ID,
+        "name": "Mailspur",
+        "description": "Search Apple Mail as fast as you type",
+        "category": "Productivity",
+        "createdby": "The Mailspur authors",
+        "webaddress": "",
+        "version": __version__,
+        "readme": Path(__file__).with_name("about.md").read_text(encoding="utf-8"),
+        "disabled": False,
+        "objects": [{**body, "uid": uid(name)} for column in _COLUMNS for name, body in column.items()],
+        "uidata": {
+            uid(name): {"xpos": 30.0 + 190 * across, "ypos": 30.0 + 130 * down}
+            for across, column in enumerate(_COLUMNS)
+            for down, name in enumerate(column)
+        },
+        "connections": connections,
+        "userconfigurationconfig": [objects.preference(setting) for setting in (*_KEYWORDS, *settings.IN_LAUNCHERS)],
+    }
