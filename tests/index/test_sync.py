@@ -1,0 +1,145 @@
+"""After any change, a sync equals a fresh build."""
+
+import json
+import os
+import pty
+import sqlite3
+import stat
+
+import pytest
+
+from tests.support.mac import wait_until
+from tests.support.store import APRIL_2023, mail
+
+
+def test_each_kind_of_change(mac):
+    store = mac.store
+    late = mail("Tardif", "gouttière")
+    kept, moved, removed = mac.receive(mail("Gardé"), mail("Déplacé"), mail("Retiré", "amiante"))
+    (waiting,) = mac.receive(late, file="none")
+    ids = {message["subject"]: message["id"] for message in mac.search()}
+
+    store.update(kept, read=0)
+    store.set_flag(kept, 3)
+    store.move(moved, mac.archive)
+    store.remove(removed)
+    store.write_file(late, mac.inbox, waiting)
+    store.add(mail("Nouveau"), mac.inbox)
+    assert mac.sync()["changed"] == 5
+
+    assert mac.subjects("is:unread is:flagged") == ["Gardé"]
+    assert mac.subjects("in:renovations") == ["Déplacé"]
+    assert mac.subjects("amiante") == []
+    assert mac.subjects("gouttiere") == ["Tardif"]
+    mac.assert_equals_fresh_build()
+
+    store.renumber()
+    mac.sync()
+    mac.assert_equals_fresh_build()
+    assert all(mac.one(subject)["id"] == ids[subject] for subject in ("Gardé", "Déplacé", "Tardif"))
+
+
+def test_a_sync_with_nothing_new_reads_nothing(demo):
+    assert demo.sync()["changed"] == 0
+
+
+def test_a_half_written_file_is_read_again_once_it_is_whole(mac):
+    path = mac.store.files(mac.store.add(mail(body="mot " * 500 + "ardoises"), mac.inbox))[0]
+    whole = path.read_bytes()
+    path.write_bytes(whole[:600])
+    mac.sync()
+    mac.sync()
+    assert mac.subjects("ardoises") == []
+    path.write_bytes(whole)
+    mac.sync()
+    assert mac.subjects("ardoises") == ["Devis"]
+
+
+def test_more_messages_in_one_second_than_there_are_slots(mac):
+    last_second = APRIL_2023 + 14 * 3600 - 1
+    mac.receive(
+        *(mail(f"Alerte {n}", date=last_second, raw=b"Message-ID: <x>\n\n", message_id="") for n in range(1100))
+    )
+    assert len(mac.json("search", "--limit", 2000, "alerte date:2023-04-11")["results"]) == 1100
+    assert mac.search("alerte date:2023-04-12") == []
+
+
+def test_no_text_is_stored_and_the_folder_is_private(mac):
+    mac.receive(mail(body="the quick brown fox"))
+    assert stat.S_IMODE(mac.home.stat().st_mode) == 0o700
+    assert not any(b"quick brown" in path.read_bytes() for path in mac.home.rglob("*") if path.is_file())
+
+
+def test_without_disk_access_the_index_stays_and_says_it_is_stale(mac):
+    mac.receive(mail(body="ardoises"))
+    with mac.without_disk_access():
+        for command in (["sync"], ["sync", "--rebuild"], ["check"]):
+            assert json.loads(mac.spawn(*command, "--json").out)["error"]["code"] == "no_access"
+        found = mac.spawn("search", "ardoises")
+    assert "Devis" in found.out
+    assert "stale" in found.err
+    assert "Full Disk Access" in found.err
+    mac.sync()
+    assert mac.json("search")["notices"] == []
+
+
+def test_an_unreadable_mailbox_is_not_deleted_mail(mac):
+    mac.receive(mail(body="ardoises"))
+    mac.inbox.data.chmod(0)
+    assert json.loads(mac.spawn("sync", "--json").out)["error"]["code"] == "no_access"
+    mac.inbox.data.chmod(0o755)
+    assert mac.subjects("ardoises") == ["Devis"]
+
+
+def test_no_store_no_index_and_no_match_are_different_answers(mac):
+    assert mac.error("search", "devis")["code"] == "no_index"
+    mac.receive(mail())
+    assert [notice["code"] for notice in mac.json("search", "xyzzy")["notices"]] == ["no_match"]
+    mac.env["MAILSPUR_MAIL_ROOT"] = "~/nowhere"
+    assert mac.error("sync")["code"] == "no_store"
+
+
+def test_a_sync_waits_its_turn(mac):
+    mac.receive(mail("Un"))
+    mac.store.add(mail("Deux"), mac.inbox)
+    mac.store.commit()
+    with mac.holding("write"):
+        second = mac.start("sync")
+        with pytest.raises(Exception, match="timed out"):
+            second.wait(1)
+        assert mac.subjects() == ["Un"]
+    assert second.wait() == 0
+    assert len(mac.search()) == 2
+
+
+def test_the_first_build_is_searchable_newest_first_and_resumes(mac):
+    total = 3000
+    for n in range(total):
+        mac.store.add(mail(f"N{n}", date=APRIL_2023 + n, raw=b"\nardoises", message_id=""), mac.inbox)
+    mac.store.commit()
+    build = mac.start("sync")
+    wait_until(lambda: json.loads(mac.run("search", "--json").out).get("results"))
+    build.kill()
+    build.wait()
+    answer = mac.json("search", "--limit", 1, "ardoises")
+    assert answer["results"][0]["subject"] == f"N{total - 1}"
+    assert mac.sync()["changed"] == total - answer["coverage"]["messages"]
+    mac.assert_equals_fresh_build()
+
+
+def test_a_terminal_gets_a_progress_bar(mac):
+    for n in range(300):
+        mac.store.add(mail(f"N{n}", raw=b"\n", message_id=""), mac.inbox)
+    mac.store.commit()
+    screen, terminal = pty.openpty()
+    assert mac.spawn("sync", stderr=terminal).status == 0
+    assert "█ 100 of 100 messages" in os.read(screen, 4096).decode()
+
+
+def test_rebuild_replaces_the_index_under_an_open_reader(demo):
+    before = demo.search()
+    reader = sqlite3.connect(demo.index)
+    reader.execute("SELECT * FROM state").fetchall()
+    assert demo.sync("--rebuild")["changed"] == demo.json("status")["coverage"]["messages"]
+    assert demo.search() == before
+    assert [path.name for path in demo.home.glob("*.new*")] == []

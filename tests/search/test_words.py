@@ -1,0 +1,93 @@
+"""Text as people type it."""
+
+import unicodedata
+
+import pytest
+
+from tests.support.store import APRIL_2023, mail
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("Décompte GÉNÉRAL", "general decompte"),
+        ("decompte", "DÉCOMPTE"),
+        (unicodedata.normalize("NFD", "청구서 ガス й"), "청구서 ガス й"),
+        ("청구서를", unicodedata.normalize("NFD", "구서")),
+        ("main d’œuvre", "oeuvre"),
+        ("main d’œuvre", "d'oeuvre"),
+        ("aujourd'hui", "aujourd’hui"),
+        ("Straße Søren Łódź", "strasse soren lodz"),
+        ("ﬁnance ＡＢＣ", "finance abc"),
+        ("cou\u00adver\u00adture", "couverture"),
+        ("Windows™", "windows "),
+        ("昨日東京都で会議", "東京"),
+        ("请查收发票PDF", "发票 pdf"),
+        ("हिन्दी भाषा", "हिन्दी"),
+        ("Facture FA-2023/0412.", "FA-2023/0412"),
+        ("Facture FA-2023/0412.", "0412"),
+        ("écrire à a.b@c-d.example", "a.b@c-d.example"),
+        ("18\u202f450,00 €", "18 450,00 €"),
+        ("un sous-traitant", "sous-traitant"),
+        ("un sous-traitant", "traitant"),
+        ("le gros œuvre", "« gros oeuvre »"),
+        ("le gros œuvre", "“gros oeu"),
+        ("Re: AND NEAR(x) * ^y {z}", "Re: NEAR(x) * ^y {z}"),
+    ],
+)
+def test_found(mac, written, typed):
+    mac.receive(mail("Corps", written), mail(written, date=APRIL_2023 - 1), mail("Autre"))
+    assert len(mac.search(typed)) == 2
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("attestation urssaf", "attest urssaf"),
+        ("attestation", "attest "),
+        ("attestation", '"attest"'),
+        ("FA-0412/2023", "FA-2023/0412"),
+        ("京東", "東京"),
+        ("カス", "ガス"),
+        ("हिन्दी", "द "),
+    ],
+)
+def test_not_found(mac, written, typed):
+    mac.receive(mail(body=written))
+    assert mac.search(typed) == []
+
+
+def test_an_empty_query_lists_recent_mail_and_pages_do_not_overlap(demo):
+    assert demo.subjects()[:2] == ["Clés de la cave", "Harbour Yard drawings"]
+    everything = [message["id"] for message in demo.search("le ")]
+    pages = [demo.json("search", "--limit", 7, "--offset", start, "le ") for start in range(0, len(everything), 7)]
+    assert [message["id"] for page in pages for message in page["results"]] == everything
+    assert [page["more"] for page in pages] == [True] * (len(pages) - 1) + [False]
+
+
+def test_an_excerpt_shows_the_word_that_the_row_does_not(mac):
+    mac.receive(mail("Devis", f"Devis. {'Avant cela. ' * 20}Les ardoises d’Angers. {'Après cela. ' * 20}"))
+    excerpt = mac.one("devis ardoi")["excerpt"]
+    assert excerpt.startswith("…Avant cela. Avant cela. Les ardoises d’Angers. Après")
+    assert excerpt.endswith("…")
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("atestation urssaf", "attestation urssaf"),
+        ("vigilence", "vigilance"),
+        ("attestasoin", "attestation"),
+        ("edvis", "devis"),
+    ],
+)
+def test_the_nearest_spelling_is_offered_apart_from_results(demo, typed, meant):
+    answer = demo.json("search", typed)
+    assert answer["results"] == []
+    assert [suggestion["query"] for suggestion in answer["suggestions"]] == [meant]
+
+
+def test_a_word_of_deleted_mail_is_not_suggested(mac):
+    mac.store.remove(mac.receive(mail(body="amiante"), mail("Autre"))[0])
+    mac.sync()
+    assert mac.json("search", "amainte")["suggestions"] == []

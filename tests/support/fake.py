@@ -1,0 +1,17 @@
+"""Stands in for `osascript` and `open`: records the call, and answers as the test has arranged."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+home = Path(os.environ["HOME"])
+program, *arguments = sys.argv[1:]
+with (home / "calls.jsonl").open("a") as log:
+    print(json.dumps([program, *arguments]), file=log)
+
+answer = home / f"answer-{Path(arguments[0]).stem if program == 'osascript' else program}.json"
+if answer.exists():
+    out, error = json.loads(answer.read_text())
+    print(out)
+    sys.exit(error or None)

@@ -1,0 +1,70 @@
+"""The built workflow as a file that Alfred must accept."""
+
+import json
+import plistlib
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.mac import Mac
+
+SEEN = json.loads(Path(__file__).with_name("alfred_objects.json").read_text())
+HEAVY = {"re", "json", "typing", "dataclasses", "pathlib", "email", "subprocess", "click", "sqlite3", "os"}
+
+
+def assert_as_seen(values, kind):
+    seen = {key.rstrip("?"): rule for key, rule in SEEN[kind].items()}
+    assert {key for key in SEEN[kind] if not key.endswith("?")} <= values.keys() <= seen.keys(), kind
+    for key, value in values.items():
+        assert value in seen[key] if isinstance(seen[key], list) else type(value).__name__ == seen[key], (kind, key)
+
+
+def test_the_plist_has_only_what_published_workflows_have(workflow):
+    plist = plistlib.loads((workflow / "info.plist").read_bytes())
+    assert_as_seen(plist, "plist")
+    uids = {each["uid"] for each in plist["objects"]}
+    assert uids == plist["uidata"].keys()
+    for each in plist["objects"]:
+        assert_as_seen(each["config"], f"{each['type'].removeprefix('alfred.workflow.')} {each['version']}")
+        assert_as_seen(plist["uidata"][each["uid"]], "uidata")
+        assert "{query}" not in each["config"].get("script", "")
+        for condition in each["config"].get("conditions", []):
+            assert_as_seen(condition, "condition")
+    for source, connections in plist["connections"].items():
+        for connection in connections:
+            assert_as_seen(connection, "connection")
+            assert {source, connection["destinationuid"]} <= uids
+    for preference in plist["userconfigurationconfig"]:
+        assert_as_seen(preference["config"], preference["type"])
+
+
+def test_it_holds_nothing_that_gatekeeper_blocks(workflow):
+    assert (workflow / "icon.png").exists()
+    assert not [path for path in workflow.rglob("*") if path.suffix in (".so", ".dylib") or path.name == "prefs.plist"]
+
+
+def test_the_command_line_runs_from_the_bundle_alone(workflow, tmp_path):
+    env = Mac(tmp_path).env | {"MAILSPUR_PYTHON": sys.executable}
+    done = subprocess.run(["sh", workflow / "launch.sh", "cli", "status", "--json"], env=env, capture_output=True)
+    assert json.loads(done.stdout)["error"]["code"] == "no_index"
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["alfred", "screen", "mail", query]
+        for query in ("", "décompte", "from:dup", "devis date:2023 in:inbox -x", "atestation", "?", "in:nowhere")
+    ],
+    ids=" ".join,
+)
+def test_a_keystroke_imports_nothing_heavy(workflow, demo, arguments):
+    def imported(*arguments):
+        command = [sys.executable, "-I", "-S", "-X", "importtime", *arguments]
+        done = subprocess.run(command, env=demo.env, capture_output=True, text=True, check=True)
+        return {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+
+    modules = imported(workflow / "main.py", *arguments) - imported("-c", "")
+    assert "mailspur.lean" in modules
+    assert not modules & HEAVY

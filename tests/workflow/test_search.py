@@ -1,0 +1,166 @@
+"""Searching through the built workflow's own scripts."""
+
+import shutil
+import sys
+import time
+
+import pytest
+
+from tests.support.alfred import Alfred
+from tests.support.store import APRIL_2023, mail
+
+
+def test_a_row_and_what_return_does(alfred, demo):
+    row = alfred.keyword("mail attestation urss").item()
+    assert row["title"] == "Votre attestation de vigilance"
+    assert row["subtitle"] == "Urssaf · 12 Mar 2018 · Gmail ▸ Administratif +1 · ⚑ · 📎 attestation-2018.pdf"
+    assert row["icon"] == {"path": "icons/message-flag-clip.png"}
+    assert demo.calls("open") == []
+    alfred.enter()
+    assert demo.calls("open") == [[row["text"]["copy"]]]
+    assert (demo.calls("osascript"), alfred.notifications) == ([], [])
+
+
+def test_a_link_encodes_the_message_id_once(workflow, mac):
+    mac.receive(mail(message_id="a/b+c=$d%e@X.example"))
+    Alfred(workflow, mac.env).keyword("mail").enter()
+    assert mac.calls("open") == [["message://%3Ca%2Fb%2Bc%3D%24d%25e@X.example%3E"]]
+
+
+@pytest.mark.parametrize("message_id", ["", "shared@x.example"])
+def test_a_message_that_no_link_can_name_is_opened_by_its_row(workflow, mac, message_id):
+    subject = '-"Un" $(x)'
+    mac.store.add(mail("Autre", message_id=message_id), mac.inbox)
+    row = mac.store.add(mail(subject, message_id=message_id), mac.archive)
+    mac.sync()
+    Alfred(workflow, mac.env).keyword("mail un").enter()
+    folder = "Chantiers/Re\u0301novations"
+    assert mac.script_calls() == [["message", "open", str(row), mac.account.uuid, folder, message_id, subject]]
+    assert mac.calls("open") == []
+
+
+def test_the_first_keystroke_builds_the_index_and_later_ones_keep_it_fresh(workflow, mac):
+    mac.store.add(mail("Premier"), mac.inbox)
+    mac.store.commit()
+    alfred = Alfred(workflow, mac.env, mail_keyword="courrier").keyword("courrier")
+    assert alfred.titles[0].startswith("Indexing your mail")
+    assert alfred.settle().titles == ["Premier"]
+
+    mac.store.add(mail("Second", date=APRIL_2023 + 1), mac.inbox, read=False)
+    mac.store.commit()
+    mac.let_time_pass()
+    assert alfred.keyword("courrier").settle().titles == ["Second", "Premier"]
+    assert alfred.item()["icon"] == {"path": "icons/unread.png"}
+
+
+def test_keystrokes_start_one_sync_in_five_seconds(alfred, demo):
+    marker = demo.home / "sync.requested"
+    alfred.keyword("mail a")
+    assert not marker.exists()
+    demo.store.add(mail(), demo.store.box(1))
+    demo.store.commit()
+    marker.touch()
+    stamp = marker.stat().st_mtime_ns
+    assert "rerun" in alfred.keyword("mail xyzzy").output
+    assert marker.stat().st_mtime_ns == stamp or time.time_ns() - stamp > 5e9
+
+
+def test_without_disk_access_results_stay_and_return_opens_the_pane(alfred, demo):
+    with demo.without_disk_access():
+        alfred.keyword("mail attestation").settle()
+        assert alfred.titles[0] == "Votre attestation de vigilance"
+        assert "Alfred needs Full Disk Access" in alfred.item("stale")["title"]
+        alfred.enter("stale")
+        alfred.keyword("mail attestation").enter()
+    pane, link = demo.calls("open")
+    assert pane[0].endswith("Privacy_AllFiles")
+    assert link[0].startswith("message://")
+
+
+def test_each_failure_is_a_row(workflow, mac):
+    def titles(**configured):
+        return Alfred(workflow, mac.env, **configured).keyword("mail devis").settle().titles
+
+    assert titles(MAILSPUR_PYTHON="/no/python") == ["Mailspur needs Python 3.9 or later"]
+    assert titles(MAILSPUR_MAIL_ROOT="/nowhere") == ["There is no Apple Mail store at /nowhere."]
+    mac.store.db.execute("DROP TABLE subjects")
+    mac.store.db.commit()
+    assert "missing subjects.subject" in titles()[0]
+
+
+def test_a_crash_is_a_row_that_opens_the_log(workflow, demo, tmp_path):
+    broken = shutil.copytree(workflow, tmp_path / "broken")
+    (broken / "lib/mailspur/search/ranking.py").write_text("1 / 0")
+    alfred = Alfred(broken, demo.env).keyword("mail devis")
+    assert "ZeroDivisionError" in alfred.titles[0]
+    alfred.enter()
+    assert demo.calls("open") == [[str(demo.home / "mailspur.log")]]
+    assert "ranking.py" in (demo.home / "mailspur.log").read_text()
+
+
+def test_python_is_found_on_the_path_and_found_again_when_it_goes(workflow, demo):
+    (demo.bin / "python3").write_text(f'#!/bin/sh\nexec "{sys.executable}" "$@"')
+    (demo.bin / "python3").chmod(0o755)
+    alfred = Alfred(workflow, demo.env, MAILSPUR_PYTHON="").keyword("mail kbis")
+    remembered = demo.folder / "Caches/Workflow Data/python"
+    assert remembered.read_text() == f"\n{sys.executable}\n"
+    remembered.write_text("\n/upgraded/away/python3\n")
+    assert alfred.type("attestation").titles == ["Votre attestation de vigilance"]
+
+
+def test_a_query_is_only_ever_text(alfred, demo):
+    alfred.keyword(f"mail -n $(touch {demo.bin}/a) `touch b`; \\ ' \"")
+    assert alfred.titles[-1].startswith("No match")
+    assert not (alfred.folder / "b").exists()
+
+
+def test_the_excerpt_comes_on_the_rerun(alfred):
+    assert "charpente" not in alfred.keyword("mail charpente").item("Devis lot 4")["subtitle"]
+    assert "le lot 4, charpente et couverture" in alfred.settle().item("Devis lot 4")["subtitle"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "completed"),
+    [
+        ("devis fro", "devis from:"),
+        ("devis from:dup", "devis from:jean.dupont@dupont-toitures.example "),
+        ("-to:hélè", "-to:helene.martin@cabinet-martin.example "),
+        ("in:elem", 'in:"Éléments envoyés" '),
+        ("account:nor", "account:Northbridge "),
+        ("is:", "is:unread "),
+        ("atestation", "attestation"),
+        ("parpaings", "in:anywhere parpaings"),
+    ],
+)
+def test_tab(alfred, typed, completed):
+    assert alfred.keyword(f"mail {typed}").tab().query == completed
+    assert not any("No match" in title for title in alfred.titles)
+
+
+def test_people_are_offered_most_written_to_first(alfred):
+    assert alfred.keyword("mail to:").titles[:2] == ["to:me", "to:g.okafor@northbridge.example"]
+
+
+def test_a_question_mark_lists_the_syntax(alfred):
+    assert {"from:dupont", "devis OR quote"} <= set(alfred.keyword("mail ?").titles)
+
+
+def test_every_result_can_be_reached(alfred, demo):
+    seen = [item["uid"] for item in alfred.keyword("mail roux le").items if "arg" in item]
+    while "More results" in alfred.titles:
+        seen += [item["uid"] for item in alfred.enter("More results").items if "arg" in item]
+    assert seen == [message["id"] for message in demo.search("roux le")]
+    assert len(seen) > 60
+
+
+def test_a_slashed_date_is_echoed_or_refused(workflow, demo):
+    assert "ambiguous" in Alfred(workflow, demo.env).keyword("mail date:11/04/2023").titles[0]
+    alfred = Alfred(workflow, demo.env, MAILSPUR_DATE_ORDER="dmy").keyword("mail date:11/04/2023")
+    assert alfred.item("Devis lot 4")["subtitle"].startswith("[during 11 Apr 2023]")
+
+
+def test_selected_text_and_the_fallback_search(alfred):
+    assert alfred.trigger("universalaction", "Réception\ndu chantier", name="Search Mail").titles == [
+        "Réception du chantier"
+    ]
+    assert alfred.trigger("fallback", "attestation").titles == ["Votre attestation de vigilance"]
