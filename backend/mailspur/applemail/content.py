@@ -132,7 +132,7 @@ class _Walk:
         if still_encoded.is_file() and still_encoded.stat().st_size <= emlx.MAX_BYTES:
             part.set_payload(still_encoded.read_bytes().decode("ascii", "surrogateescape"))
             return part
-        self._content.awaited.append(str(folder))
+        self._content.awaited += [str(folder), str(still_encoded)]
         return None
 
     def _text(self, part: Message, source: Message | Path | None, alternative: bool) -> None:
