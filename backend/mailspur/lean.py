@@ -10,7 +10,7 @@ import posix
 import sys
 from _json import encode_basestring_ascii, make_encoder
 from _sqlite3 import connect
-from posix import listdir, stat
+from posix import listdir, lstat, stat
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,7 +25,9 @@ __all__ = [
     "OperationalError",
     "connect",
     "getenv",
+    "is_folder",
     "listdir",
+    "lstat",
     "print_and_exit",
     "quote",
     "stamp",
@@ -48,6 +50,10 @@ def stamp(path: str) -> str:
     except OSError:
         return ""
     return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_mode}"
+
+
+def is_folder(mode: int) -> bool:
+    return mode & 0o170000 == 0o040000
 
 
 def quote(text: str) -> str:

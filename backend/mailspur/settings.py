@@ -23,7 +23,7 @@ class Setting:
     def text(self) -> str:
         return getenv(self.name).strip() or self.default
 
-    def _invalid(self, expected: str) -> MailspurError:
+    def invalid(self, expected: str) -> MailspurError:
         return MailspurError(
             "bad_setting", f"{self.name} cannot be “{self.text()}”.", f"Set “{self.label}” to {expected}."
         )
@@ -34,11 +34,16 @@ class Folder(Setting):
         return expand_home(self.text())
 
 
+class Folders(Setting):
+    def paths(self) -> list[str]:
+        return [expand_home(path.strip()) for path in self.text().split(":") if path.strip()]
+
+
 class Switch(Setting):
     def is_on(self) -> bool:
         position = _SWITCH_POSITIONS.get(self.text().lower())
         if position is None:
-            raise self._invalid("1 or 0")
+            raise self.invalid("1 or 0")
         return position
 
 
@@ -51,7 +56,7 @@ class Choice(Setting):
 
     def chosen(self) -> str:
         if self.text().lower() not in self.choices:
-            raise self._invalid(" or ".join(self.choices))
+            raise self.invalid(" or ".join(self.choices))
         return self.text().lower()
 
 
@@ -61,11 +66,31 @@ DATE_ORDER = Choice(
     "How to read a date such as 03/04/2023 in a query.",
     {"unset": "Tell me when it is ambiguous", "dmy": "Day first", "mdy": "Month first"},
 )
+FROM = Setting("MAILSPUR_FROM", "Default Sender", "The From of drafts to people you have not written to.")
+HANDOFF = Choice(
+    "MAILSPUR_HANDOFF",
+    "Open Drafts",
+    "How a draft is handed to Mail.",
+    {"edit": "Ready to edit", "review": "Read-only", "compose": "Rebuilt in a compose window"},
+)
+SEND_AGAIN = Setting(
+    "MAILSPUR_SEND_AGAIN",
+    "Send Again Titles",
+    "What Message ▸ Send Again is called in your language. Separate titles with commas.",
+    "Send Again, Renvoyer, Erneut senden",
+)
+FILE_FOLDERS = Folders(
+    "MAILSPUR_FILE_FOLDERS",
+    "File Folders",
+    "Where files to attach are looked for by name. Separate folders with colons.",
+    "~/Desktop:~/Documents:~/Downloads",
+)
+ALLOW_SEND = Switch("MAILSPUR_ALLOW_SEND", "Allow Sending", "Lets `mailspur draft send` send.", "0")
 MAIL_ROOT = Folder("MAILSPUR_MAIL_ROOT", "Mail Folder", "Where Mail keeps its store.", "~/Library/Mail")
 HOME = Folder("MAILSPUR_HOME", "Data Folder", "Where the index, drafts and log are kept.")
 PYTHON = Setting("MAILSPUR_PYTHON", "Python", "Path of Python 3.9 or later. Left empty, one is found.")
 
-IN_LAUNCHERS: tuple[Setting, ...] = (DATE_ORDER, MAIL_ROOT, HOME, PYTHON)
+IN_LAUNCHERS = (DATE_ORDER, FROM, HANDOFF, SEND_AGAIN, FILE_FOLDERS, MAIL_ROOT, HOME, PYTHON)
 
 
 def expand_home(path: str) -> str:
@@ -78,6 +103,13 @@ def home() -> str:
     if sys.platform == "darwin":
         return expand_home("~/Library/Application Support/Mailspur")
     return (getenv("XDG_DATA_HOME") or expand_home("~/.local/share")) + "/mailspur"
+
+
+def cache() -> str:
+    """For what can be made again, and need not be backed up."""
+    if sys.platform == "darwin" and not HOME.text():
+        return expand_home("~/Library/Caches/Mailspur")
+    return f"{home()}/cache"
 
 
 def make_home() -> str:

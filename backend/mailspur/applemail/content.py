@@ -40,7 +40,7 @@ class Attachment(NamedTuple):
     def read(self) -> bytes:
         if self.source is None:
             raise FileNotFoundError(self.name)
-        return self.source.read_bytes() if isinstance(self.source, Path) else _payload(self.source)
+        return self.source.read_bytes() if isinstance(self.source, Path) else payload(self.source)
 
 
 @dataclass
@@ -81,7 +81,7 @@ def read_content(path: str) -> Content:
 
 
 def header(message: Message, name: str) -> str:
-    return _decode_words(message.get(name, ""))
+    return decode_words(message.get(name, ""))
 
 
 class _Walk:
@@ -107,7 +107,7 @@ class _Walk:
                 self._part(child, f"{number}.{position}".lstrip("."), hidden)
             return
         source = self._source(part, number)
-        name = _decode_words(part.get_filename(""))
+        name = decode_words(part.get_filename(""))
         attached = bool(name) or part.get_content_disposition() == "attachment"
         if kind.startswith("message/"):
             self._enclosed(part, source, number, alternative)
@@ -142,7 +142,7 @@ class _Walk:
             return
         if isinstance(source, Path) and source.stat().st_size > emlx.MAX_BYTES:
             raise emlx.Unreadable("too_large")
-        data = source.read_bytes() if isinstance(source, Path) else _payload(source)
+        data = source.read_bytes() if isinstance(source, Path) else payload(source)
         text = decode(data, part.get_content_charset())
         if str(part.get_param("delsp")).lower() == "yes":  # Flowed text may then wrap inside a word.
             text = re.sub(r" \r?\n", "", text)
@@ -176,7 +176,7 @@ def _richest(alternatives: list[Message]) -> Message | None:
     return max(reversed(forms), key=lambda part: len(part.get_payload()) > 1 or part.is_multipart(), default=None)
 
 
-def _payload(part: Message) -> bytes:
+def payload(part: Message) -> bytes:
     if part.is_multipart():
         return b"".join(message.as_bytes() for message in cast("list[Message]", part.get_payload()))
     return cast(bytes, part.get_payload(decode=True))
@@ -192,10 +192,10 @@ def _size(part: Message, source: Message | Path | None) -> int:
         return int(int(declared[:12]) * (0.73 if is_base64 else 1)) if declared.isdecimal() else 0
     if is_base64 and isinstance(encoded := part.get_payload(), str):
         return (len(encoded) - sum(map(encoded.count, "\r\n="))) * 3 // 4
-    return len(_payload(part))
+    return len(payload(part))
 
 
-def _decode_words(value: str) -> str:
+def decode_words(value: str) -> str:
     if "=?" not in value:
         return one_line(value)
     try:

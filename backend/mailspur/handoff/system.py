@@ -1,4 +1,4 @@
-"""The one place that starts `osascript` and `open`. Scripts are constant; values travel as arguments."""
+"""The one place that starts macOS's programs. Scripts are constant; values travel as arguments."""
 
 from __future__ import annotations
 
@@ -33,7 +33,11 @@ _NO_ACCESSIBILITY = (
     f"Turn on {{app}} in {_PRIVACY} ▸ Accessibility (Device Control and Data Access on macOS 27).",
 )
 _FAILURES = {
-    -1743: ("no_automation", "{app} may not control Mail.", f"Allow it under {{app}} in {_PRIVACY} ▸ Automation."),
+    -1743: (
+        "no_automation",
+        "{app} may not control Mail or System Events.",
+        f"Allow both under {{app}} in {_PRIVACY} ▸ Automation.",
+    ),
     -1712: _TIMED_OUT,
     -600: _NOT_RUNNING,
     -609: _NOT_RUNNING,
@@ -43,9 +47,14 @@ _FAILURES = {
     -2741: ("script_error", "This Mac cannot compile a script.", "Run `mailspur doctor` and report what it says."),
     # Numbers from 9001 are raised by our own scripts.
     9001: _GONE,
+    9002: ("unsure_window", "Mail’s windows were not as expected.", "Close other compose windows and dialogs."),
+    9003: ("no_menu_item", "Mail’s menus have no such item.", "`mailspur doctor --menu` lists their titles."),
+    9004: ("attachment_failed", "Mail did not take every file. Nothing was sent.", "Close its window and try again."),
+    9005: ("not_as_reviewed", "Mail’s message differs from the draft. Nothing was sent.", "Check it in Mail."),
+    9006: ("not_sent", "Mail declined to send the message.", "Check it in Mail."),
 }
 # "No such object" and "bad index" mean something different to each script.
-_NOT_FOUND = {"message": _GONE}
+_NOT_FOUND = {"message": _GONE, "send-again": _NO_ACCESSIBILITY, "permissions": _NO_ACCESSIBILITY}
 
 
 def run_script(name: str, *values: str) -> str:
@@ -61,6 +70,12 @@ def run_script(name: str, *values: str) -> str:
         raise MailspurError("mail_failed", f"Mail refused: {cause}", "Restart Mail, or do it in Mail itself.")
     code, message, hint = (text.format(app=settings.responsible_app()) for text in failure)
     raise MailspurError(code, message[0].upper() + message[1:], hint)
+
+
+def compile_script(path: Path, output: Path) -> str:
+    """What the compiler objects to, if anything. It neither starts Mail nor asks for a permission."""
+    done = _run("osacompile", "-o", str(output), str(path))
+    return one_line(done.stderr) if done.returncode else ""
 
 
 def open_item(target: str, *options: str) -> None:

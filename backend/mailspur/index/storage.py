@@ -1,29 +1,14 @@
-"""The index file, for writing: its lock, its creation, and its replacement."""
+"""The index file, for writing: its creation and its replacement."""
 
 from __future__ import annotations
 
-import fcntl
 import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from mailspur import settings
 from mailspur.index import reader, schema
-
-
-@contextmanager
-def lock(name: str, *, wait: bool = True) -> Iterator[bool]:
-    """Hold a kernel lock, which ends with the process however it ends. Yields whether it was had."""
-    with open(f"{settings.make_home()}/{name}.lock", "a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            held = False
-        else:
-            held = True
-        yield held
 
 
 @contextmanager

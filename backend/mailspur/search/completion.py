@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from mailspur.folding import words
+from mailspur.index import contacts
 from mailspur.index.reader import Index, prominence
-from mailspur.people import Person
 from mailspur.search.answer import Proposal
 from mailspur.search.meaning import starts_words
 from mailspur.search.operators import OPERATORS, ROLES, SYNTAX, Operator
@@ -34,20 +34,6 @@ def complete(index: Index, parsed: Parsed) -> list[Proposal]:
     ]
 
 
-def people(index: Index, typed: str, limit: int) -> list[Person]:
-    """Those with a name or address that has words starting so, the most written-to first."""
-    starts = [f" {word}" for word in words(typed)[:10]]
-    query = f"""
-        SELECT (SELECT name FROM people WHERE address = found.address ORDER BY name = '', messages DESC), address
-        FROM (
-            SELECT address, sum(written_to) AS written, sum(messages) AS exchanged FROM people
-            WHERE {" AND ".join(["instr(' ' || words, ?)"] * len(starts)) or 1}
-            GROUP BY address ORDER BY written DESC, exchanged DESC, address LIMIT {limit}
-        ) found ORDER BY written DESC, exchanged DESC, address
-    """
-    return [Person(row) for row in index.rows(query, starts)]
-
-
 def quoted(value: str) -> str:
     """A name as one term of a query."""
     if not any(character in value for character in f" (){QUOTES}"):
@@ -58,7 +44,7 @@ def quoted(value: str) -> str:
 def _options(index: Index, operator: Operator, typed: str) -> tuple[str, list[tuple[str, str]]]:
     mailboxes = sorted(index.mailboxes.values(), key=prominence)
     if operator.kind == "person":
-        found = people(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
+        found = contacts.matching(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
         me = [("me", "Any of your addresses")] if "me".startswith(typed) else []
         return "person", me + [(person.address, person.name) for person in found]
     if operator.kind == "mailbox":

@@ -5,11 +5,10 @@ from __future__ import annotations
 from contextlib import closing
 from typing import NamedTuple
 
-from mailspur import settings
+from mailspur import disk, settings
 from mailspur.applemail.store import Store
 from mailspur.errors import MailspurError
 from mailspur.handoff.system import run_script
-from mailspur.index import storage
 from mailspur.index.freshness import request_sync
 from mailspur.index.originals import StoredCopy, stored_copies
 from mailspur.index.reader import Index
@@ -36,7 +35,7 @@ def locate(id: str) -> Located:
     """The index can be a moment behind Mail, so its copies are checked against the store first."""
     located = _look_up(id)
     if (present := _still_there(located)) != located.copies:
-        with storage.lock("write", wait=False) as held:
+        with disk.lock("write", wait=False) as held:
             if held:
                 sync_messages()
         try:

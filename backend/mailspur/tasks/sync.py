@@ -8,7 +8,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from mailspur import settings
+from mailspur import disk, settings
 from mailspur.applemail.checks import refusal, run_checks
 from mailspur.applemail.store import Store
 from mailspur.display import one_line
@@ -19,6 +19,7 @@ from mailspur.index.reader import index_path
 from mailspur.index.update import Progress, update_messages
 from mailspur.index.writer import set_state
 from mailspur.tasks import log
+from mailspur.tasks.filing import file_sent_drafts
 
 _SECONDS_BETWEEN_VERIFICATIONS = 7 * 86_400
 
@@ -29,13 +30,14 @@ def _silent(what: str, done: int, total: int) -> None:
 
 def sync(*, rebuild: bool = False, compact: bool = False, progress: Progress = _silent) -> int:
     """Returns, once all is done, how many messages were new, changed or gone."""
-    with storage.lock("write"):
+    with disk.lock("write"):
         try:
             changed = sync_messages(rebuild=rebuild, progress=progress)
         except MailspurError:
             with suppress(MailspurError):  # Deleted mail must leave the index even once Mail is out of reach.
                 _compact(force=compact)
             raise
+        file_sent_drafts()
         _compact(force=compact)
     return changed
 

@@ -9,7 +9,11 @@ from __future__ import annotations
 from mailspur import lean
 
 # Each screen's module and function. A keystroke imports only its own.
-_SCREENS = {"mail": ("results", "mail_screen")}
+_SCREENS = {
+    "mail": ("results", "mail_screen"),
+    "drafts": ("drafts", "drafts_screen"),
+    "recipients": ("drafts", "recipients_screen"),
+}
 
 
 def main(argv: list[str]) -> None:

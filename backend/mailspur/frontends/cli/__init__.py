@@ -8,11 +8,14 @@ import click
 
 from mailspur import __version__
 from mailspur.errors import MailspurError
-from mailspur.frontends.cli import messages, upkeep
+from mailspur.frontends.cli import drafts, messages, upkeep
 from mailspur.frontends.cli.output import fail
 
 
-@click.group(commands=[*messages.COMMANDS, *upkeep.COMMANDS], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[*messages.COMMANDS, *drafts.COMMANDS, *upkeep.COMMANDS],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(__version__, prog_name="mailspur")
 def mailspur() -> None:
     """Search Apple Mail, act on it, and attach files to drafts."""

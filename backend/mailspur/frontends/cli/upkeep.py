@@ -79,6 +79,22 @@ def check() -> Report:
     return _checks_report(checks, refusal(checks))
 
 
+@click.command()
+@click.option("--menu", is_flag=True, help="Also list Mail's menu items. Mail must be running.")
+@reporting
+def doctor(menu: bool) -> Report:
+    """Check Python, SQLite, permissions, the store and the scripts."""
+    from mailspur.tasks.doctor import diagnose
+
+    checks, items = diagnose()
+    failed = ", ".join(check.name for check in checks if check.status == "fail")
+    failure = (
+        MailspurError("doctor_failed", f"Not working: {failed}.", "Each check says what to do.") if failed else None
+    )
+    report = _checks_report(checks, failure)
+    return report._replace(data={**report.data, "menu": items}, lines=[*report.lines, *items]) if menu else report
+
+
 def _checks_report(checks: list[Check], failure: MailspurError | None) -> Report:
     lines = [f"{check.status:<5} {check.name}: {check.detail}" for check in checks]
     return Report({"checks": [check._asdict() for check in checks]}, lines, failure=failure)
@@ -108,4 +124,4 @@ def demo(query: tuple[str, ...], keep: Path | None) -> Report:
     return report._replace(lines=lines)
 
 
-COMMANDS = [sync, status, check, demo]
+COMMANDS = [sync, status, check, doctor, demo]

@@ -1,0 +1,1 @@
+"""Drafts are self-contained `.eml` files in a folder of ours, never drafts inside Mail."""
