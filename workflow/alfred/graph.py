@@ -8,21 +8,30 @@ from mailspur import __version__, settings
 from workflow.alfred import objects
 from workflow.alfred.objects import Plist, make, uid
 
-_KEYWORDS = [settings.Setting("mail_keyword", "Search Keyword", "Searches your mail.", "mail")]
+_KEYWORDS = [
+    settings.Setting("mail_keyword", "Search Keyword", "Searches your mail.", "mail"),
+    settings.Setting("draft_keyword", "Draft Keyword", "Lists drafts, and starts one from a file.", "draft"),
+]
 
-# The canvas, column by column.
+# The canvas, column by column. Alfred allows no loop, so one screen leads to the next through a trigger.
 _COLUMNS: list[dict[str, Plist]] = [
     {
         "selected text": objects.universal_action("Search Mail", files=False),
         "fallback": make("trigger.fallback", 1, text="Search Mail for “{query}”"),
+        "next screen": make("trigger.external", 1, triggerid="screen", availableviaurlhandler=False),
+        "selected files": objects.universal_action("Attach to Mail Draft", files=True),
+        "hotkey": objects.hotkey_on_selection(),
     },
     {
         "mail": objects.script_filter(
-            "mail", keyword="mail_keyword", title="Search Mail", subtext="Type ? for the syntax"
-        )
+            "mail", keyword="mail_keyword", title="Search Mail", subtext="? lists the syntax"
+        ),
+        "drafts": objects.script_filter("drafts", keyword="draft_keyword", title="Mail Drafts"),
+        "screen": objects.script_filter('"$command"', title="Mailspur"),
+        "take files": objects.run_script("run choose-recipients"),
     },
-    {"router": objects.switch("route", ["run"])},
-    {"hide": make("utility.hidealfred", 1, unstackview=False)},
+    {"router": objects.switch("route", ["run", "screen"])},
+    {"hide": make("utility.hidealfred", 1, unstackview=False), "show screen": objects.call_trigger("screen")},
     {"run": objects.run_script('run "$command"')},
     {"notify": objects.notification()},
 ]
@@ -31,8 +40,13 @@ _COLUMNS: list[dict[str, Plist]] = [
 _CONNECTIONS = [
     ("selected text", "mail", ""),
     ("fallback", "mail", ""),
-    ("mail", "router", ""),
+    ("next screen", "screen", ""),
+    ("selected files", "take files", ""),
+    ("hotkey", "take files", ""),
+    ("take files", "show screen", ""),
+    *((screen, "router", "") for screen in ("mail", "drafts", "screen")),
     ("router", "hide", "run"),
+    ("router", "show screen", "screen"),
     ("hide", "run", ""),
     ("run", "notify", ""),
 ]

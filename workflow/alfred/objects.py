@@ -72,6 +72,17 @@ def universal_action(name: str, *, files: bool) -> Plist:
     return make("trigger.universalaction", 1, name=name, **accepted)
 
 
+def hotkey_on_selection() -> Plist:
+    """Unassigned: the user chooses the keys."""
+    keys = {"hotkey": 0, "hotmod": 0, "modsmode": 0, "action": 0, "relatedAppsMode": 0, "leftcursor": False}
+    return make("trigger.hotkey", 2, argument=1, focusedappvariable=False, focusedappvariablename="", **keys)
+
+
+def call_trigger(name: str) -> Plist:
+    passed = {"passinputasargument": True, "passvariables": True}
+    return make("output.callexternaltrigger", 1, externaltriggerid=name, workflowbundleid="self", **passed)
+
+
 def notification() -> Plist:
     shown = {"onlyshowifquerypopulated": True, "lastpathcomponent": False, "removeextension": False}
     return make("output.notification", 1, title="Mailspur", text="{query}", **shown)

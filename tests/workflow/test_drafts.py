@@ -1,0 +1,75 @@
+"""From files to a draft, through the built workflow's own scripts."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.support.alfred import Alfred
+
+ATTACH = "Attach to Mail Draft"
+
+
+@pytest.fixture
+def files(demo):
+    (folder := demo.folder / "Documents/Chantier").mkdir(parents=True)
+    paths = [folder / name for name in ("Situation mars.xlsx", "tab\tand 'quote'.pdf")]
+    for path in paths:
+        path.write_bytes(b"data")
+    return paths
+
+
+def only_draft(mac):
+    (draft,) = mac.json("draft list")["drafts"]
+    return draft
+
+
+def test_select_files_and_just_press_return(alfred, demo, files):
+    alfred.trigger("universalaction", *files, name=ATTACH).enter()
+    draft = only_draft(demo)
+    assert (len(draft["attachments"]), draft["to"]) == (2, [])
+    assert demo.calls("open") == [["-a", "Mail", draft["path"]]]
+    assert alfred.notifications == []
+
+
+def test_several_recipients_are_completed(alfred, demo, files):
+    alfred.trigger("hotkey", f"{files[0]}\t{files[0].parent}/").type("dup").tab()
+    alfred.type(f"{alfred.query}hél").enter()
+    draft = only_draft(demo)
+    assert [person["address"].partition("@")[0] for person in draft["to"]] == ["jean.dupont", "helene.martin"]
+    assert [file["name"] for file in draft["attachments"]] == ["Situation mars.xlsx", "Chantier.zip"]
+
+
+def test_files_can_join_a_waiting_draft(alfred, demo, files):
+    demo.json("draft new", "--no-open", "--subject", "Pièces")
+    alfred.trigger("universalaction", files[0], name=ATTACH).enter("Add to “Pièces”")
+    assert only_draft(demo)["attachments"] == [{"name": "Situation mars.xlsx", "size": 4}]
+
+
+def test_it_works_with_no_index_and_says_what_is_left_to_do(workflow, mac):
+    mac.script_answers("send-again", error=-25211)
+    alfred = Alfred(workflow, mac.env).trigger("universalaction", __file__, name=ATTACH)
+    assert "not an email address" in alfred.type("dupont").titles[0]
+    alfred.type("a@x.example").enter()
+    assert "Send Again" in alfred.notifications[0]
+    assert "Turn on Alfred" in alfred.notifications[0]
+
+
+def test_the_size_is_warned_of_before_anything_opens(alfred, files):
+    os.truncate(files[0], 20_000_000)
+    assert "27.4 MB" in alfred.trigger("universalaction", files[0], name=ATTACH).titles[1]
+
+
+@pytest.mark.parametrize("typed", ["mars situ", "~/Documents/Chantier/sit"])
+def test_the_keyword_finds_a_file_by_name_or_path(alfred, demo, files, typed):
+    alfred.keyword(f"draft {typed}").enter("Situation mars.xlsx").enter()
+    assert only_draft(demo)["subject"] == "Situation mars.xlsx"
+
+
+def test_the_keyword_lists_drafts_to_preview_open_reveal_and_discard(alfred, demo):
+    path = demo.json("draft new", "--no-open", "--subject", "Pièces")["draft"]["path"]
+    assert alfred.keyword("draft").item()["quicklookurl"] == path
+    alfred.enter().keyword("draft piec").enter(mod="cmd").keyword("draft").enter(mod="ctrl")
+    assert demo.calls("open") == [["-a", "Mail", path], ["-R", path]]
+    assert not Path(path).exists()
+    assert alfred.keyword("draft").titles == ["No such file"]
