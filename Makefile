@@ -1,16 +1,20 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+RAYCAST := workflow/raycast
 
-.PHONY: demo test test-backend lint dist bench icons
+.PHONY: demo test test-backend test-raycast lint dist raycast bench icons
 
 demo: $(VENV)/installed
 	@$(BIN)/mailspur demo
 
-test: test-backend
+test: test-backend test-raycast
 
 test-backend: $(VENV)/installed-test
 	$(BIN)/pytest -q -n auto
+
+test-raycast: raycast
+	cd $(RAYCAST) && npm run lint && npm test
 
 lint: $(VENV)/installed-lint
 	$(BIN)/ruff check
@@ -20,6 +24,14 @@ lint: $(VENV)/installed-lint
 
 dist: $(VENV)/installed
 	$(BIN)/python -m workflow.pack alfred
+
+raycast: $(VENV)/installed $(RAYCAST)/node_modules
+	$(BIN)/python -m workflow.pack raycast
+	cd $(RAYCAST) && npm run build
+
+$(RAYCAST)/node_modules: $(RAYCAST)/package-lock.json
+	cd $(RAYCAST) && npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 bench: $(VENV)/installed-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -1,4 +1,4 @@
-"""Builds what the launchers install: `python -m workflow.pack alfred`."""
+"""Builds what the launchers install: `python -m workflow.pack alfred|raycast`."""
 
 from __future__ import annotations
 
@@ -9,18 +9,20 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 from workflow.alfred.graph import info_plist
 
 ROOT = Path(__file__).resolve().parent.parent
 _REQUIREMENTS = ROOT / "workflow/requirements.txt"
-_LEFT_OUT = shutil.ignore_patterns("__pycache__", "bin", "RECORD", "direct_url.json", "demo", "mcp")
+_LEFT_OUT = shutil.ignore_patterns("__pycache__", "bin", "RECORD", "direct_url.json", "mcp")
 
 
 def copy_backend(destination: Path) -> None:
-    shutil.copytree(_libraries(), destination / "lib", ignore=_LEFT_OUT)
-    shutil.copytree(ROOT / "backend/mailspur", destination / "lib/mailspur", ignore=_LEFT_OUT)
+    # Copies are dated now: Apple's Python would run cached bytecode for a file of the same size and date.
+    for source, folder in ((_libraries(), "lib"), (ROOT / "backend/mailspur", "lib/mailspur")):
+        shutil.copytree(source, destination / folder, ignore=_LEFT_OUT, copy_function=shutil.copyfile)
     for path in ("workflow/launch.sh", "workflow/main.py", "LICENSE"):
         shutil.copy(ROOT / path, destination)
 
@@ -35,28 +37,32 @@ def pack_alfred(archive: Path = ROOT / "dist/Mailspur.alfredworkflow") -> Path:
         archive.parent.mkdir(exist_ok=True)
         with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED) as bundle:
             for path in sorted(filter(Path.is_file, folder.rglob("*"))):
-                path.touch()  # Apple's Python would run cached bytecode for a file of the same size and date.
                 bundle.write(path, path.relative_to(folder))
     return archive
+
+
+def pack_raycast() -> Path:
+    assets = ROOT / "workflow/raycast/assets"
+    shutil.rmtree(assets, ignore_errors=True)
+    copy_backend(assets / "backend")
+    shutil.copytree(ROOT / "icons/png", assets, dirs_exist_ok=True)
+    return assets
 
 
 def _libraries() -> Path:
     """Wheels for any platform only: Gatekeeper blocks compiled modules in a downloaded workflow."""
     folder = ROOT / "build" / f"libraries-{hashlib.sha256(_REQUIREMENTS.read_bytes()).hexdigest()[:12]}"
     if not folder.exists():
-        options = [
-            "--quiet",
-            "--no-compile",
-            "--no-warn-conflicts",
-            "--only-binary=:all:",
-            "--platform=any",
-            "--python-version=3.9",
-        ]
-        target = ["--target", f"{folder}.part", "--upgrade", "--requirement", str(_REQUIREMENTS)]
-        subprocess.run([sys.executable, "-m", "pip", "install", *options, *target], check=True)
-        Path(f"{folder}.part").rename(folder)
+        folder.parent.mkdir(exist_ok=True)
+        options = ["--quiet", "--no-compile", "--no-warn-conflicts", "--requirement", str(_REQUIREMENTS)]
+        platform = ["--only-binary=:all:", "--platform=any", "--python-version=3.9"]
+        with tempfile.TemporaryDirectory(dir=ROOT / "build") as scratch:
+            command = [sys.executable, "-m", "pip", "install", *options, *platform, "--target", f"{scratch}/lib"]
+            subprocess.run(command, check=True)
+            with suppress(OSError):  # Another build got there first.
+                Path(scratch, "lib").rename(folder)
     return folder
 
 
 if __name__ == "__main__":
-    print({"alfred": pack_alfred}[sys.argv[1]]().relative_to(ROOT))
+    print({"alfred": pack_alfred, "raycast": pack_raycast}[sys.argv[1]]().relative_to(ROOT))

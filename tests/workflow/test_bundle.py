@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.mac import Mac
+from workflow import raycast_manifest
 
 SEEN = json.loads(Path(__file__).with_name("alfred_objects.json").read_text())
 HEAVY = {"re", "json", "typing", "dataclasses", "pathlib", "email", "subprocess", "click", "sqlite3", "os"}
@@ -57,7 +58,7 @@ def test_the_command_line_runs_from_the_bundle_alone(workflow, tmp_path):
         ["alfred", "screen", "mail", query]
         for query in ("", "décompte", "from:dup", "devis date:2023 in:inbox -x", "atestation", "?", "in:nowhere")
     ]
-    + [["alfred", "screen", "drafts", "/etc/passwd dup"]],
+    + [["alfred", "screen", "drafts", "/etc/passwd dup"], ["raycast", "search", "30", "Gmail", "devis"]],
     ids=" ".join,
 )
 def test_a_keystroke_imports_nothing_heavy(workflow, demo, arguments):
@@ -69,3 +70,10 @@ def test_a_keystroke_imports_nothing_heavy(workflow, demo, arguments):
     modules = imported(workflow / "main.py", *arguments) - imported("-c", "")
     assert "mailspur.lean" in modules
     assert not modules & HEAVY
+
+
+def test_both_launchers_have_the_same_preferences(workflow):
+    raycast = json.loads(raycast_manifest.MANIFEST.read_text(encoding="utf-8"))["preferences"]
+    assert raycast == raycast_manifest.preferences()
+    alfred = plistlib.loads((workflow / "info.plist").read_bytes())["userconfigurationconfig"]
+    assert [each["name"] for each in raycast] == [each["variable"] for each in alfred if each["variable"].isupper()]

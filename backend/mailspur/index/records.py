@@ -74,6 +74,15 @@ class Message:
         """The other party: the sender, or for the user's own mail its first recipient."""
         return next(iter(self.recipients("to")), self.sender) if self.sent else self.sender
 
+    @property
+    def who(self) -> str:
+        return f"To {self.correspondent.label}" if self.sent else self.sender.label or "Unknown sender"
+
+    @property
+    def icon(self) -> str:
+        badges = "-flag" * (self.flag is not None) + "-clip" * bool(self.filenames)
+        return ("unread" if self.unread else "message") + badges
+
     def recipients(self, field: str) -> list[Person]:
         """Those in `to`, `cc` or `bcc`."""
         return [person for kind, person in unpack_recipients(self._recipients) if kind == field]

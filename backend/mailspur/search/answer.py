@@ -29,6 +29,8 @@ class Answer:
         self.messages: list[Message] = []
         self.more = False
         self.completions: list[Proposal] = []
+        self.completions_first = False  # An operator awaits its value, so the results do not reflect it yet.
+        self.accounts: list[str] = []
         self.suggestions: list[Proposal] = []
         self.notices: list[Notice] = []
         self.coverage: dict[str, object] = {}

@@ -8,7 +8,7 @@ from mailspur.index.reader import Index, prominence
 from mailspur.search.answer import Proposal
 from mailspur.search.meaning import starts_words
 from mailspur.search.operators import OPERATORS, ROLES, SYNTAX, Operator
-from mailspur.search.parser import QUOTES, Parsed
+from mailspur.search.parser import Parsed, quoted
 
 _WHILE_TYPING = 4
 _PEOPLE_LISTED = 12
@@ -32,13 +32,6 @@ def complete(index: Index, parsed: Parsed) -> list[Proposal]:
         Proposal(kind, f"{before}{quoted(value)} ", f"{term.operator.name}:{quoted(value)}", detail)
         for value, detail in options[: _WHILE_TYPING if typed else None]
     ]
-
-
-def quoted(value: str) -> str:
-    """A name as one term of a query."""
-    if not any(character in value for character in f" (){QUOTES}"):
-        return value
-    return '"' + "".join([" " if character in QUOTES else character for character in value]) + '"'
 
 
 def _options(index: Index, operator: Operator, typed: str) -> tuple[str, list[tuple[str, str]]]:

@@ -7,6 +7,7 @@ unary       = "-"* [operator ":"] ("(" query ")" | '"' phrase '"' | word)
 
 from __future__ import annotations
 
+from mailspur.display import printable
 from mailspur.errors import MailspurError
 from mailspur.folding import words
 from mailspur.search.operators import OPERATORS, Operator
@@ -15,8 +16,8 @@ MAX_CHARACTERS = 2000
 MAX_WORDS = 128
 MAX_DEPTH = 10  # SQLite's parsers overflow a few levels further down.
 
-QUOTES = '"“”„«»'
-_WORD_ENDS = "()" + QUOTES
+_QUOTES = '"“”„«»'
+_WORD_ENDS = "()" + _QUOTES
 
 
 class Node:
@@ -57,6 +58,7 @@ class Parsed:
     """The `tree` of a query, and all its `terms` in the order typed."""
 
     def __init__(self, text: str) -> None:
+        text = printable(text.encode("utf-8", "replace").decode())
         if len(text) > MAX_CHARACTERS or len(words(text)) > MAX_WORDS:
             raise _too_big(f"longer than {MAX_WORDS} words or {MAX_CHARACTERS:,} characters")
         self.text = text
@@ -97,10 +99,10 @@ class Parsed:
 
     def _term(self, operator: Operator | None) -> Term:
         start = self._at
-        quoted = self._take(QUOTES)
+        quoted = self._take(_QUOTES)
         if quoted:
             closed = False
-            while self._at < len(self.text) and not (closed := self._take(QUOTES)):
+            while self._at < len(self.text) and not (closed := self._take(_QUOTES)):
                 self._at += 1
             value = self.text[start + 1 : self._at - closed]
             typing = not closed and not value[-1:].isspace()
@@ -138,6 +140,13 @@ class Parsed:
         found = self._at < len(self.text) and self.text[self._at] in characters
         self._at += found
         return found
+
+
+def quoted(value: str) -> str:
+    """A name as one term of a query."""
+    if not any(character in value for character in f" {_WORD_ENDS}:") and not value.startswith("-"):
+        return value
+    return '"' + "".join([" " if character in _QUOTES else character for character in value]) + '"'
 
 
 def _too_big(how: str) -> MailspurError:

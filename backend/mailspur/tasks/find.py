@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from mailspur import display
 from mailspur.errors import MailspurError
 from mailspur.index.freshness import Freshness
 from mailspur.index.reader import Index
 from mailspur.search import engine
 from mailspur.search.answer import Answer
 from mailspur.search.operators import OPERATORS
-from mailspur.search.parser import Parsed
+from mailspur.search.parser import Parsed, quoted
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,15 +29,17 @@ def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> A
         answer = Answer()
         answer.completions = syntax_help()
         return answer
-    parsed = Parsed(display.printable(query.encode("utf-8", "replace").decode()))
+    parsed = Parsed(query)
     try:
         with Index() as index:
             state = index.state
             answer = run(index, parsed)
+            answer.accounts = sorted({mailbox.account for mailbox in index.mailboxes.values()})
             if live and _can_complete(parsed):
                 from mailspur.search.completion import complete
 
                 answer.completions = complete(index, parsed)
+                answer.completions_first = not parsed.terms[-1].value
     except MailspurError as error:
         if not live or error.code != "no_index":
             raise
@@ -51,6 +52,17 @@ def find_messages(query: str, *, offset: int = 0, limit: int, sort: str = "best"
         return engine.search(index, parsed, offset=offset, limit=limit, best_first=sort == "best")
 
     return find(query, run, live=live)
+
+
+def in_account(account: str, query: str, search: Callable[[str], Answer]) -> Answer:
+    """Search one account, if one is named, without that showing in the queries proposed."""
+    if not account or query.strip() == HELP:
+        return search(query)
+    scope = f"account:{quoted(account)} "
+    answer = search(scope + query)
+    for proposal in answer.completions + answer.suggestions:
+        proposal.query, proposal.title = (text.replace(scope, "", 1) for text in (proposal.query, proposal.title))
+    return answer
 
 
 def freshness() -> Freshness:

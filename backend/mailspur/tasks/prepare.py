@@ -1,4 +1,4 @@
-"""What a launcher shows while a draft is being put together."""
+"""What a launcher shows while a draft is being put together. Without an index, there is simply less."""
 
 from __future__ import annotations
 
@@ -8,12 +8,22 @@ from mailspur.index.reader import Index
 from mailspur.people import Person
 
 
-def suggest_recipients(typed: str, limit: int) -> list[Person]:
-    """Drafting needs no index, so without one there is simply no one to suggest."""
+def complete_recipients(typed: str, limit: int) -> list[tuple[Person, str]]:
+    """People whom the last recipient typed may be, each with what the whole list then becomes."""
+    cut = max(typed.rfind(","), typed.rfind(";")) + 1
+    before, last = f"{typed[:cut]} ".lstrip(), typed[cut:].strip()
     try:
         with Index() as index:
-            own = index.own_addresses()
-            found = contacts.matching(index, typed.encode("utf-8", "replace").decode(), limit + len(own))
+            unwanted = before.replace(",", " ").replace(";", " ").split() + ([] if last else index.own_addresses())
+            found = contacts.matching(index, last, limit + len(unwanted))
     except MailspurError:
         return []
-    return [person for person in found if typed or person.address not in own][:limit]
+    return [(person, before + person.address) for person in found if person.address not in unwanted][:limit]
+
+
+def senders() -> list[str]:
+    try:
+        with Index() as index:
+            return index.own_addresses()
+    except MailspurError:
+        return []

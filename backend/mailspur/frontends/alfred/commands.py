@@ -8,10 +8,9 @@ import os
 from mailspur.drafts import folder
 from mailspur.errors import Notice
 from mailspur.frontends.alfred.drafts import PATH_SEPARATOR
-from mailspur.handoff.system import FULL_DISK_ACCESS_PANE, open_item
 from mailspur.lean import getenv
-from mailspur.tasks import act, compose, deliver
-from mailspur.tasks.log import log_path
+from mailspur.tasks import compose, deliver
+from mailspur.tasks.perform import perform
 
 
 def run(command: str, target: str, arguments: list[str]) -> str:
@@ -26,15 +25,7 @@ def run(command: str, target: str, arguments: list[str]) -> str:
         return _open(folder.load(target), [])
     if command == "discard":
         return compose.discard(target)
-    if command == "reveal":
-        open_item(target, "-R")
-    elif command == "grant-access":
-        open_item(FULL_DISK_ACCESS_PANE)
-    elif command == "open-log":
-        open_item(log_path())
-    else:
-        act.open_message(target)
-    return ""
+    return perform(command, target, "".join(arguments))
 
 
 def _open(stored: folder.Stored, notices: list[Notice]) -> str:

@@ -11,7 +11,7 @@ from mailspur.errors import MailspurError, Notice
 from mailspur.folding import fold, words
 from mailspur.frontends.alfred import rows
 from mailspur.frontends.alfred.rows import Row
-from mailspur.tasks.prepare import suggest_recipients
+from mailspur.tasks.prepare import complete_recipients
 
 # Between paths in one variable. A name can hold a tab or a line break, but a tidy path never holds this.
 PATH_SEPARATOR = "//"
@@ -72,13 +72,10 @@ def _recipient_rows(paths: list[str], typed: str, lead: str) -> list[Row]:
     def new_draft(title: str, subtitle: str, icon: str, recipients: str) -> Row:
         return rows.row(title, subtitle, icon, **rows.leads_to("run", "new-draft", arg=recipients, files=files))
 
-    cut = max(typed.rfind(","), typed.rfind(";")) + 1
-    before, last = f"{typed[:cut]} ".lstrip(), typed[cut:].strip()
     people = [
-        new_draft(person.label, f"{person.address} · ↩ drafts, ⇥ adds another", "person", before + person.address)
-        | {"autocomplete": f"{lead}{before}{person.address}, "}
-        for person in suggest_recipients(last, _PEOPLE_SHOWN)
-        if person.address not in before
+        new_draft(person.label, f"{person.address} · ↩ drafts, ⇥ adds another", "person", completed)
+        | {"autocomplete": f"{lead}{completed}, "}
+        for person, completed in complete_recipients(typed, _PEOPLE_SHOWN)
     ]
     add_to = [
         rows.row(f"Add to “{draft.title}”", draft.describe(), "attach", quicklookurl=draft.path)

@@ -50,7 +50,7 @@ def results_screen(typed: str, answer: Answer, results: list[Row]) -> Row:
         results[0]["autocomplete"] = answer.completions[0].query
 
     # Return is for the best result and Tab for the best completion, so all else comes after the first row.
-    if query.endswith(":") or not results:
+    if answer.completions_first or not results:
         items = completions + suggestions + notices + results
     else:
         items = results[:1] + completions + notices + results[1:]
@@ -68,20 +68,18 @@ def results_screen(typed: str, answer: Answer, results: list[Row]) -> Row:
 
 def _message_row(message: Message) -> Row:
     place = f"{message.mailboxes[0]}{f' +{len(message.mailboxes) - 1}' * (len(message.mailboxes) > 1)}"
-    who = f"To {message.correspondent.label}" if message.sent else message.sender.label or "Unknown sender"
     # The end of a subtitle is cut off, so why the message matched comes before where it is.
     evidence = [f"in {message.matched_file}" if message.matched_file else "", message.excerpt]
-    details = [f"● {who}" if message.unread else who, display.when(message.date), *filter(None, evidence), place]
+    details = ["● " * message.unread + message.who, display.when(message.date), *filter(None, evidence), place]
     if message.flag is not None:
         details.append("⚑")
     if message.filenames:
         others = len(message.filenames) - 1
         details.append(f"📎 {message.filenames[0]}{f' +{others}' * (others > 0)}")
-    icon = f"{'unread' if message.unread else 'message'}{'-flag' * (message.flag is not None)}"
     return rows.row(
         message.title,
         " · ".join(details),
-        icon + "-clip" * bool(message.filenames),
+        message.icon,
         uid=message.id,
         text={"copy": message.link or message.title, "largetype": message.title},
         **rows.leads_to("run", "open", message.id, arg=message.id),

@@ -1,0 +1,60 @@
+import { waitFor } from "@testing-library/react";
+import { truncateSync } from "node:fs";
+import { expect, test } from "vitest";
+import AttachToDraft from "../src/attach-to-draft";
+import Drafts from "../src/drafts";
+import { calls, choose, cli, file, launch, row, titles, type, view } from "./mac";
+import { closeMainWindow, confirmAlert, getSelectedFinderItems, showToast } from "./raycast";
+
+test("the Finder selection becomes a draft, with a completed recipient", async () => {
+  getSelectedFinderItems.mockResolvedValue([{ path: file("-Décompte.xlsx") }]);
+  launch(<AttachToDraft />);
+  await view().findByText("camille@icloud.example");
+  type("To", "a@b.example, dup");
+  await view().findByText(/^⌘L adds Jean Dupont/);
+  await choose("Complete Recipient");
+  type("From", "camille@icloud.example");
+  type("Text", "--help");
+  await choose("Open Draft in Mail");
+  await waitFor(() => expect(closeMainWindow).toHaveBeenCalled());
+
+  const { draft } = cli("draft", "show", cli("draft", "list").drafts[0].path);
+  expect(draft).toMatchObject({
+    subject: "-Décompte.xlsx",
+    body: "--help",
+    from: { address: "camille@icloud.example" },
+    to: [{ address: "a@b.example" }, { address: "jean.dupont@dupont-toitures.example" }],
+  });
+  expect(calls("open")).toEqual([`-a Mail ${draft.path}`]);
+});
+
+test("without Finder there is a picker, a size warning, and no draft for a bad address", async () => {
+  getSelectedFinderItems.mockRejectedValue(new Error("Finder isn't the frontmost application"));
+  launch(<AttachToDraft />);
+  await view().findByLabelText("Files");
+  const plans = file("plans.pdf");
+  truncateSync(plans, 20_000_000);
+  type("Files", plans);
+  await view().findByText(/27.4 MB once encoded/);
+  type("To", "nobody");
+  await choose("Open Draft in Mail");
+  const refusal = { title: "“nobody” is not an email address." };
+  await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(refusal)));
+  expect(cli("draft", "list").drafts).toEqual([]);
+});
+
+test("a draft is previewed, added to, opened and discarded", async () => {
+  const { path } = cli("draft", "new", "--no-open", "--subject=Pièces", "--body=*Bonjour*").draft;
+  launch(<Drafts />);
+  await (await row("Pièces")).findByText("*Bonjour*");
+  await choose("Add Files", "Pièces");
+  type("Files", file("Kbis.pdf"));
+  await choose("Add to Draft");
+  await waitFor(() => view().getByText("Attachments: Kbis.pdf"));
+
+  await choose("Open in Mail", "Pièces");
+  await waitFor(() => expect(calls("open")).toEqual([`-a Mail ${path}`]));
+  confirmAlert.mockResolvedValue(true);
+  await choose("Discard", "Pièces");
+  await waitFor(() => expect(titles()).toEqual([]));
+});

@@ -1,0 +1,76 @@
+/** A Mac in a folder for each test: the demo store, the built extension's backend, and stand-ins for Mail. */
+import { cleanup, configure, fireEvent, render, screen, waitFor, within } from "@testing-library/react";
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { ReactNode } from "react";
+import { afterEach, beforeEach, expect, vi } from "vitest";
+import { environment, preferences, Window } from "./raycast";
+
+configure({ asyncUtilTimeout: 30_000 });
+environment.assetsPath = resolve("dist/assets");
+
+const PATH = process.env.PATH;
+export const mac = { folder: "" };
+
+beforeEach(() => {
+  const folder = (mac.folder = mkdtempSync(join(tmpdir(), "Camille’s Mac ")));
+  environment.supportPath = join(folder, "support");
+  mkdirSync(join(folder, "bin"));
+  for (const program of ["open", "osascript"]) {
+    standIn(program, `printf '%s\\n' "$*" >> "${folder}/${program}.log"`);
+  }
+  vi.stubEnv("PATH", `${folder}/bin:${PATH}`);
+  Object.keys(preferences).forEach((name) => delete preferences[name]);
+  preferences.MAILSPUR_MAIL_ROOT = join(folder, "demo/Library/Mail");
+  preferences.MAILSPUR_HOME = join(folder, "demo/home");
+  cli("demo", "--keep", join(folder, "demo"));
+});
+
+afterEach(() => {
+  cleanup();
+  vi.clearAllMocks();
+  rmSync(mac.folder, { recursive: true, force: true, maxRetries: 10 });
+});
+
+export function standIn(program: string, script: string) {
+  writeFileSync(join(mac.folder, "bin", program), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+}
+
+export function calls(program: string): string[] {
+  const log = join(mac.folder, `${program}.log`);
+  return existsSync(log) ? readFileSync(log, "utf8").trimEnd().split("\n") : [];
+}
+
+export function cli(...words: string[]) {
+  const env = { ...process.env, ...preferences, MAILSPUR_LAUNCHER_CACHE: environment.supportPath };
+  const launcher = join(environment.assetsPath, "backend/launch.sh");
+  return JSON.parse(execFileSync("/bin/sh", [launcher, "cli", ...words, "--json"], { env, encoding: "utf8" }));
+}
+
+export function file(name: string, content = "data"): string {
+  writeFileSync(join(mac.folder, name), content);
+  return join(mac.folder, name);
+}
+
+export const launch = (command: ReactNode) => render(<Window>{command}</Window>);
+export const view = () => within(screen.getByTestId("view"));
+export const titles = () =>
+  view()
+    .queryAllByRole("listitem")
+    .map((row) => row.getAttribute("aria-label"));
+export const row = async (title: string | RegExp) => within((await view().findAllByLabelText(title))[0]);
+
+export function type(label: string, value: string) {
+  fireEvent.change(view().getByLabelText(label), { target: { value } });
+}
+
+export async function search(query: string) {
+  type("Search", query);
+  await waitFor(() => expect(view().getByRole("main").getAttribute("aria-busy")).toBe("false"));
+}
+
+export async function choose(action: string, title?: string | RegExp) {
+  fireEvent.click(await (title ? await row(title) : view()).findByText(action, { selector: "button" }));
+}
