@@ -66,6 +66,10 @@ DATE_ORDER = Choice(
     "How to read a date such as 03/04/2023 in a query.",
     {"unset": "Tell me when it is ambiguous", "dmy": "Day first", "mdy": "Month first"},
 )
+INDEX_ATTACHMENTS = Switch(
+    "MAILSPUR_INDEX_ATTACHMENTS", "Read Attachments", "Indexes the text inside PDFs, spreadsheets and documents.", "1"
+)
+SAVE_FOLDER = Folder("MAILSPUR_SAVE_FOLDER", "Save Folder", "Where attachments are saved.", "~/Downloads")
 FROM = Setting("MAILSPUR_FROM", "Default Sender", "The From of drafts to people you have not written to.")
 HANDOFF = Choice(
     "MAILSPUR_HANDOFF",
@@ -90,7 +94,18 @@ MAIL_ROOT = Folder("MAILSPUR_MAIL_ROOT", "Mail Folder", "Where Mail keeps its st
 HOME = Folder("MAILSPUR_HOME", "Data Folder", "Where the index, drafts and log are kept.")
 PYTHON = Setting("MAILSPUR_PYTHON", "Python", "Path of Python 3.9 or later. Left empty, one is found.")
 
-IN_LAUNCHERS = (DATE_ORDER, FROM, HANDOFF, SEND_AGAIN, FILE_FOLDERS, MAIL_ROOT, HOME, PYTHON)
+IN_LAUNCHERS = (
+    DATE_ORDER,
+    INDEX_ATTACHMENTS,
+    SAVE_FOLDER,
+    FROM,
+    HANDOFF,
+    SEND_AGAIN,
+    FILE_FOLDERS,
+    MAIL_ROOT,
+    HOME,
+    PYTHON,
+)
 
 
 def expand_home(path: str) -> str:

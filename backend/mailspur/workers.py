@@ -9,10 +9,13 @@ import signal
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+Key = TypeVar("Key")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
@@ -27,33 +30,66 @@ class WorkerStopped(Exception):
         self.over_limit = over_limit
 
 
-class Worker(Generic[Job, Result]):
-    """Runs `function` on one job at a time. The process starts on demand, and again after it is stopped."""
+class Pool(Generic[Job, Result]):
+    """Runs `function` in other processes, which start on demand, and again after one is stopped."""
 
-    def __init__(self, function: Callable[[Job], Result], *, memory: int | None = None) -> None:
-        self._function = function
-        self._memory = memory
+    def __init__(
+        self,
+        function: Callable[[Job], Result],
+        processes: int,
+        *,
+        seconds: float | None = None,
+        memory: int | None = None,
+        low_priority: bool = False,
+    ) -> None:
+        self._workers = [_Worker(function, memory, low_priority) for _ in range(processes)]
+        self._seconds = seconds
+
+    def map(self, jobs: Iterator[tuple[Key, Job]]) -> Iterator[tuple[Key, Result | WorkerStopped]]:
+        """Each job's key with its result, in order. Workers run one job ahead of the caller."""
+        busy: deque[tuple[_Worker, Key]] = deque()
+
+        def start(worker: _Worker) -> None:
+            for key, job in islice(jobs, 1):
+                worker.submit(job)
+                busy.append((worker, key))
+
+        for worker in self._workers:
+            start(worker)
+        while busy:
+            worker, key = busy.popleft()
+            result = worker.result(self._seconds)
+            start(worker)
+            yield key, result
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()
+
+
+class _Worker:
+    def __init__(self, function: Callable[[Any], object], memory: int | None, low_priority: bool) -> None:
+        self._setup = function, memory, low_priority
         self._process: multiprocessing.process.BaseProcess | None = None
 
-    def submit(self, job: Job) -> None:
+    def submit(self, job: object) -> None:
         if self._process is None:
             context = multiprocessing.get_context("spawn")
             self._pipe, far_end = context.Pipe()
-            arguments = (self._function, far_end, self._memory)
-            self._process = context.Process(target=_serve, args=arguments, daemon=True)
+            self._process = context.Process(target=_serve, args=(far_end, *self._setup), daemon=True)
             self._process.start()
             far_end.close()
         self._pipe.send(job)
 
-    def result(self, seconds: float | None = None) -> Result:
+    def result(self, seconds: float | None) -> Any:
         """Wait for the submitted job. What it raised is raised here."""
         try:
             if not self._pipe.poll(seconds):
                 self.close()
-                raise WorkerStopped(over_limit=True)
-            outcome: Result | Exception = self._pipe.recv()
+                return WorkerStopped(over_limit=True)
+            outcome = self._pipe.recv()
         except (EOFError, ConnectionError):
-            raise WorkerStopped(over_limit=self.close() == _OUT_OF_MEMORY) from None
+            return WorkerStopped(over_limit=self.close() == _OUT_OF_MEMORY)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
@@ -68,7 +104,9 @@ class Worker(Generic[Job, Result]):
         return process.exitcode
 
 
-def _serve(function: Callable[[Any], object], pipe: Connection, memory: int | None) -> None:
+def _serve(pipe: Connection, function: Callable[[Any], object], memory: int | None, low_priority: bool) -> None:
+    if low_priority:
+        os.nice(15)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Control-C is the parent's to report.
     threading.Thread(target=_watch, args=(memory,), daemon=True).start()
     try:

@@ -5,11 +5,12 @@ import os
 import platform
 import sqlite3
 
-from tests.benchmarks import keystrokes, ranking
+from tests.benchmarks import extraction, keystrokes, ranking
 
 BENCHMARKS = {
     "keystrokes": lambda size: keystrokes.report(keystrokes.Bench(size)),
     "ranking": lambda _: ranking.report(),
+    "extraction": lambda _: extraction.report(),
 }
 
 if __name__ == "__main__":

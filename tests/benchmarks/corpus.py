@@ -94,7 +94,7 @@ def to_mail(source, date, number, body=None, subtype=None, file=None):
 
 
 def documents(chance, count):
-    """Two-page PDFs and sixty-row spreadsheets."""
+    """PDFs and spreadsheets of up to sixty lines."""
     plain = [source for source in ham() if source.subtype == "plain" and source.body.isascii()]
     for number in range(count):
         lines = [line for source in chance.sample(plain, 2) for line in source.body.splitlines() if line.strip()][:60]

@@ -30,3 +30,8 @@ def by_account(index: Index) -> list[AccountCoverage]:
 
 def attachment_states(index: Index) -> dict[str, int]:
     return dict(index.rows("SELECT state, count(*) FROM attachments GROUP BY 1"))
+
+
+def waiting_attachments() -> int:
+    with Index() as index:
+        return int(index.rows("SELECT count(*) FROM attachments WHERE state = 'waiting'")[0][0])

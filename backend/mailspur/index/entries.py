@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import time
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from mailspur.applemail import layout
@@ -57,6 +58,7 @@ class Entry(NamedTuple):
     digest: int  # Of all that a full-text row depends on.
     links: set[tuple[int, bool]]
     awaited: dict[str, float | None]
+    beside: dict[int, tuple[str, float | None]]  # By position, the files kept beside the message, with stamps.
 
 
 class Reading(NamedTuple):
@@ -65,6 +67,7 @@ class Reading(NamedTuple):
     content: Content | None
     body: str
     awaited: dict[str, float | None]
+    started: float = 0
 
 
 def read_entries(store: Store, rows_by_id: dict[str, list[int]]) -> list[Entry]:
@@ -118,6 +121,11 @@ def make_entry(copies: list[Copy], reading: Reading) -> Entry:
         digest=digest((date, files), "\n".join(text)),
         links=_links(copies, message_id, content.references if content else []),
         awaited=reading.awaited,
+        beside={
+            position: (str(file.source), changed_at(str(file.source), reading.started))
+            for position, file in enumerate(content.attachments if content else ())
+            if isinstance(file.source, Path)
+        },
     )
 
 
@@ -140,7 +148,8 @@ def _read(store: Store, copy: Copy) -> Reading:
         state = "unreadable"
     except Exception:  # noqa: BLE001 - one bad message is counted, and never stops a sync
         state = "damaged"
-    return Reading(copy, state, content, body[:MAX_BODY_CHARACTERS], {p: changed_at(p, started) for p in awaited})
+    stamps = {path: changed_at(path, started) for path in awaited}
+    return Reading(copy, state, content, body[:MAX_BODY_CHARACTERS], stamps, started)
 
 
 def _body_text(content: Content) -> str:

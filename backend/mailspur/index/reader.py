@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mailspur import lean, settings
 from mailspur.errors import MailspurError
-from mailspur.index.records import Mailbox, Message
-from mailspur.index.schema import FORMAT
+from mailspur.index.records import File, Mailbox, Message
+from mailspur.index.schema import FORMAT, SEQ_SHIFT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -106,15 +106,28 @@ class Index:
         found = {row[0]: Message(row, self.mailboxes_at(row[-1])) for row in self.rows(query)}
         return [found[seq] for seq in seqs]
 
-    def message(self, message_id: str) -> Message:
-        seqs = self.column("SELECT seq FROM details WHERE id = ?", (ascii(message_id.strip().lower())[1:-1],))
+    def message(self, id: str) -> Message:
+        seqs = self.column("SELECT seq FROM details WHERE id = ?", (id.strip().lower(),)) if id.isascii() else []
         if not seqs:
-            raise MailspurError(
-                "no_such_message",
-                f"No message has the id “{message_id}”; it may have been deleted.",
-                "Search again to get a current id.",
-            )
+            raise _not_found("message", id)
         return self.messages(seqs)[0]
+
+    def files(self, keys: list[int]) -> list[File]:
+        """In the order asked for."""
+        rows = {
+            row[0]: row for row in self.rows(f"SELECT {File.COLUMNS} FROM attachments WHERE file IN ({listed(keys)})")
+        }
+        messages = self.messages([key >> SEQ_SHIFT for key in keys])
+        return [File(rows[key], message) for key, message in zip(keys, messages)]
+
+    def files_of(self, message: Message) -> list[File]:
+        return self.files(file_keys(message))
+
+    def file(self, id: str) -> File:
+        for file in self.files_of(self.message(id.partition(File.SEPARATOR)[0])):
+            if file.id == id.strip():
+                return file
+        raise _not_found("attachment", id)
 
     def mailboxes_at(self, place: int) -> list[Mailbox]:
         if place not in self._places:
@@ -126,6 +139,15 @@ class Index:
         """Those of the accounts, and any that has sent the mail in a Sent mailbox."""
         senders = self.column("SELECT address FROM people WHERE written_as")
         return sorted({*self.state["own_addresses"].split(), *senders})
+
+
+def _not_found(what: str, id: str) -> MailspurError:
+    message = f"No {what} has the id “{id}”; it may have been deleted."
+    return MailspurError(f"no_such_{what}", message, "Search again to get a current id.")
+
+
+def file_keys(message: Message) -> list[int]:
+    return [(message.seq << SEQ_SHIFT) + position for position in range(len(message.filenames))]
 
 
 def prominence(mailbox: Mailbox) -> tuple[int, str, str]:

@@ -12,6 +12,15 @@ if TYPE_CHECKING:
     from typing import Any
 
 FLAG_COLORS = ("red", "orange", "yellow", "green", "blue", "purple", "gray")
+KINDS = {
+    "pdf": ("pdf",),
+    "spreadsheet": ("xlsx", "xlsm", "xls", "ods", "csv", "numbers"),
+    "document": ("docx", "doc", "odt", "rtf", "pages"),
+    "slides": ("pptx", "ppt", "odp", "key"),
+    "image": ("jpg", "jpeg", "png", "gif", "heic", "tif", "tiff", "webp"),
+    "archive": ("zip", "7z", "gz", "rar"),
+    "text": ("txt", "md", "xml", "json", "html", "ics", "vcf"),
+}
 
 
 class Mailbox:
@@ -105,6 +114,42 @@ class Message:
             "top_hit": self.top_hit,
             "excerpt": self.excerpt or None,
             "matched_file": self.matched_file or None,
+        }
+
+
+class File:
+    """An attachment: a row of `SELECT {COLUMNS} FROM attachments`, and its message."""
+
+    COLUMNS = "file, part, name, size, state"
+    SEPARATOR = "-"  # In an id, between the message's and the part's number.
+
+    top_hit = False
+
+    def __init__(self, row: tuple[int, str, str, int, str], message: Message) -> None:
+        self.key, self.part, self.name, self.size, self.state = row
+        self.message = message
+        self.id = f"{message.id}{self.SEPARATOR}{self.part}"
+
+    @property
+    def weight(self) -> str:
+        return "not downloaded" if self.state == "not_downloaded" else display.size(self.size)
+
+    @property
+    def kind(self) -> str:
+        extension = self.name.rpartition(".")[2].lower()
+        return next((kind for kind, extensions in KINDS.items() if extension in extensions), "other")
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "id": self.id,
+            "name": self.name,
+            "kind": self.kind,
+            "size": self.size,
+            "state": self.state,
+            "from": self.message.sender.to_json(),
+            "date": display.iso(self.message.date),
+            "top_hit": self.top_hit,
+            "message": self.message.to_json(),
         }
 
 

@@ -5,9 +5,8 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import closing
 from functools import partial
 
 from mailspur.applemail.store import Store
@@ -66,18 +65,10 @@ def _read(store: Store, changes: Changes) -> Iterator[tuple[Batch, list[Entry]]]
         yield from ((batch, read_entries(store, batch)) for batch in batches)
         return
 
-    from mailspur.workers import Worker
+    from mailspur.workers import Pool, WorkerStopped
 
-    with ExitStack() as stack:
-        busy: deque[tuple[Worker[Batch, list[Entry]], Batch]] = deque()
-        for _, batch in zip(range(min(os.cpu_count() or 1, _MOST_READERS)), batches):
-            worker = stack.enter_context(closing(Worker(partial(read_entries, store))))
-            worker.submit(batch)
-            busy.append((worker, batch))
-        while busy:
-            worker, batch = busy.popleft()
-            entries = worker.result()
-            if following := next(batches, None):
-                worker.submit(following)
-                busy.append((worker, following))
+    with closing(Pool(partial(read_entries, store), min(os.cpu_count() or 1, _MOST_READERS))) as pool:
+        for batch, entries in pool.map((batch, batch) for batch in batches):
+            if isinstance(entries, WorkerStopped):
+                raise entries
             yield batch, entries

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import NamedTuple
 
 from mailspur.applemail.layout import ROWS_PER_BLOCK
 from mailspur.applemail.mailboxes import Mailbox
@@ -22,6 +23,12 @@ _SLOTS = 1 << SEQ_SHIFT
 _OF_MESSAGE = f"file BETWEEN :seq << {SEQ_SHIFT} AND (:seq + 1 << {SEQ_SHIFT}) - 1"
 
 TextRow = tuple[object, ...]
+
+
+class Document(NamedTuple):
+    state: str
+    text: str
+    digest: bytes | None
 
 
 @contextmanager
@@ -55,6 +62,43 @@ def write(db: sqlite3.Connection, ids: Iterable[str], entries: list[Entry]) -> N
     for id in ids:
         batch.replace(id, found.get(id))
     batch.finish()
+
+
+def add_documents(db: sqlite3.Connection, batch: list[tuple[int, Entry, list[Document]]]) -> set[int]:
+    """Add the text of attachments to messages that wait for it. Returns those that have changed meanwhile."""
+    changed = set()
+    before: dict[str, list[TextRow]] = {"message_text": [], "file_text": []}
+    after: dict[str, list[TextRow]] = {"message_text": [], "file_text": []}
+    for seq, entry, documents in batch:
+        waits = f"EXISTS (SELECT 1 FROM attachments WHERE {_OF_MESSAGE} AND state = 'waiting')"
+        query = f"SELECT 1 FROM details WHERE seq = :seq AND digest = :digest AND {waits}"
+        if not db.execute(query, {"seq": seq, "digest": entry.digest}).fetchone():
+            changed.add(seq)
+            # No path has this stamp, so the next sync reads the message again.
+            db.execute("INSERT OR REPLACE INTO awaited SELECT id, '', 0 FROM details WHERE seq = ?", (seq,))
+            continue
+        files = [(d.state, d.digest, (seq << SEQ_SHIFT) + position) for position, d in enumerate(documents)]
+        db.executemany("UPDATE attachments SET state = ?, digest = ? WHERE file = ?", files)
+        _watch_damaged_files(db, seq, entry)
+        texts = [document.text for document in documents] + [""] * (len(entry.files) - len(documents))
+        if any(texts):
+            old, new = _text_rows(seq, entry, [""] * len(texts)), _text_rows(seq, entry, texts)
+            for table in before:
+                before[table] += old[table]
+                after[table] += new[table]
+    # The digest vouches that this is the very text that was indexed, so FTS5 can delete it and no tombstone is needed.
+    for table in before:
+        _insert_text(db, table, before[table], "'delete'")
+        _insert_text(db, table, after[table])
+    return changed
+
+
+def _watch_damaged_files(db: sqlite3.Connection, seq: int, entry: Entry) -> None:
+    """A file that looks damaged may only be half downloaded."""
+    query = f"SELECT file % {_SLOTS} FROM attachments WHERE {_OF_MESSAGE} AND state = 'damaged'"
+    for (position,) in db.execute(query, {"seq": seq}).fetchall():
+        if position in entry.beside:
+            db.execute("INSERT OR REPLACE INTO awaited VALUES (?, ?, ?)", (entry.lead.id, *entry.beside[position]))
 
 
 def _text_rows(seq: int, entry: Entry, documents: list[str]) -> dict[str, list[TextRow]]:
@@ -96,6 +140,8 @@ class _Batch:
         if entry:
             seq = old[0] if same_text else self._add_text(entry)
             self._describe(seq, entry)
+            if same_text:
+                _watch_damaged_files(self._db, seq, entry)
 
     def finish(self) -> None:
         db = self._db

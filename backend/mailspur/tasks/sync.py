@@ -13,7 +13,9 @@ from mailspur.applemail.checks import refusal, run_checks
 from mailspur.applemail.store import Store
 from mailspur.display import one_line
 from mailspur.errors import MailspurError
+from mailspur.handoff import handouts
 from mailspur.index import compaction, storage
+from mailspur.index.coverage import waiting_attachments
 from mailspur.index.freshness import damage_path, failure_path
 from mailspur.index.reader import index_path
 from mailspur.index.update import Progress, update_messages
@@ -28,8 +30,11 @@ def _silent(what: str, done: int, total: int) -> None:
     pass
 
 
-def sync(*, rebuild: bool = False, compact: bool = False, progress: Progress = _silent) -> int:
-    """Returns, once all is done, how many messages were new, changed or gone."""
+def sync(*, rebuild: bool = False, compact: bool = False, wait: bool = True, progress: Progress = _silent) -> int:
+    """Returns, once all is done, how many messages were new, changed or gone.
+
+    Unless told to `wait`, it leaves the attachments to another sync that is already reading them.
+    """
     with disk.lock("write"):
         try:
             changed = sync_messages(rebuild=rebuild, progress=progress)
@@ -38,7 +43,14 @@ def sync(*, rebuild: bool = False, compact: bool = False, progress: Progress = _
                 _compact(force=compact)
             raise
         file_sent_drafts()
+        handouts.trim()
         _compact(force=compact)
+    if settings.INDEX_ATTACHMENTS.is_on() and waiting_attachments():
+        from mailspur.index.documents import update_documents
+
+        with disk.lock("attachments", wait=wait) as held:
+            if held:
+                update_documents(progress)
     return changed
 
 
@@ -63,7 +75,7 @@ def sync_messages(*, rebuild: bool = False, progress: Progress = _silent) -> int
 def in_background() -> None:
     """What a launcher starts."""
     try:
-        sync()
+        sync(wait=False)
     except Exception as error:  # noqa: BLE001 - nobody is watching, so it goes to the log
         log.explain(error)
 

@@ -1,0 +1,134 @@
+"""Words inside attachments, in files that LibreOffice wrote."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import pytest
+from pypdf import PdfWriter
+
+from mailspur.demo.papers import pdf
+from mailspur.documents import limits
+from tests.support.store import APRIL_2023, mail
+
+FILES = Path(__file__).with_name("files")
+
+
+def fixture(name):
+    return name, (FILES / name).read_bytes()
+
+
+def zipped(members):
+    with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return output.getvalue()
+
+
+def states(mac):
+    return mac.json("status")["attachments"]
+
+
+@pytest.mark.parametrize("name", ["letter.pdf", "letter.docx", "letter.odt", "slides.pptx", "slides.odp"])
+def test_documents(mac, name):
+    mac.receive(mail(files=[("autre.txt", b"facture"), fixture(name)]))
+    assert mac.one('FA-2019/0877 zinguerie "main d\'oeuvre" deux from:dupont devis')["matched_file"] == name
+    assert mac.search("devis -zinguerie") == mac.search("body:zinguerie") == []
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.xls", "sheet.ods"])
+def test_cells_are_found_as_people_see_them(mac, name):
+    mac.receive(mail(files=[fixture(name)]), file="partial")
+    seen = ["gros oeuvre", "12 450,50 €", "12,450.50", "12450,5", "19,6%", "2.35", "FA-0412", "06 12 34 56 78"]
+    seen += ["14/08/2019", "2019-08-14", "3 février 2021", "24901", "12450,50"]
+    assert [text for text in seen if not mac.search(f'"{text}"')] == []
+    assert mac.search("43691 ") == []  # How Excel stores 14 August 2019.
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.csv", "Désignation;Prix\r\nGros œuvre;12 €\r\n".encode("cp1252")),
+        ("a.csv", '"Désignation","Prix"\nGros œuvre,12\n'.encode("utf-8-sig")),
+        ("a.TXT", "Désignation\tPrix\nGros œuvre\t12".encode("utf-16")),
+        ("export.xls", b"<table><tr><td>D&eacute;signation<td>Gros &oelig;uvre"),
+        ("no extension", pdf("Désignation", "Gros œuvre")),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_files_as_programs_really_save_them(mac, name, data):
+    mac.receive(mail(files=[(name, data)]))
+    assert mac.one('designation "gros oeuvre"')["matched_file"] == name
+
+
+def test_each_file_that_gives_no_text_is_counted_with_its_reason(mac):
+    bomb = '<!DOCTYPE d [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]><d><t>&b;</t></d>'
+    files = [
+        ("cut.pdf", pdf("x")[:90]),
+        ("cut.xlsx", fixture("sheet.xlsx")[1][:900]),
+        ("entities.docx", zipped({"word/document.xml": bomb})),
+        fixture("locked.pdf"),
+        ("locked.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le")),
+        ("scan.pdf", pdf()),
+        ("bomb.docx", zipped({"word/document.xml": bytes(limits.MAX_UNPACKED_BYTES + 1)})),
+        ("photo.jpg", b"\xff\xd8"),
+        ("fine.txt", b"ardoises"),
+    ]
+    mac.store.add(mail("Ailleurs", files=[("plan.pdf", b"x")]), mac.inbox, file="hollow")
+    mac.receive(mail(files=files))
+    expected = {"damaged": 3, "encrypted": 2, "no_text": 1, "too_large": 1, "unsupported": 1, "not_downloaded": 1}
+    assert states(mac) == expected | {"indexed": 1}
+    assert mac.subjects("ardoises") == ["Devis"]
+
+
+def test_a_long_pdf_is_read_up_to_the_limit(mac):
+    book = PdfWriter(clone_from=io.BytesIO(pdf("préface")))
+    for _ in range(limits.MAX_PAGES - 1):
+        book.add_blank_page()
+    book.append(io.BytesIO(pdf("épilogue")))
+    book.write(output := io.BytesIO())
+    mac.receive(mail(files=[("livre.pdf", output.getvalue())]))
+    assert (len(mac.search("preface")), mac.search("epilogue"), states(mac)) == (1, [], {"too_large": 1})
+
+
+@pytest.mark.parametrize(("limit", "value"), [("MAX_SECONDS", 0.001), ("MAX_MEMORY", 1)])
+def test_a_worker_past_its_limit_is_stopped_and_the_pass_goes_on(mac, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    mac.receive(*(mail(files=[("a.pdf", pdf(str(number)))], date=APRIL_2023 + number) for number in range(3)))
+    assert states(mac) == {"too_large": 3}
+
+
+def test_a_file_downloaded_later_is_picked_up(mac):
+    message = mail(body="gros œuvre", files=[("a.pdf", pdf("ardoises")), ("b.pdf", pdf("zinguerie"))])
+    (row,) = mac.receive(message, file="partial")
+    second = mac.inbox.data / f"Attachments/{row}/3/b.pdf"
+    mac.store.remove_files(row)
+    mac.store.write_file(message, mac.inbox, row, "partial")
+    second.unlink()
+    mac.sync()
+    assert (mac.search("zinguerie"), states(mac)) == ([], {"indexed": 1, "not_downloaded": 1})
+    second.write_bytes(message.files[1][1][:90])
+    mac.sync()
+    assert states(mac) == {"indexed": 1, "damaged": 1}
+    mac.sync()
+    second.write_bytes(message.files[1][1])
+    mac.sync()
+    assert mac.subjects('zinguerie ardoises "gros oeuvre" subject:devis') == ["Devis"]
+    mac.assert_equals_fresh_build()
+
+
+def test_a_flag_or_a_move_does_not_read_the_files_again(mac):
+    (row,) = mac.receive(mail(files=[("a.pdf", pdf("ardoises"))]), file="partial")
+    mac.env["MAILSPUR_INDEX_ATTACHMENTS"] = "0"
+    mac.store.set_flag(mac.store.move(row, mac.archive), 1)
+    mac.sync()
+    assert mac.subjects("ardoises is:flagged in:renov") == ["Devis"]
+
+
+def test_the_setting_turns_it_off_and_a_later_sync_resumes(mac):
+    mac.env["MAILSPUR_INDEX_ATTACHMENTS"] = "false"
+    mac.receive(mail(files=[("a.pdf", pdf("ardoises"))]))
+    assert "not been read" in mac.json("search", "ardoises")["notices"][0]["hint"]
+    del mac.env["MAILSPUR_INDEX_ATTACHMENTS"]
+    mac.sync()
+    assert mac.subjects("ardoises") == ["Devis"]
