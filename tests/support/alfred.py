@@ -72,7 +72,7 @@ class Alfred:
         item = self.item(title)
         item = {**item, **item["mods"][mod]} if mod else item
         if not item.get("valid", True):
-            return self.tab(title)
+            return self if mod else self.tab(title)
         assert all(isinstance(value, str) for value in item.get("variables", {}).values())
         self.variables |= item.get("variables", {})
         source, self.filter = self.filter, None

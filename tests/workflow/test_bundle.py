@@ -58,7 +58,11 @@ def test_the_command_line_runs_from_the_bundle_alone(workflow, tmp_path):
         ["alfred", "screen", "mail", query]
         for query in ("", "décompte", "from:dup", "devis date:2023 in:inbox -x", "atestation", "?", "in:nowhere")
     ]
-    + [["alfred", "screen", "drafts", "/etc/passwd dup"], ["raycast", "search", "30", "Gmail", "devis"]],
+    + [
+        ["alfred", "screen", "drafts", "/etc/passwd dup"],
+        ["raycast", "search", "30", "Gmail", "devis"],
+        ["alfred", "screen", "files", "devis"],
+    ],
     ids=" ".join,
 )
 def test_a_keystroke_imports_nothing_heavy(workflow, demo, arguments):

@@ -13,7 +13,7 @@ from tests.support.store import APRIL_2023, mail
 def test_a_row_and_what_return_does(alfred, demo):
     row = alfred.keyword("mail attestation urss").item()
     assert row["title"] == "Votre attestation de vigilance"
-    assert row["subtitle"] == "Urssaf · 12 Mar 2018 · Gmail ▸ Administratif +1 · ⚑ · 📎 attestation-2018.pdf"
+    assert row["subtitle"] == "Urssaf · 12 Mar 2018 · 📎 attestation-2018.pdf · Gmail ▸ Administratif +1 · ⚑"
     assert row["icon"] == {"path": "icons/message-flag-clip.png"}
     assert demo.calls("open") == []
     alfred.enter()

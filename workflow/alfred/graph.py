@@ -10,6 +10,7 @@ from workflow.alfred.objects import Plist, make, uid
 
 _KEYWORDS = [
     settings.Setting("mail_keyword", "Search Keyword", "Searches your mail.", "mail"),
+    settings.Setting("files_keyword", "Attachment Keyword", "Searches attachments.", "mailfile"),
     settings.Setting("draft_keyword", "Draft Keyword", "Lists drafts, and starts one from a file.", "draft"),
 ]
 
@@ -26,6 +27,7 @@ _COLUMNS: list[dict[str, Plist]] = [
         "mail": objects.script_filter(
             "mail", keyword="mail_keyword", title="Search Mail", subtext="? lists the syntax"
         ),
+        "files": objects.script_filter("files", keyword="files_keyword", title="Search Attachments"),
         "drafts": objects.script_filter("drafts", keyword="draft_keyword", title="Mail Drafts"),
         "screen": objects.script_filter('"$command"', title="Mailspur"),
         "take files": objects.run_script("run choose-recipients"),
@@ -44,7 +46,7 @@ _CONNECTIONS = [
     ("selected files", "take files", ""),
     ("hotkey", "take files", ""),
     ("take files", "show screen", ""),
-    *((screen, "router", "") for screen in ("mail", "drafts", "screen")),
+    *((screen, "router", "") for screen in ("mail", "files", "drafts", "screen")),
     ("router", "hide", "run"),
     ("router", "show screen", "screen"),
     ("hide", "run", ""),

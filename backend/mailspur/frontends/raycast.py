@@ -8,13 +8,13 @@ from __future__ import annotations
 from mailspur import display, lean
 from mailspur.errors import MailspurError
 from mailspur.tasks import find
-from mailspur.tasks.actions import ON_MESSAGES, Action
+from mailspur.tasks.actions import ON_FILES, ON_MESSAGES, Action
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from mailspur.index.records import Message
+    from mailspur.index.records import File, Message
     from mailspur.search.answer import Answer
 
 Reply = dict[str, object]
@@ -36,7 +36,12 @@ def main(argv: list[str]) -> None:
 
 def _search(limit: str, account: str, query: str) -> Reply:
     answer = find.in_account(account, query, lambda text: find.find_messages(text, limit=int(limit), live=True))
-    return _listing(answer, [_row(message, ON_MESSAGES) for message in answer.messages], ON_MESSAGES)
+    return _listing(answer, list(map(_message_row, answer.messages)), ON_MESSAGES)
+
+
+def _search_files(limit: str, account: str, query: str) -> Reply:
+    answer = find.in_account(account, query, lambda text: find.find_files(text, limit=int(limit), live=True))
+    return _listing(answer, list(map(_file_row, answer.files)), ON_FILES)
 
 
 def _listing(answer: Answer, results: list[Reply], actions: tuple[Action, ...]) -> Reply:
@@ -50,10 +55,24 @@ def _listing(answer: Answer, results: list[Reply], actions: tuple[Action, ...]) 
     }
 
 
-def _row(message: Message, actions: tuple[Action, ...]) -> Reply:
-    values = {action.name: value for action in actions if (value := action.value(message)) is not None}
+def _message_row(message: Message) -> Reply:
     shown = {"title": message.title, "who": message.who, "when": display.when(message.date), "icon": message.icon}
-    return message.to_json() | shown | {"actions": values}
+    return message.to_json() | shown | _applying(ON_MESSAGES, message)
+
+
+def _file_row(file: File) -> Reply:
+    shown = {"who": file.message.who, "when": display.when(file.message.date), "weight": file.weight}
+    return file.to_json() | shown | _applying(ON_FILES, file)
+
+
+def _applying(actions: tuple[Action, ...], result: Message | File) -> Reply:
+    return {"actions": {action.name: value for action in actions if (value := action.value(result)) is not None}}
+
+
+def _copy_of(id: str) -> Reply:
+    from mailspur.tasks.attachments import copy_of
+
+    return {"path": str(copy_of(id))}
 
 
 def _read(id: str, query: str) -> Reply:
@@ -87,6 +106,8 @@ def _refresh() -> Reply:
 
 _REQUESTS: dict[str, Callable[..., Reply]] = {
     "search": _search,
+    "search-files": _search_files,
+    "copy-of": _copy_of,
     "read": _read,
     "perform": _perform,
     "draft-form": _draft_form,

@@ -5,7 +5,7 @@ from __future__ import annotations
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mailspur.errors import Notice
-    from mailspur.index.records import Message
+    from mailspur.index.records import File, Message
     from mailspur.search.meaning import Match
 
 JSON_VERSION = 1
@@ -27,6 +27,7 @@ class Proposal:
 class Answer:
     def __init__(self) -> None:
         self.messages: list[Message] = []
+        self.files: list[File] = []
         self.more = False
         self.completions: list[Proposal] = []
         self.completions_first = False  # An operator awaits its value, so the results do not reflect it yet.
@@ -42,7 +43,7 @@ class Answer:
     def to_json(self) -> dict[str, object]:
         return {
             "version": JSON_VERSION,
-            "results": [message.to_json() for message in self.messages],
+            "results": [result.to_json() for result in self.messages or self.files],
             "more": self.more,
             "coverage": self.coverage,
             "notices": [notice.to_json() for notice in self.notices],

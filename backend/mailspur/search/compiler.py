@@ -9,7 +9,7 @@ from mailspur.search.parser import Group, Node
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterator, Sequence
 
 _FEW = 1000
 # When over a thousand messages share a second, their `seq` runs on into the following ones.
@@ -21,13 +21,14 @@ class Corpus:
 
     def __init__(self, text: str, rows: str, key: str, size: str, shift: int) -> None:
         self.text = text
-        self.rows = rows
+        self.rows = rows.format(hint="")
+        self.rows_by_key = rows.format(hint="NOT INDEXED")  # Any other order would need a sort.
         self.key = key
         self.size = size
         self.shift = shift  # From a date to a key.
 
 
-MESSAGES = Corpus("message_text", "messages m", "m.seq", "m.size", SEQ_SHIFT)
+MESSAGES = Corpus("message_text", "messages m {hint}", "m.seq", "m.size", SEQ_SHIFT)
 
 
 class Plan:
@@ -47,8 +48,11 @@ class Plan:
         self.last = min([END_OF_TIME, *(period.end for period in periods)]) + _OVERFLOW_SECONDS << corpus.shift
         self._passing = self._few_that_pass() if len(filters) > len(periods) else None
 
-    def walk(self, among: list[int] | None = None, *, skip_text: bool = False, scope: str = "") -> Iterator[int]:
-        """The keys that match, newest first; with `among`, only those of them."""
+    def walk(
+        self, among: list[int] | None = None, *, also: Sequence[Node] = (), skip_text: bool = False, scope: str = ""
+    ) -> Iterator[int]:
+        """The keys that match, newest first: of those `among`, and matching `also`, if given."""
+        text = [*(() if skip_text else self.text), *also]
         corpus, values = self._corpus, self._values
         conditions = [scope or self._scope, *self._conditions]
         if self._passing is not None:
@@ -57,13 +61,13 @@ class Plan:
         if among == []:
             return
         first, last = (min(among), max(among)) if among else (self.first, self.last)
-        if self.text and not skip_text:
+        if text:
             key, rows = f"{corpus.text}.rowid", f"{corpus.text} CROSS JOIN {corpus.rows}"
             conditions += [f"{corpus.key} = {key}", f"{corpus.text} MATCH ?"]
-            values = [*values, expression(Group("AND", self.text))]
+            values = [*values, expression(Group("AND", text))]
             membership = f"+{key}"  # Without the plus, FTS5 would run the query once for each key.
         else:
-            key, rows = corpus.key, f"{corpus.rows} NOT INDEXED"  # Any other order would need a sort.
+            key, rows = corpus.key, corpus.rows_by_key
             membership = key
         conditions.append(f"{key} BETWEEN {first} AND {last}")
         if among:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from mailspur.errors import Notice
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, file_keys, listed
 from mailspur.search import ranking
 from mailspur.search.answer import Answer, Proposal
-from mailspur.search.compiler import MESSAGES, Corpus, Plan
+from mailspur.search.compiler import MESSAGES, Corpus, Plan, expression
 from mailspur.search.meaning import Meaning
 from mailspur.search.parser import Parsed
 
@@ -28,7 +28,26 @@ def search(index: Index, parsed: Parsed, *, offset: int, limit: int, best_first:
     answer.more = len(ordered) > offset + limit
     for message in answer.messages:
         message.top_hit = message.seq in top
+    _name_matched_files(index, answer)
     return answer
+
+
+def _name_matched_files(index: Index, answer: Answer) -> None:
+    """For each message, the attachment that has the most of the words sought."""
+    keys = [key for message in answer.messages for key in file_keys(message)]
+    terms = [match for match in answer.sought if match.columns in ("", "filenames")]
+    if not keys or not terms:
+        return
+    counts = dict.fromkeys(keys, 0)
+    among = f"rowid BETWEEN {min(keys)} AND {max(keys)} AND +rowid IN ({listed(keys)})"
+    for match in terms:
+        in_file = f"{{documents filenames}}:({expression(match)})"
+        for key in index.column(f"SELECT rowid FROM file_text WHERE file_text MATCH ? AND {among}", (in_file,)):
+            counts[key] += 1
+    for message in answer.messages:
+        found = [counts[key] for key in file_keys(message)]
+        if any(found):
+            message.matched_file = message.filenames[found.index(max(found))]
 
 
 def take(keys: Iterator[int], count: int) -> list[int]:
@@ -52,6 +71,8 @@ def begin_answer(index: Index, parsed: Parsed, meaning: Meaning, plan: Plan, cor
     answer.suggestions = suggest(index, parsed, corpus)
     total = index.state.get("messages", 0)
     hint = f"Searched {total:,} messages for {answer.explanation}."
+    if index.rows("SELECT 1 FROM attachments WHERE state = 'waiting' LIMIT 1"):
+        hint = f"Some attachments have not been read yet. {hint}"
     if lacking := total - index.state.get("with_body", 0):
         hint = f"The text of {lacking:,} of {total:,} messages is not on this Mac or is unreadable. {hint}"
     answer.notices.append(Notice("no_match", "No match. Try fewer or other words.", hint))

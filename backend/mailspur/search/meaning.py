@@ -6,6 +6,7 @@ from mailspur import display
 from mailspur.errors import MailspurError
 from mailspur.folding import words
 from mailspur.index.reader import Index, listed
+from mailspur.index.records import KINDS
 from mailspur.index.schema import address_token
 from mailspur.search.operators import ROLES, Operator
 from mailspur.search.parser import Group, Node, Parsed, Term, combine
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 END_OF_TIME = 1 << 40
 
 _STATES = {"unread": "m.unread", "read": "NOT m.unread", "flagged": "m.flag NOT NULL"}
-_EXTENSIONS = {"pdf": ["pdf"], "spreadsheet": ["xlsx", "xlsm", "xls", "ods", "csv", "numbers"]}
 _SYNONYMS = {"starred": "flagged", "attachments": "attachment", "spam": "junk", "bin": "trash", "draft": "drafts"}
 _EXAMPLES = {"date": "2023, 2023-04, 2023-04-11 or 25/04/2023", "age": "3d, 2w, 6m or 1y", "size": "500K or 2.5M"}
 
@@ -188,8 +188,8 @@ def _choice(operator: Operator, term: Term) -> Node | None:
     choice = next((c for s, c in spellings.items() if s == typed or (term.typing and s.startswith(typed))), None)
     if choice is None:
         raise _bad_value(operator, term, ", ".join(operator.choices))
-    if choice in _EXTENSIONS:
-        return combine("OR", [Match([name], "filenames", f"filename:{name}") for name in _EXTENSIONS[choice]])
+    if choice in KINDS:
+        return combine("OR", [Match([name], "filenames", f"filename:{name}") for name in KINDS[choice]])
     return Condition(_STATES.get(choice, "m.has_files"), f"{operator.name} {choice}")
 
 

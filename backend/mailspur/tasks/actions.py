@@ -13,6 +13,7 @@ class Action:
 
     run      has the backend perform it
     copy     puts the value on the clipboard
+    draft    starts a draft with the file
     """
 
     def __init__(
@@ -42,4 +43,14 @@ class Action:
 ON_MESSAGES = (
     Action("open", "Open in Mail", "message"),
     Action("copy-link", "Copy Link", "link", "copy", raycast="cmd+shift+c", value=lambda m: m.link or None),
+    Action(
+        "save", "Save Attachments", "save", alfred="ctrl", raycast="cmd+s", value=lambda m: "" if m.filenames else None
+    ),
+)
+ON_FILES = (
+    Action("open-file", "Open", "folder"),
+    Action("pass-on", "Attach to New Draft", "attach", "draft", alfred="cmd", raycast="cmd+n"),
+    Action("open-its-message", "Open Message in Mail", "message", alfred="alt", raycast="cmd+shift+o"),
+    Action("save", "Save", "save", alfred="ctrl", raycast="cmd+s"),
+    Action("copy-file", "Copy File", "link", alfred="fn", raycast="cmd+shift+c"),
 )

@@ -54,6 +54,12 @@ def find_messages(query: str, *, offset: int = 0, limit: int, sort: str = "best"
     return find(query, run, live=live)
 
 
+def find_files(query: str, *, offset: int = 0, limit: int, live: bool = False) -> Answer:
+    from mailspur.search.files import search_files
+
+    return find(query, lambda index, parsed: search_files(index, parsed, offset=offset, limit=limit), live=live)
+
+
 def in_account(account: str, query: str, search: Callable[[str], Answer]) -> Answer:
     """Search one account, if one is named, without that showing in the queries proposed."""
     if not account or query.strip() == HELP:

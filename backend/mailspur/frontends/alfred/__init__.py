@@ -11,6 +11,8 @@ from mailspur import lean
 # Each screen's module and function. A keystroke imports only its own.
 _SCREENS = {
     "mail": ("results", "mail_screen"),
+    "files": ("files", "files_screen"),
+    "pass-on": ("drafts", "pass_on_screen"),
     "drafts": ("drafts", "drafts_screen"),
     "recipients": ("drafts", "recipients_screen"),
 }

@@ -37,6 +37,15 @@ def recipients_screen(query: str) -> Row:
     return rows.screen(_recipient_rows(files.split(PATH_SEPARATOR), query, "")) if files else drafts_screen(query)
 
 
+def pass_on_screen(query: str) -> Row:
+    """Recipients for a received attachment. It is copied out of the store once, at the first run."""
+    if not (path := lean.getenv("files")):
+        from mailspur.tasks.attachments import copy_of
+
+        path = str(copy_of(lean.getenv("target")))
+    return rows.screen(_recipient_rows([path], query, "")) | {"variables": {"files": path}}
+
+
 def file_rows(query: str, purpose: str, route: str, command: str, target: str = "") -> list[Row]:
     paths, notices = find_files(query.strip(), _FILES_SHOWN)
     if not paths:

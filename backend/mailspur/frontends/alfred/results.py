@@ -5,6 +5,7 @@ from __future__ import annotations
 from mailspur import display
 from mailspur.frontends.alfred import rows
 from mailspur.frontends.alfred.rows import Row
+from mailspur.tasks.actions import ON_MESSAGES
 from mailspur.tasks.find import find_messages
 
 TYPE_CHECKING = False
@@ -68,19 +69,17 @@ def results_screen(typed: str, answer: Answer, results: list[Row]) -> Row:
 
 def _message_row(message: Message) -> Row:
     place = f"{message.mailboxes[0]}{f' +{len(message.mailboxes) - 1}' * (len(message.mailboxes) > 1)}"
+    others = len(message.filenames) - 1
+    files = f"📎 {message.matched_file or message.filenames[0]}{f' +{others}' * (others > 0)}" if others >= 0 else ""
+    matched, attached = (files, "") if message.matched_file else ("", files)
     # The end of a subtitle is cut off, so why the message matched comes before where it is.
-    evidence = [f"in {message.matched_file}" if message.matched_file else "", message.excerpt]
-    details = ["● " * message.unread + message.who, display.when(message.date), *filter(None, evidence), place]
-    if message.flag is not None:
-        details.append("⚑")
-    if message.filenames:
-        others = len(message.filenames) - 1
-        details.append(f"📎 {message.filenames[0]}{f' +{others}' * (others > 0)}")
+    details = ["● " * message.unread + message.who, display.when(message.date), matched, message.excerpt, place]
+    details += ["⚑" * (message.flag is not None), attached]
     return rows.row(
         message.title,
-        " · ".join(details),
+        " · ".join(filter(None, details)),
         message.icon,
         uid=message.id,
         text={"copy": message.link or message.title, "largetype": message.title},
-        **rows.leads_to("run", "open", message.id, arg=message.id),
+        **rows.with_actions(message, ON_MESSAGES),
     )

@@ -7,7 +7,9 @@ from mailspur import lean
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mailspur.errors import Notice
+    from mailspur.index.records import File, Message
     from mailspur.search.answer import Proposal
+    from mailspur.tasks.actions import Action
 
 Row = dict[str, object]
 
@@ -30,6 +32,25 @@ def row(title: str, subtitle: str, icon: str, **more: object) -> Row:
 def leads_to(route: str, command: str, target: str = "", arg: str = "", **variables: str) -> Row:
     """What choosing a row, or a modifier on it, does. For a screen, `arg` is the query it opens with."""
     return {"arg": arg, "variables": {"route": route, "command": command, "target": target, **variables}}
+
+
+def takes(action: Action, target: str, value: str) -> Row:
+    if action.kind in ("run", "copy"):
+        return leads_to(action.kind, action.name, target, arg=value)
+    return leads_to("screen", action.name, target, arg=value, files="")
+
+
+def with_actions(result: Message | File, actions: tuple[Action, ...]) -> Row:
+    """What Return and each modifier do to a result."""
+    mods = {}
+    for action in actions:
+        if action.alfred:
+            value = action.value(result)
+            if value is None:
+                mods[action.alfred] = {"valid": False, "subtitle": f"{action.title}: there are none"}
+            else:
+                mods[action.alfred] = {"subtitle": action.title, **takes(action, result.id, value)}
+    return {**takes(actions[0], result.id, result.id), "mods": mods}
 
 
 def notice(notice: Notice) -> Row:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -14,13 +14,14 @@ from mailspur.search.answer import Answer
 query_argument = click.argument("query", nargs=-1)
 limit_option = click.option("--limit", type=click.IntRange(1, 10**9), default=20, help="Results to show (20).")
 offset_option = click.option("--offset", type=click.IntRange(0, 10**9), default=0, help="Results to skip.")
+explain_option = click.option("--explain", is_flag=True, help="Show how the query was read.")
 
 
 @click.command()
 @limit_option
 @offset_option
 @click.option("--sort", type=click.Choice(["best", "date"]), default="best", help="Top hits first, or none.")
-@click.option("--explain", is_flag=True, help="Show how the query was read.")
+@explain_option
 @query_argument
 @reporting
 def search(query: tuple[str, ...], limit: int, offset: int, sort: str, explain: bool) -> Report:
@@ -37,33 +38,30 @@ def search_report(query: str, *, limit: int, offset: int = 0, sort: str = "best"
 
     answer = find_messages(query, offset=offset, limit=limit, sort=sort)
     add_excerpts(answer, hurried=limit > 100)
-    return answer_report(answer, explain=explain)
+    return answer_report(answer, _describe(answer.messages), explain=explain)
 
 
-def answer_report(answer: Answer, *, explain: bool = False) -> Report:
+def answer_report(answer: Answer, results: Iterable[str], *, explain: bool = False) -> Report:
     data = answer.to_json()
     lines = [f"{proposal.title:<22}{proposal.detail}" for proposal in answer.completions]
     if explain:
         data["explanation"] = answer.explanation
     if explain or answer.dates:
         lines.append(f"Read as: {answer.explanation}")
-    lines += [line for message in answer.messages for line in _describe(message)]
+    lines += results
     lines += [proposal.title for proposal in answer.suggestions if proposal.kind == "spelling"]
     if answer.more:
         lines.append("There are more: raise --limit or --offset.")
     return Report(data, lines, answer.notices)
 
 
-def _describe(message: Message) -> Iterator[str]:
-    marks = "● " * message.unread + "⚑ " * (message.flag is not None)
-    yield f"{message.id}  {marks}{message.title}"
-    details = [f"{message.sender.label} · {display.when(message.date)} · {', '.join(map(str, message.mailboxes))}"]
-    if message.matched_file:
-        details.append(f"📎 found in {message.matched_file}")
-    elif message.filenames:
-        details.append(f"📎 {', '.join(message.filenames)}")
-    for detail in filter(None, [*details, message.excerpt]):
-        yield f"{'':{len(message.id)}}  {detail}"
+def _describe(messages: list[Message]) -> Iterator[str]:
+    for message in messages:
+        yield f"{message.id}  {'● ' * message.unread}{'⚑ ' * (message.flag is not None)}{message.title}"
+        place = " · ".join([message.who, display.when(message.date), ", ".join(map(str, message.mailboxes))])
+        files = f"found in {message.matched_file}" if message.matched_file else ", ".join(message.filenames)
+        for detail in filter(None, [place, files and f"📎 {files}", message.excerpt]):
+            yield f"{'':{len(message.id)}}  {detail}"
 
 
 @click.command("open")

@@ -39,7 +39,7 @@ def sync(rebuild: bool, compact: bool) -> Report:
 
 
 def _draw_progress(what: str, done: int, total: int) -> None:
-    if sys.stderr.isatty():
+    if total and sys.stderr.isatty():
         bar = "█" * (_BAR_WIDTH * done // total)
         click.echo(f"\r{bar:░<{_BAR_WIDTH}} {done:,} of {total:,} {what}", nl=done == total, err=True)
 

@@ -23,7 +23,7 @@ export interface DeclaredAction {
   name: string;
   title: string;
   icon: string;
-  kind: "run" | "copy";
+  kind: "run" | "copy" | "draft";
   shortcut: string;
 }
 
@@ -46,6 +46,16 @@ export interface Message extends Result {
   attachments: { name: string }[];
   top_hit: boolean;
   matched_file: string | null;
+}
+
+export interface Attachment extends Result {
+  name: string;
+  kind: string;
+  who: string;
+  when: string;
+  weight: string;
+  top_hit: boolean;
+  message: { subject: string };
 }
 
 export interface Listing<T> {

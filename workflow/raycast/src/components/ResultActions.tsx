@@ -1,10 +1,18 @@
-import { Action, ActionPanel, Keyboard } from "@raycast/api";
+import { Action, ActionPanel, Keyboard, List } from "@raycast/api";
+import { PropsWithChildren } from "react";
 import { perform } from "../api/perform";
 import { DeclaredAction, Result } from "../api/types";
+import { useBackend } from "../hooks/useBackend";
+import { DraftForm } from "./DraftForm";
+import { NoticeView } from "./Remedies";
 import { Surroundings } from "./SearchList";
 
 /** The actions that the backend declares for a result. */
-export function ResultActions({ result, around }: { result: Result; around: Surroundings }) {
+export function ResultActions({
+  result,
+  around,
+  children,
+}: PropsWithChildren<{ result: Result; around: Surroundings }>) {
   return (
     <ActionPanel>
       {around.actions
@@ -12,6 +20,7 @@ export function ResultActions({ result, around }: { result: Result; around: Surr
         .map((action) => (
           <ResultAction key={action.name} action={action} result={result} around={around} />
         ))}
+      {children}
       {around.complete}
     </ActionPanel>
   );
@@ -29,7 +38,15 @@ function ResultAction({ action, result, around }: { action: DeclaredAction; resu
       return <Action {...shown} onAction={() => run(value)} />;
     case "copy":
       return <Action.CopyToClipboard {...shown} content={value} />;
+    case "draft":
+      return <Action.Push {...shown} target={<PassOn id={result.id} />} />;
   }
+}
+
+function PassOn({ id }: { id: string }) {
+  const { data, problem, isLoading, reload } = useBackend<{ path: string }>(["raycast", "copy-of", id]);
+  if (data) return <DraftForm initialFiles={[data.path]} />;
+  return <List isLoading={isLoading}>{problem && <NoticeView notice={problem} reload={reload} />}</List>;
 }
 
 function shortcutOf(keys: string): Keyboard.Shortcut | undefined {

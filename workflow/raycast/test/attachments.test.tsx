@@ -1,0 +1,37 @@
+import { waitFor } from "@testing-library/react";
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import SearchAttachments from "../src/search-attachments";
+import SearchMail from "../src/search-mail";
+import { calls, choose, cli, launch, mac, row, search, titles, view } from "./mac";
+import { closeMainWindow, preferences, showToast } from "./raycast";
+
+test("a file is found by what it says, previewed, opened and saved", async () => {
+  preferences.MAILSPUR_SAVE_FOLDER = `${mac.folder}/Saved`;
+  launch(<SearchAttachments />);
+  await search("greffe nantes");
+  expect(titles()).toEqual(["Kbis.pdf"]);
+  await (await row("Kbis.pdf")).findByText("Quick Look");
+  const preview = view().getByRole("listitem").dataset.quickLook;
+  expect(preview).toMatch(/\/home\/cache\/.*\/Kbis\.pdf$/);
+
+  await choose("Open", "Kbis.pdf");
+  await waitFor(() => expect(calls("open")).toEqual([preview]));
+  await choose("Save", "Kbis.pdf");
+  await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ style: "Success" })));
+  expect(readFileSync(`${mac.folder}/Saved/Kbis.pdf`)).toEqual(readFileSync(preview!));
+});
+
+test("a file is passed on in a new draft", async () => {
+  launch(<SearchAttachments />);
+  await search("kbis");
+  await choose("Attach to New Draft", "Kbis.pdf");
+  await choose("Open Draft in Mail");
+  await waitFor(() => expect(closeMainWindow).toHaveBeenCalled());
+  expect(cli("draft", "list").drafts).toMatchObject([{ attachments: [{ name: "Kbis.pdf" }] }]);
+});
+
+test("a message's row names the file that matched", async () => {
+  launch(<SearchMail fallbackText="lucarnes" />);
+  (await row("Devis lot 4")).getByText("in Plan toiture.pdf");
+});
