@@ -11,6 +11,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
@@ -74,14 +75,24 @@ class _Worker:
 
     def submit(self, job: object) -> None:
         if self._process is None:
-            context = multiprocessing.get_context("spawn")
-            self._pipe, far_end = context.Pipe()
-            self._process = context.Process(target=_serve, args=(far_end, *self._setup), daemon=True)
-            self._process.start()
-            far_end.close()
-        self._pipe.send(job)
+            self._start()
+        self._job = job
+        with suppress(ConnectionError):  # It has died, which `result` deals with.
+            self._pipe.send(job)
 
-    def result(self, seconds: float | None) -> Any:
+    def _start(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        process = context.Process(target=_serve, args=(far_end, *self._setup), daemon=True)
+        process.start()
+        far_end.close()
+        self._process = process
+        try:
+            self._pipe.recv()  # So that a worker that cannot start is not blamed on its first job.
+        except EOFError:
+            raise RuntimeError(f"A worker process ended with status {self.close()} as it started.") from None
+
+    def result(self, seconds: float | None, *, retry: bool = True) -> Any:
         """Wait for the submitted job. What it raised is raised here."""
         try:
             if not self._pipe.poll(seconds):
@@ -89,7 +100,11 @@ class _Worker:
                 return WorkerStopped(over_limit=True)
             outcome = self._pipe.recv()
         except (EOFError, ConnectionError):
-            return WorkerStopped(over_limit=self.close() == _OUT_OF_MEMORY)
+            over_limit = self.close() == _OUT_OF_MEMORY
+            if over_limit or not retry:
+                return WorkerStopped(over_limit=over_limit)
+            self.submit(self._job)  # It may have been killed through no fault of the job.
+            return self.result(seconds, retry=False)
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
@@ -108,8 +123,9 @@ def _serve(pipe: Connection, function: Callable[[Any], object], memory: int | No
     if low_priority:
         os.nice(15)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Control-C is the parent's to report.
-    threading.Thread(target=_watch, args=(memory,), daemon=True).start()
     try:
+        pipe.send("ready")
+        threading.Thread(target=_watch, args=(memory,), daemon=True).start()
         while True:
             job = pipe.recv()
             try:

@@ -1,6 +1,9 @@
 """Words inside attachments, in files that LibreOffice wrote."""
 
 import io
+import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -132,3 +135,12 @@ def test_the_setting_turns_it_off_and_a_later_sync_resumes(mac):
     del mac.env["MAILSPUR_INDEX_ATTACHMENTS"]
     mac.sync()
     assert mac.subjects("ardoises") == ["Devis"]
+
+
+def test_a_broken_installation_is_not_taken_for_damaged_files(workflow, mac, tmp_path):
+    broken = shutil.copytree(workflow, tmp_path / "broken", ignore=shutil.ignore_patterns("pypdf"))
+    mac.store.add(mail(files=[("a.pdf", pdf("ardoises"))]), mac.inbox)
+    mac.store.commit()
+    env = mac.env | {"MAILSPUR_PYTHON": sys.executable}
+    assert b"pypdf" in subprocess.run(["sh", broken / "launch.sh", "cli", "sync"], env=env, capture_output=True).stderr
+    assert states(mac) == {"waiting": 1}

@@ -30,6 +30,8 @@ def extract(file: tuple[str, bytes]) -> Extracted:
                 raise Refused("too_large")
     except Refused as refusal:
         state = refusal.args[0]
+    except ImportError:
+        raise  # The installation is at fault, not the file.
     except Exception:  # noqa: BLE001 - a parser can fail in any way on a damaged file
         state = "damaged"
     text = fold("\n".join(pieces)[: limits.MAX_CHARACTERS]).strip()
