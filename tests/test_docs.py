@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from mailspur import settings
+from mailspur.frontends.alfred.rows import ALL_ACTIONS, MODIFIERS
 from mailspur.search.operators import OPERATORS, SYNTAX
+from mailspur.tasks.actions import ON_FILES, ON_MESSAGES
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -31,7 +33,29 @@ def settings_table():
     return table(["Preference", "Variable", "Default", "Meaning"], map(row, declared))
 
 
-TABLES = {"operators": operators, "settings": settings_table}
+def keys():
+    def raycast(shortcut):
+        *modifiers, key = shortcut.split("+")
+        return "".join(MODIFIERS[modifier] for modifier in modifiers) + key.upper()
+
+    rows = []
+    for on, actions in (("Message", ON_MESSAGES), ("File", ON_FILES)):
+        first, *others = actions
+        rows.append((on, first.title, "↩", "↩"))
+        if on == "Message":
+            rows.append((on, "List all actions", f"{MODIFIERS[ALL_ACTIONS]}↩", "⌘K"))
+        rows.append((on, "Quick Look", "⌘Y", "⌘Y" if on == "File" else ""))
+        for action in others:
+            alfred = (
+                f"{MODIFIERS[action.alfred]}↩" if action.alfred else "⌘C" if action.kind == "copy" else "in the list"
+            )
+            rows.append((on, action.title, alfred, raycast(action.raycast)))
+    rows += [("Draft", "Open in Mail", "↩", "↩"), ("Draft", "Quick Look", "⌘Y", "⌘Y")]
+    rows += [("Draft", "Show in Finder", "⌘↩", "⌘⇧O"), ("Draft", "Discard", "⌃↩", "⌃X")]
+    return table(["On", "Action", "Alfred", "Raycast"], [*rows, ("Query", "Complete", "⇥", "⇥")])
+
+
+TABLES = {"keys": keys, "operators": operators, "settings": settings_table}
 
 
 def with_current_tables(text):

@@ -79,6 +79,9 @@ class Alfred:
         self._follow(source, [item["arg"]])
         return self
 
+    def enter_in_text_view(self):
+        self._follow(self._text_view, [self.text])
+
     def trigger(self, kind, *arguments, name=None):
         """Start from a Universal Action, a hotkey or the fallback search."""
         self.variables = {}
@@ -126,7 +129,7 @@ class Alfred:
             self.clipboard = text
         elif kind == "userinterface.text":
             assert (config["inputtype"], config["behaviour"]) == (0, 0)
-            self.text = text
+            self.text, self._text_view = text, each
         else:
             assert kind == "utility.hidealfred"
             self._follow(each, arguments)

@@ -1,4 +1,4 @@
-"""Stands in for `osascript` and `open`: records the call, and answers as the test has arranged."""
+"""Stands in for `osascript` and `open`: records the call, and answers as arranged, or else as Mail would."""
 
 import json
 import os
@@ -15,3 +15,9 @@ if answer.exists():
     out, error = json.loads(answer.read_text())
     print(out)
     sys.exit(error or None)
+
+if program == "osascript" and Path(arguments[0]).stem == "message":
+    sys.path.insert(0, str(Path(__file__).parents[2]))
+    from tests.support.mail_app import obey
+
+    sys.exit(obey(home / "Library", *arguments[2:]))

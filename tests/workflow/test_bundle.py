@@ -62,6 +62,7 @@ def test_the_command_line_runs_from_the_bundle_alone(workflow, tmp_path):
         ["alfred", "screen", "drafts", "/etc/passwd dup"],
         ["raycast", "search", "30", "Gmail", "devis"],
         ["alfred", "screen", "files", "devis"],
+        ["alfred", "screen", "mail", "with:dupont"],
     ],
     ids=" ".join,
 )

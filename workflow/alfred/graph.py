@@ -32,9 +32,19 @@ _COLUMNS: list[dict[str, Plist]] = [
         "screen": objects.script_filter('"$command"', title="Mailspur"),
         "take files": objects.run_script("run choose-recipients"),
     },
-    {"router": objects.switch("route", ["run", "screen"])},
-    {"hide": make("utility.hidealfred", 1, unstackview=False), "show screen": objects.call_trigger("screen")},
-    {"run": objects.run_script('run "$command"')},
+    {"router": objects.switch("route", ["run", "screen", "read", "copy"])},
+    {
+        "hide": make("utility.hidealfred", 1, unstackview=False),
+        "show screen": objects.call_trigger("screen"),
+        "read": objects.run_script("run read"),
+        "hide copy": make("utility.hidealfred", 1, unstackview=False),
+    },
+    {
+        "run": objects.run_script('run "$command"'),
+        "text view": objects.text_view(footer="↩ Open in Mail"),
+        "copy": objects.clipboard(),
+    },
+    {"open": objects.run_script("run open")},
     {"notify": objects.notification()},
 ]
 
@@ -49,6 +59,12 @@ _CONNECTIONS = [
     *((screen, "router", "") for screen in ("mail", "files", "drafts", "screen")),
     ("router", "hide", "run"),
     ("router", "show screen", "screen"),
+    ("router", "read", "read"),
+    ("router", "hide copy", "copy"),
+    ("hide copy", "copy", ""),
+    ("read", "text view", ""),
+    ("text view", "open", ""),
+    ("open", "notify", ""),
     ("hide", "run", ""),
     ("run", "notify", ""),
 ]
@@ -62,7 +78,7 @@ def info_plist() -> Plist:
                 "destinationuid": uid(destination),
                 "modifiers": 0,  # A modifier with no connection of its own follows this one.
                 "modifiersubtext": "",
-                "vitoclose": destination == "router",  # The window stays open until a route hides it.
+                "vitoclose": destination in ("router", "text view"),  # The window stays open until a route hides it.
                 **({"sourceoutputuid": uid(f"when {route}")} if route else {}),
             }
         )

@@ -83,6 +83,18 @@ def call_trigger(name: str) -> Plist:
     return make("output.callexternaltrigger", 1, externaltriggerid=name, workflowbundleid="self", **passed)
 
 
+def text_view(*, footer: str) -> Plist:
+    """Read-only plain text: the Markdown mode may fetch remote images."""
+    modes = {"inputtype": 0, "behaviour": 0, "fontmode": 0, "outputmode": 0, "scriptinput": 0}
+    return make("userinterface.text", 1, **modes, inputfile="", loadingtext="", footertext=footer, stackview=True)
+
+
+def clipboard() -> Plist:
+    return make(
+        "output.clipboard", 3, clipboardtext="{query}", autopaste=False, transient=False, ignoredynamicplaceholders=True
+    )
+
+
 def notification() -> Plist:
     shown = {"onlyshowifquerypopulated": True, "lastpathcomponent": False, "removeextension": False}
     return make("output.notification", 1, title="Mailspur", text="{query}", **shown)

@@ -17,7 +17,8 @@ _NOT_ENTERED = ("node_modules", ".app", ".pages", ".numbers", ".key", ".photosli
 def find_files(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     """Paths, most recently changed first, and what kept the search from being complete."""
     if query.startswith(("/", "~/")):
-        folder, _, start = settings.expand_home(query).rpartition("/")
+        folder, _, start = query.rpartition("/")
+        folder = on_disk(folder)
         paths = [f"{folder}/{name}" for name in _names(folder or "/") if _holds(fold(name), words(start))]
         return _recent_first(paths)[:limit], []
     listing = _listing()
@@ -27,6 +28,16 @@ def find_files(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     if len(listing) > MAX_LISTED or (wanted and len(paths) > _MOST_DATED):
         notices.append(Notice("many_files", "There are too many files to look at all.", "Type more, or a path."))
     return _recent_first(paths)[:limit], notices
+
+
+def on_disk(typed: str) -> str:
+    """A typed path as the disk spells it. Alfred decomposes accents, and not every volume forgives that."""
+    path = settings.expand_home(typed)
+    if path.isascii() or lean.stamp(path):
+        return path
+    from unicodedata import normalize
+
+    return normalize("NFC", path)
 
 
 def _holds(name: str, wanted: list[str]) -> bool:

@@ -39,6 +39,11 @@ def _search(limit: str, account: str, query: str) -> Reply:
     return _listing(answer, list(map(_message_row, answer.messages)), ON_MESSAGES)
 
 
+def _thread(id: str, limit: str, account: str, query: str) -> Reply:
+    answer = find.in_account(account, query, lambda text: find.find_thread(id, text, limit=int(limit), live=True))
+    return _listing(answer, list(map(_message_row, answer.messages)), ON_MESSAGES)
+
+
 def _search_files(limit: str, account: str, query: str) -> Reply:
     answer = find.in_account(account, query, lambda text: find.find_files(text, limit=int(limit), live=True))
     return _listing(answer, list(map(_file_row, answer.files)), ON_FILES)
@@ -57,7 +62,7 @@ def _listing(answer: Answer, results: list[Reply], actions: tuple[Action, ...]) 
 
 def _message_row(message: Message) -> Reply:
     shown = {"title": message.title, "who": message.who, "when": display.when(message.date), "icon": message.icon}
-    return message.to_json() | shown | _applying(ON_MESSAGES, message)
+    return message.to_json() | shown | {"thread_size": message.thread_size} | _applying(ON_MESSAGES, message)
 
 
 def _file_row(file: File) -> Reply:
@@ -79,6 +84,12 @@ def _read(id: str, query: str) -> Reply:
     from mailspur.tasks.read import marked_text
 
     return {"pieces": [{"text": text, "marked": marked} for text, marked in marked_text(id, query)]}
+
+
+def _choices(action: str, id: str, typed: str) -> Reply:
+    from mailspur.tasks.choices import choices
+
+    return {"choices": [dict(zip(("value", "title", "detail"), choice)) for choice in choices(action, id, typed)]}
 
 
 def _perform(name: str, target: str, value: str) -> Reply:
@@ -108,6 +119,8 @@ _REQUESTS: dict[str, Callable[..., Reply]] = {
     "search": _search,
     "search-files": _search_files,
     "copy-of": _copy_of,
+    "thread": _thread,
+    "choices": _choices,
     "read": _read,
     "perform": _perform,
     "draft-form": _draft_form,

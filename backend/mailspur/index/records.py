@@ -29,8 +29,12 @@ class Mailbox:
     def __init__(self, row: tuple[int, str, str, str, str, str, str]) -> None:
         self.key, self.account_id, self.account, self.path, self.name, self.role, self.data_folder = row
 
-    def __str__(self) -> str:
+    @property
+    def full_name(self) -> str:
         return f"{self.account} ▸ {self.name}"
+
+    def __str__(self) -> str:
+        return self.full_name
 
     def to_json(self) -> dict[str, str]:
         return {"account": self.account, "mailbox": self.name, "role": self.role}
@@ -49,6 +53,7 @@ class Message:
     thread_size = 1
     excerpt = ""
     matched_file = ""
+    preview = ""
 
     def __init__(self, row: tuple[Any, ...], mailboxes: list[Mailbox]) -> None:
         self.seq: int = row[0]

@@ -15,11 +15,16 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 
-def search(index: Index, parsed: Parsed, *, offset: int, limit: int, best_first: bool) -> Answer:
+def search(index: Index, parsed: Parsed, *, offset: int, limit: int, best_first: bool, by_thread: bool) -> Answer:
     meaning = Meaning(parsed, index)
     plan = Plan(meaning, index)
+    matches, thread_sizes = plan.walk(), dict[int, int]()
+    if by_thread:
+        from mailspur.search.threads import first_of_each
+
+        matches = first_of_each(index, matches, thread_sizes)
     # Top hits are chosen among the same candidates on every page, so that no page repeats another.
-    newest = take(plan.walk(), max(offset + limit, ranking.RECENT_CANDIDATES) + 1)
+    newest = take(matches, max(offset + limit, ranking.RECENT_CANDIDATES) + 1)
     top = ranking.top_hits(index, plan, meaning.sought, newest) if best_first else []
     ordered = top + [seq for seq in newest if seq not in top]
 
@@ -28,7 +33,22 @@ def search(index: Index, parsed: Parsed, *, offset: int, limit: int, best_first:
     answer.more = len(ordered) > offset + limit
     for message in answer.messages:
         message.top_hit = message.seq in top
+        message.thread_size = thread_sizes.get(message.seq, 1)
     _name_matched_files(index, answer)
+    return answer
+
+
+def search_thread(index: Index, parsed: Parsed, id: str, *, offset: int, limit: int) -> Answer:
+    """The messages of one conversation that match, oldest first, wherever they are."""
+    from mailspur.search.threads import thread_of
+
+    meaning = Meaning(parsed, index)
+    meaning.includes_discarded = True
+    plan = Plan(meaning, index)
+    ordered = sorted(plan.walk(thread_of(index, index.message(id).seq)))
+    answer = begin_answer(index, parsed, meaning, plan, MESSAGES, found=bool(ordered))
+    answer.messages = index.messages(ordered[offset : offset + limit])
+    answer.more = len(ordered) > offset + limit
     return answer
 
 

@@ -22,6 +22,7 @@ _SEARCHED_CHARACTERS = 200_000
 _BEFORE, _AFTER = 30, 90
 _SECONDS = 0.4
 _ALWAYS_READ = 9  # What a launcher shows without scrolling.
+_QUOTE_MARKS = re.compile(r"^[> ]+", re.MULTILINE)
 
 _fold_character = cache(fold)
 
@@ -43,7 +44,7 @@ def excerpt(message: Message, content: Content, sought: list[Match]) -> str:
     terms = [match for match in sought if match.columns in ("", "body")]
     if not terms:
         return ""
-    text = one_line(content.body()[:_SEARCHED_CHARACTERS])
+    text = one_line(_QUOTE_MARKS.sub("", content.body()[:_SEARCHED_CHARACTERS]))
     unseen = [match for match in terms if not spans(f"{message.subject} {message.sender}", [match])]
     found = spans(text, unseen or terms)
     if not found:

@@ -14,6 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from mailspur.index.records import Message
+
 HELP = "?"
 
 
@@ -49,9 +51,22 @@ def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> A
 
 def find_messages(query: str, *, offset: int = 0, limit: int, sort: str = "best", live: bool = False) -> Answer:
     def run(index: Index, parsed: Parsed) -> Answer:
-        return engine.search(index, parsed, offset=offset, limit=limit, best_first=sort == "best")
+        # In a launcher, the history with a person reads better as one row a conversation.
+        by_thread = live and {term.operator for term in parsed.terms} == {OPERATORS["with"]}
+        return engine.search(index, parsed, offset=offset, limit=limit, best_first=sort == "best", by_thread=by_thread)
 
     return find(query, run, live=live)
+
+
+def find_thread(id: str, query: str = "", *, offset: int = 0, limit: int, live: bool = False) -> Answer:
+    return find(
+        query, lambda index, parsed: engine.search_thread(index, parsed, id, offset=offset, limit=limit), live=live
+    )
+
+
+def find_message(id: str) -> Message:
+    with Index() as index:
+        return index.message(id)
 
 
 def find_files(query: str, *, offset: int = 0, limit: int, live: bool = False) -> Answer:

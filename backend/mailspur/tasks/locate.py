@@ -34,20 +34,26 @@ class Located(NamedTuple):
 def locate(id: str) -> Located:
     """The index can be a moment behind Mail, so its copies are checked against the store first."""
     located = _look_up(id)
-    if (present := _still_there(located)) != located.copies:
-        with disk.lock("write", wait=False) as held:
-            if held:
-                sync_messages()
-        try:
-            present = _still_there(fresh := _look_up(id))
-        except MailspurError as error:
-            if error.code != "no_such_message":
-                raise
-        else:
-            located = fresh
+    present = _still_there(located)
+    if present != located.copies and (fresh := catch_up(id)):
+        located, present = fresh, _still_there(fresh)
     if not present:
         raise MailspurError("gone", f"“{located.message.title}” is no longer in Mail.", "Search again.")
     return located._replace(copies=present)
+
+
+def catch_up(id: str) -> Located | None:
+    """The message after a sync. None if it is gone, or if another sync is at work."""
+    with disk.lock("write", wait=False) as held:
+        if not held:
+            return None
+        sync_messages()
+    try:
+        return _look_up(id)
+    except MailspurError as error:
+        if error.code != "no_such_message":
+            raise
+    return None
 
 
 def _look_up(id: str) -> Located:

@@ -1,6 +1,6 @@
 """The Alfred workflow's scripts.
 
-Every row names, in its variables, a `route` (show a `screen`, `run` a command, show `text`, or `copy`
+Every row names, in its variables, a `route` (show a `screen`, `run` a command, `read` a message, or `copy`
 its argument), a `command` and a `target`. The workflow's graph only follows the route.
 """
 
@@ -11,6 +11,12 @@ from mailspur import lean
 # Each screen's module and function. A keystroke imports only its own.
 _SCREENS = {
     "mail": ("results", "mail_screen"),
+    "person": ("results", "mail_screen"),
+    "thread": ("results", "thread_screen"),
+    "actions": ("actions", "actions_screen"),
+    "flag": ("actions", "choices_screen"),
+    "move": ("actions", "choices_screen"),
+    "reply-with-file": ("drafts", "reply_screen"),
     "files": ("files", "files_screen"),
     "pass-on": ("drafts", "pass_on_screen"),
     "drafts": ("drafts", "drafts_screen"),
@@ -21,7 +27,7 @@ _SCREENS = {
 def main(argv: list[str]) -> None:
     mode, command, *arguments = argv
     try:
-        output = _screen(command, "".join(arguments)) if mode == "screen" else _run(mode, command, arguments)
+        output = _screen(command, "".join(arguments)) if mode == "screen" else _run(command, arguments)
     except Exception as error:  # noqa: BLE001 - Alfred would show an empty list, and no trace of why
         output = _failure(mode, error)
     lean.print_and_exit(output)
@@ -33,7 +39,7 @@ def _screen(name: str, query: str) -> str:
     return lean.to_json(draw(query))
 
 
-def _run(mode: str, command: str, arguments: list[str]) -> str:
+def _run(command: str, arguments: list[str]) -> str:
     from mailspur.frontends.alfred import commands
 
     return commands.run(command, lean.getenv("target"), arguments)

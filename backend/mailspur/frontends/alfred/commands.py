@@ -1,4 +1,4 @@
-"""What the workflow's Run Scripts do. What they return is shown as a notification."""
+"""What the workflow's Run Scripts do. What they return goes to the Text View or a notification."""
 
 from __future__ import annotations
 
@@ -11,12 +11,15 @@ from mailspur.frontends.alfred.drafts import PATH_SEPARATOR
 from mailspur.lean import getenv
 from mailspur.tasks import compose, deliver
 from mailspur.tasks.perform import perform
+from mailspur.tasks.read import read
 
 
 def run(command: str, target: str, arguments: list[str]) -> str:
     files = getenv("files").split(PATH_SEPARATOR)
     if command == "choose-recipients":
         return _pass_on_files(arguments)
+    if command == "read":
+        return str(read(target))
     if command == "new-draft":
         return _open(*compose.new_draft(files, to="".join(arguments), reply_to=target))
     if command == "attach":

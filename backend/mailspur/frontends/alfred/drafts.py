@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mailspur import display, lean, settings
 from mailspur.drafts import sizes
-from mailspur.drafts.finder import find_files
+from mailspur.drafts.finder import find_files, on_disk
 from mailspur.drafts.listing import Summary, waiting
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
@@ -25,16 +25,20 @@ def drafts_screen(query: str) -> Row:
         rest = query[len(chosen) + 1 :]
         lead = query[: len(chosen) + 1] + "to:" * rest.startswith("to:")
         typed = "" if "to:".startswith(rest) else query[len(lead) :]
-        return rows.screen(_recipient_rows([settings.expand_home(chosen)], typed, lead))
+        return rows.screen(_recipient_rows([on_disk(chosen)], typed, lead))
     items = [_draft_row(draft) for draft in waiting() if _mentions(draft, query)]
     if query.strip() or not items:
-        items += file_rows(query, "New draft with this file", "screen", "recipients")
+        items += _file_rows(query, "New draft with this file", "screen", "recipients")
     return rows.screen(items)
 
 
 def recipients_screen(query: str) -> Row:
     files = lean.getenv("files")
     return rows.screen(_recipient_rows(files.split(PATH_SEPARATOR), query, "")) if files else drafts_screen(query)
+
+
+def reply_screen(query: str) -> Row:
+    return rows.screen(_file_rows(query, "Reply with this file", "run", "new-draft", lean.getenv("target")))
 
 
 def pass_on_screen(query: str) -> Row:
@@ -46,7 +50,7 @@ def pass_on_screen(query: str) -> Row:
     return rows.screen(_recipient_rows([path], query, "")) | {"variables": {"files": path}}
 
 
-def file_rows(query: str, purpose: str, route: str, command: str, target: str = "") -> list[Row]:
+def _file_rows(query: str, purpose: str, route: str, command: str, target: str = "") -> list[Row]:
     paths, notices = find_files(query.strip(), _FILES_SHOWN)
     if not paths:
         hint = f"Type words of a file’s name, or a path. Looked in {settings.FILE_FOLDERS.text()}."
@@ -67,7 +71,7 @@ def _chosen_file(query: str) -> str:
     """The file whose whole path, then a space, the query starts with."""
     path = query if query.startswith(("/", "~/")) else ""
     while path := path.rpartition(" ")[0]:
-        if lean.stamp(full := settings.expand_home(path)) and not lean.is_folder(lean.stat(full).st_mode):
+        if lean.stamp(full := on_disk(path)) and not lean.is_folder(lean.stat(full).st_mode):
             break
     return path
 

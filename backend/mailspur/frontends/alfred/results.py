@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from mailspur import display
+from mailspur import display, lean
 from mailspur.frontends.alfred import rows
 from mailspur.frontends.alfred.rows import Row
 from mailspur.tasks.actions import ON_MESSAGES
-from mailspur.tasks.find import find_messages
+from mailspur.tasks.find import find_messages, find_thread
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -20,7 +20,13 @@ _PAGE_MARK = "page:"
 def mail_screen(typed: str) -> Row:
     page, query = split_page(typed)
     answer = find_messages(query, offset=(page - 1) * PAGE, limit=PAGE, live=True)
-    return results_screen(typed, answer, message_rows(typed, answer))
+    return results_screen(typed, answer, _message_rows(typed, answer))
+
+
+def thread_screen(typed: str) -> Row:
+    page, query = split_page(typed)
+    answer = find_thread(lean.getenv("target"), query, offset=(page - 1) * PAGE, limit=PAGE, live=True)
+    return results_screen(typed, answer, _message_rows(typed, answer))
 
 
 def split_page(typed: str) -> tuple[int, str]:
@@ -32,11 +38,14 @@ def split_page(typed: str) -> tuple[int, str]:
     return 1, typed
 
 
-def message_rows(typed: str, answer: Answer) -> list[Row]:
+def _message_rows(typed: str, answer: Answer) -> list[Row]:
     if answer.messages and rows.has_paused(typed):
+        from pathlib import Path
+
         from mailspur.tasks.read import add_excerpts
 
-        add_excerpts(answer, hurried=True)
+        cache = lean.getenv("alfred_workflow_cache")
+        add_excerpts(answer, hurried=True, previews=Path(cache, "previews") if cache else None)
     return [_message_row(message) for message in answer.messages]
 
 
@@ -61,7 +70,7 @@ def results_screen(typed: str, answer: Answer, results: list[Row]) -> Row:
         items.append(rows.completion(f"There is no page {page}", "Back to the first", "more", query))
 
     screen = rows.screen(items, rerun=answer.syncing)
-    screen["variables"] = {"answered": f"={typed}"}
+    screen["variables"] = {"answered": rows.signature(typed)}
     if results and not rows.has_paused(typed):
         screen["rerun"] = rows.SOON
     return screen
@@ -74,12 +83,16 @@ def _message_row(message: Message) -> Row:
     matched, attached = (files, "") if message.matched_file else ("", files)
     # The end of a subtitle is cut off, so why the message matched comes before where it is.
     details = ["● " * message.unread + message.who, display.when(message.date), matched, message.excerpt, place]
+    if message.thread_size > 1:
+        details.insert(2, f"{message.thread_size} messages")
     details += ["⚑" * (message.flag is not None), attached]
+    all_actions = {"subtitle": "All actions", **rows.leads_to("screen", "actions", message.id)}
     return rows.row(
         message.title,
         " · ".join(filter(None, details)),
         message.icon,
         uid=message.id,
         text={"copy": message.link or message.title, "largetype": message.title},
-        **rows.with_actions(message, ON_MESSAGES),
+        **rows.with_actions(message, ON_MESSAGES, **{rows.ALL_ACTIONS: all_actions}),
+        **({"quicklookurl": message.preview} if message.preview else {}),
     )

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 Row = dict[str, object]
 
+MODIFIERS = {"cmd": "⌘", "alt": "⌥", "ctrl": "⌃", "shift": "⇧", "fn": "fn "}
+ALL_ACTIONS = "shift"
 SOON, WHILE_SYNCING = 0.15, 0.5
 
 _NOTICE_ICONS = {"no_access": "lock", "indexing": "progress", "damaged_index": "progress", "no_match": "search"}
@@ -35,14 +37,13 @@ def leads_to(route: str, command: str, target: str = "", arg: str = "", **variab
 
 
 def takes(action: Action, target: str, value: str) -> Row:
-    if action.kind in ("run", "copy"):
+    if action.kind in ("run", "copy", "read"):
         return leads_to(action.kind, action.name, target, arg=value)
     return leads_to("screen", action.name, target, arg=value, files="")
 
 
-def with_actions(result: Message | File, actions: tuple[Action, ...]) -> Row:
+def with_actions(result: Message | File, actions: tuple[Action, ...], **mods: Row) -> Row:
     """What Return and each modifier do to a result."""
-    mods = {}
     for action in actions:
         if action.alfred:
             value = action.value(result)
@@ -64,7 +65,7 @@ def notice(notice: Notice) -> Row:
 
 def proposal(proposal: Proposal) -> Row:
     icon = _PROPOSAL_ICONS.get(proposal.kind, "search")
-    return completion(proposal.title, proposal.detail, icon, proposal.query)
+    return completion(proposal.title, f"⇥ {proposal.detail}", icon, proposal.query)
 
 
 def completion(title: str, subtitle: str, icon: str, query: str) -> Row:
@@ -74,4 +75,8 @@ def completion(title: str, subtitle: str, icon: str, query: str) -> Row:
 
 def has_paused(query: str) -> bool:
     """Whether this run is Alfred's rerun of a query that has been answered once."""
-    return lean.getenv("answered") == f"={query}"
+    return lean.getenv("answered") == signature(query)
+
+
+def signature(query: str) -> str:
+    return f"{lean.getenv('command')}:{query}"  # Variables carry over from one screen to the next.

@@ -8,12 +8,12 @@ import click
 
 from mailspur import __version__
 from mailspur.errors import MailspurError
-from mailspur.frontends.cli import drafts, files, messages, upkeep
+from mailspur.frontends.cli import acting, drafts, files, messages, upkeep
 from mailspur.frontends.cli.output import fail
 
 
 @click.group(
-    commands=[*messages.COMMANDS, *files.COMMANDS, *drafts.COMMANDS, *upkeep.COMMANDS],
+    commands=[*messages.COMMANDS, *acting.COMMANDS, *files.COMMANDS, *drafts.COMMANDS, *upkeep.COMMANDS],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="mailspur")

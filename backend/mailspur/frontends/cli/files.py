@@ -7,7 +7,14 @@ from pathlib import Path
 import click
 
 from mailspur import display
-from mailspur.frontends.cli.messages import answer_report, explain_option, limit_option, offset_option, query_argument
+from mailspur.frontends.cli.messages import (
+    answer_report,
+    explain_option,
+    id_argument,
+    limit_option,
+    offset_option,
+    query_argument,
+)
 from mailspur.frontends.cli.output import Report, reporting
 
 
@@ -31,7 +38,7 @@ def files(query: tuple[str, ...], limit: int, offset: int, explain: bool) -> Rep
 
 @click.command()
 @click.option("--to", "folder", type=click.Path(path_type=Path), help="The folder; by default, Downloads.")
-@click.argument("id")
+@id_argument
 @reporting
 def save(id: str, folder: Path | None) -> Report:
     """Save a message's attachments, or one file found by `files`."""

@@ -1,16 +1,19 @@
-"""Commands that find messages and act on them. Each imports its task when it runs, to start quickly."""
+"""Commands that find and read messages. Each imports its task when it runs, to start quickly."""
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator
 
 import click
 
 from mailspur import display
-from mailspur.frontends.cli.output import Report, done, reporting
+from mailspur.errors import MailspurError
+from mailspur.frontends.cli.output import Report, reporting
 from mailspur.index.records import Message
 from mailspur.search.answer import Answer
 
+id_argument = click.argument("id")
 query_argument = click.argument("query", nargs=-1)
 limit_option = click.option("--limit", type=click.IntRange(1, 10**9), default=20, help="Results to show (20).")
 offset_option = click.option("--offset", type=click.IntRange(0, 10**9), default=0, help="Results to skip.")
@@ -64,14 +67,31 @@ def _describe(messages: list[Message]) -> Iterator[str]:
             yield f"{'':{len(message.id)}}  {detail}"
 
 
-@click.command("open")
-@click.argument("id")
+@click.command()
+@id_argument
 @reporting
-def open_(id: str) -> Report:
-    """Open a message in Mail."""
-    from mailspur.tasks import act
+def show(id: str) -> Report:
+    """Read a message from disk, without Mail."""
+    from mailspur.tasks.read import read
 
-    return done(act.open_message(id))
+    try:
+        letter = read(id)
+    except MailspurError as error:
+        if error.code in ("no_body", "no_access"):
+            error.hint += f" (`mailspur open {id}`)"
+        raise
+    return Report({"message": letter.to_json()}, [str(letter)])
 
 
-COMMANDS = [search, open_]
+@click.command()
+@id_argument
+@reporting
+def thread(id: str) -> Report:
+    """List the whole conversation, oldest first."""
+    from mailspur.tasks.find import find_thread
+
+    answer = find_thread(id, limit=sys.maxsize)
+    return answer_report(answer, _describe(answer.messages))
+
+
+COMMANDS = [search, show, thread]

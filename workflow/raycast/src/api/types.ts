@@ -23,8 +23,14 @@ export interface DeclaredAction {
   name: string;
   title: string;
   icon: string;
-  kind: "run" | "copy" | "draft";
+  kind: "run" | "copy" | "choose" | "read" | "thread" | "search" | "reply" | "draft";
   shortcut: string;
+}
+
+export interface Choice {
+  value: string;
+  title: string;
+  detail: string;
 }
 
 export interface Result {
@@ -45,6 +51,7 @@ export interface Message extends Result {
   locations: { account: string; mailbox: string }[];
   attachments: { name: string }[];
   top_hit: boolean;
+  thread_size: number;
   matched_file: string | null;
 }
 

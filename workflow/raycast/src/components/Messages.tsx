@@ -1,4 +1,4 @@
-import { List } from "@raycast/api";
+import { Detail, List } from "@raycast/api";
 import { escaped, markedUp, people } from "../api/text";
 import { Message, Piece } from "../api/types";
 import { useBackend } from "../hooks/useBackend";
@@ -25,7 +25,7 @@ function MessageItem({ message, around }: { message: Message; around: Surroundin
       icon={`${message.icon}.png`}
       title={message.title}
       subtitle={message.matched_file ? `in ${message.matched_file}` : message.who}
-      accessories={[{ text: message.when }]}
+      accessories={[...(message.thread_size > 1 ? [{ tag: `${message.thread_size}` }] : []), { text: message.when }]}
       detail={around.isSelected && <MessageDetail message={message} query={around.query} />}
       actions={<ResultActions result={message} around={around} />}
     />
@@ -43,6 +43,18 @@ function MessageDetail({ message, query }: { message: Message; query: string }) 
     Attachments: message.attachments.map(({ name }) => name).join(", "),
   };
   return <List.Item.Detail isLoading={isLoading} markdown={markdown} metadata={<Fields fields={fields} />} />;
+}
+
+/** The message in the whole window. */
+export function Reader({ message, around }: { message: Message; around: Surroundings }) {
+  const actions = around.actions.filter(({ kind }) => kind !== "read");
+  return (
+    <Detail
+      {...useMessageText(message, around.query)}
+      navigationTitle={`${message.who} · ${message.when}`}
+      actions={<ResultActions result={message} around={{ ...around, actions, complete: undefined }} />}
+    />
+  );
 }
 
 function useMessageText({ id, title }: { id: string; title: string }, query: string) {

@@ -1,9 +1,10 @@
-import { Action, ActionPanel, Keyboard, List } from "@raycast/api";
-import { PropsWithChildren } from "react";
+import { Action, ActionPanel, Keyboard, List, useNavigation } from "@raycast/api";
+import { PropsWithChildren, useState } from "react";
 import { perform } from "../api/perform";
-import { DeclaredAction, Result } from "../api/types";
+import { Choice, DeclaredAction, Message, Result } from "../api/types";
 import { useBackend } from "../hooks/useBackend";
 import { DraftForm } from "./DraftForm";
+import { Messages, Reader } from "./Messages";
 import { NoticeView } from "./Remedies";
 import { Surroundings } from "./SearchList";
 
@@ -38,9 +39,54 @@ function ResultAction({ action, result, around }: { action: DeclaredAction; resu
       return <Action {...shown} onAction={() => run(value)} />;
     case "copy":
       return <Action.CopyToClipboard {...shown} content={value} />;
+    case "choose":
+      return <Action.Push {...shown} target={<Choices action={action} id={result.id} onChoose={run} />} />;
+    case "read":
+      return <Action.Push {...shown} target={<Reader message={result as Message} around={around} />} />;
+    case "thread":
+      return <Action.Push {...shown} target={<Messages request={["raycast", "thread", result.id]} />} />;
+    case "search":
+      return <Action.Push {...shown} target={<Messages query={value} />} />;
+    case "reply":
+      return <Action.Push {...shown} target={<DraftForm replyTo={result.id} />} />;
     case "draft":
       return <Action.Push {...shown} target={<PassOn id={result.id} />} />;
   }
+}
+
+function Choices(props: { action: DeclaredAction; id: string; onChoose: (value: string) => void }) {
+  const { action, id, onChoose } = props;
+  const [typed, setTyped] = useState("");
+  const { data, problem, isLoading, reload } = useBackend<{ choices: Choice[] }>([
+    "raycast",
+    "choices",
+    action.name,
+    id,
+    typed,
+  ]);
+  const { pop } = useNavigation();
+  const choose = (value: string) => {
+    pop();
+    onChoose(value);
+  };
+  return (
+    <List searchText={typed} onSearchTextChange={setTyped} searchBarPlaceholder={action.title} isLoading={isLoading}>
+      {problem && <NoticeView notice={problem} reload={reload} />}
+      {data?.choices.map(({ value, title, detail }) => (
+        <List.Item
+          key={value}
+          icon={`${action.icon}.png`}
+          title={title}
+          subtitle={detail}
+          actions={
+            <ActionPanel>
+              <Action title={action.title} onAction={() => choose(value)} />
+            </ActionPanel>
+          }
+        />
+      ))}
+    </List>
+  );
 }
 
 function PassOn({ id }: { id: string }) {

@@ -1,0 +1,102 @@
+import json
+
+import pytest
+
+from mailspur.tasks import act
+from tests.support.mac import wait_until
+from tests.support.store import APRIL_2023, mail
+
+
+@pytest.fixture
+def id(mac):
+    """A message with one copy in the Inbox and one in another account."""
+    mac.other = mac.store.add_mailbox(mac.store.add_account("Home"), "Archive")
+    message = mail(message_id="a@x.example")
+    mac.store.add(message, mac.other, read=False)
+    mac.receive(message, read=False)
+    return mac.one("devis")["id"]
+
+
+def places(mac):
+    return [location["mailbox"] for location in mac.one("devis in:anywhere")["locations"]]
+
+
+@pytest.mark.parametrize(
+    ("command", "verb"), [("reply", "reply"), ("reply --all", "reply-all"), ("forward", "forward")]
+)
+def test_replies_are_mails_own_from_the_inbox_copy(mac, id, command, verb):
+    assert "Work ▸ INBOX" in mac.json(command, id)["message"]
+    assert mac.script_calls() == [["message", verb, "2", mac.account.uuid, "INBOX", "a@x.example", "Devis"]]
+
+
+def test_marks_and_flags_take_every_copy_and_show_in_the_next_search(mac, id):
+    mac.json("mark", "--read", id)
+    mac.json("flag", "--color", "Purple", id)
+    assert mac.one("is:read")["flag_color"] == "purple"
+    assert sorted(call[2] for call in mac.script_calls()) == ["1", "1", "2", "2"]
+    mac.json("flag", "--clear", id)
+    mac.json("mark", "--unread", id)
+    assert mac.subjects("is:unread -is:flagged") == ["Devis"]
+
+
+def test_a_move_says_which_copy_it_took(mac, id):
+    said = mac.json("move", id, "renovations")["message"]
+    assert said == "Moved from Work ▸ INBOX to Work ▸ Chantiers/Rénovations. Another copy stays in Home ▸ Archive."
+    mac.json("move", "--in", "home archive", id, "inbox")
+    assert places(mac) == ["INBOX", "Chantiers/Rénovations"]
+    assert mac.error("move", id, "nowhere")["code"] == "no_such_mailbox"
+    assert mac.error("move", id, "work")["code"] == "ambiguous_mailbox"
+
+
+def test_a_move_that_mail_reports_and_does_not_make_is_a_failure(mac, id, monkeypatch):
+    monkeypatch.setattr(act, "SECONDS_FOR_MOVE", 0.3)
+    mac.script_answers("message", out="done")
+    assert mac.error("move", id, "sent")["code"] == "move_failed"
+    with mac.without_disk_access():
+        assert json.loads(mac.spawn("trash", "--json", id).out)["error"]["code"] == "move_unverified"
+
+
+def test_a_gmail_move_changes_the_label(mac):
+    gmail = mac.store.add_account("Gmail")
+    all_mail = mac.store.add_mailbox(gmail, "[Gmail]/All Mail", "all")
+    inbox, _ = (mac.store.add_mailbox(gmail, name, backing=all_mail) for name in ("INBOX", "Clients"))
+    mac.store.add(mail(), inbox)
+    mac.sync()
+    mac.json("move", mac.one("devis")["id"], "clients")
+    assert mac.script_calls()[0][4] == "[Gmail]/All Mail"
+    assert places(mac) == ["Clients", "[Gmail]/All Mail"]
+
+
+def test_trash_never_deletes(mac, id):
+    mac.json("trash", id)
+    assert places(mac) == ["Archive", "Trash"]
+    assert mac.error("trash", "--in", "trash", id)["code"] == "already_there"
+    assert len(mac.script_calls()) == 1
+
+
+def test_a_stale_row_never_reaches_another_message(mac):
+    mac.receive(mail("Un"), mail("Deux", date=APRIL_2023 + 1))
+    id = mac.one("un ")["id"]
+    mac.store.renumber()
+    mac.store.commit()
+    mac.json("flag", id)
+    assert mac.subjects("is:flagged") == ["Un"]
+
+
+@pytest.mark.parametrize("command", ["open", "trash"])
+def test_a_message_that_has_gone_is_said_and_leaves_the_index(mac, command):
+    (row, _) = mac.receive(mail(), mail("Autre"))
+    id = mac.one("devis")["id"]
+    mac.store.remove(row)
+    mac.store.commit()
+    assert mac.error(command, id)["code"] == "gone"
+    assert (mac.search("devis"), mac.calls("open"), mac.script_calls()) == ([], [], [])
+
+
+@pytest.mark.parametrize("number", [-1728, 9001])
+def test_when_mail_says_it_has_gone_a_sync_starts(mac, id, number):
+    mac.script_answers("message", error=number)
+    mac.store.add(mail("Nouveau"), mac.inbox)
+    mac.store.commit()
+    assert json.loads(mac.spawn("reply", "--json", id).out)["error"]["code"] == "gone"
+    assert wait_until(lambda: mac.subjects("nouveau")) == ["Nouveau"]

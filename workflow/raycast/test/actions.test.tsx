@@ -1,0 +1,41 @@
+import { waitFor } from "@testing-library/react";
+import { expect, test } from "vitest";
+import SearchMail from "../src/search-mail";
+import { calls, choose, cli, file, launch, row, search, standIn, titles, type, view } from "./mac";
+import { closeMainWindow, showToast } from "./raycast";
+
+const QUOTE = "Devis lot 4";
+
+test("read, then the thread, then all mail with the person", async () => {
+  launch(<SearchMail fallbackText="lucarnes" />);
+  await choose("Read", QUOTE);
+  await view().findByText(/charpente et couverture/);
+  await choose("Show Thread");
+  await waitFor(() => expect(titles()).toEqual([QUOTE, `Re: ${QUOTE}`, `Re: ${QUOTE}`]));
+  await choose("All Mail with This Person", QUOTE);
+  await waitFor(() => expect(titles()[0]).toBe("Relance : solde du lot 4"));
+});
+
+test("reply is Mail's own, and a reply with a file is a draft", async () => {
+  launch(<SearchMail fallbackText="lucarnes" />);
+  await choose("Reply All", QUOTE);
+  await waitFor(() => expect(calls("osascript")[0]).toMatch(/message.applescript mailspur reply-all \d+ /));
+
+  await choose("Reply with a File", QUOTE);
+  type("Files", file("Signé.pdf"));
+  await choose("Open Draft in Mail");
+  await waitFor(() => expect(closeMainWindow).toHaveBeenCalledTimes(2));
+  expect(cli("draft", "list").drafts).toMatchObject([{ subject: `Re: ${QUOTE}`, to: [{ name: "Jean Dupont" }] }]);
+});
+
+test("mailboxes are completed as one types, and a refusal is said", async () => {
+  standIn("osascript", "echo '1:2: execution error: Not authorized (-1743)' >&2; exit 1");
+  launch(<SearchMail fallbackText="lucarnes" />);
+  await choose("Move to Mailbox", QUOTE);
+  await search("corb");
+  expect(titles()).toEqual(["Corbeille"]);
+  await choose("Move to Mailbox", "Corbeille");
+  const refusal = { style: "Failure", title: expect.stringMatching(/^Raycast may not control Mail/) };
+  await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(refusal)));
+  await row(QUOTE);
+});
