@@ -5,7 +5,7 @@ import sqlite3
 from urllib.parse import unquote
 
 from mailspur.demo.mail import Mail
-from mailspur.demo.store import Box, StoreWriter
+from mailspur.demo.store import STORE_UUID, Box, StoreWriter
 
 ME = "Camille Roux <camille@atelier.example>"
 DUPONT = "Jean Dupont <jean.dupont@toitures.example>"
@@ -23,19 +23,20 @@ class Store(StoreWriter):
         url, source = self.db.execute("SELECT url, source FROM mailboxes WHERE ROWID = ?", (row,)).fetchone()
         account, *pieces = url.partition("://")[2].split("/")
         folder = self.folder.joinpath(account, *(f"{unquote(piece)}.mbox" for piece in pieces))
-        return Box(row, folder / next(self.folder.glob("**/Data")).parent.name / "Data", source and self.box(source))
+        return Box(row, folder / STORE_UUID / "Data", source and self.box(source))
 
-    def files(self, row):
+    def files(self, row, box=None):
         """A row's message file and folder of attachments, where they exist."""
-        return [*self.folder.glob(f"**/Messages/{row}.*emlx"), *self.folder.glob(f"**/Attachments/{row}")]
+        folder = box.data if box else self.folder
+        return [*folder.glob(f"**/Messages/{row}.*emlx"), *folder.glob(f"**/Attachments/{row}")]
 
-    def remove_files(self, row):
-        for path in self.files(row):
+    def remove_files(self, row, box=None):
+        for path in self.files(row, box):
             shutil.rmtree(path) if path.is_dir() else path.unlink()
 
-    def remove(self, row):
+    def remove(self, row, box=None):
         """Like Mail, this leaves the recipients behind."""
-        self.remove_files(row)
+        self.remove_files(row, box)
         self.db.execute("DELETE FROM messages WHERE ROWID = ?", (row,))
         self.db.execute("DELETE FROM labels WHERE message_id = ?", (row,))
         self.db.execute("DELETE FROM attachments WHERE message = ?", (row,))

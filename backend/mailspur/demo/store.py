@@ -16,7 +16,7 @@ from urllib.parse import quote
 
 from mailspur.demo.mail import Mail
 
-_STORE_UUID = "5B1C7A52-0D0E-4F6B-9E43-7C1D2A9F8E10"
+STORE_UUID = "5B1C7A52-0D0E-4F6B-9E43-7C1D2A9F8E10"
 _ROLE_BITS = {"all": 0x400, "archive": 0x800, "drafts": 0x1000, "junk": 0x4000, "sent": 0x8000, "trash": 0x10000}
 _PREFIX = re.compile(r"(?:(?:Re|Fwd|Tr): )*")
 _TRAILER = plistlib.dumps({"flags": 1 << 33})
@@ -52,7 +52,7 @@ class StoreWriter:
         self.db.execute("PRAGMA synchronous = OFF")
         if is_new:
             self.db.executescript(Path(__file__).with_name("envelope.sql").read_text())
-            info = {"LastUsedVersionDirectoryName": "V10", "VersionDirectoryIdentifiers": {"V10": _STORE_UUID}}
+            info = {"LastUsedVersionDirectoryName": "V10", "VersionDirectoryIdentifiers": {"V10": STORE_UUID}}
             (self.root / "PersistenceInfo.plist").write_bytes(plistlib.dumps(info))
 
     def commit(self) -> None:
@@ -86,7 +86,7 @@ class StoreWriter:
         folder.mkdir(parents=True, exist_ok=True)
         if role:
             self._advertise(account, path, role)
-        return Box(row, folder / _STORE_UUID / "Data", backing)
+        return Box(row, folder / STORE_UUID / "Data", backing)
 
     def add(self, mail: Mail, *boxes: Box, read: bool = True, flag: int | None = None, file: str = "whole") -> int:
         """One stored copy, in a folder or under Gmail labels. See `write_file` for `file`."""

@@ -43,6 +43,9 @@ def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> A
                 answer.completions = complete(index, parsed)
                 answer.completions_first = not parsed.terms[-1].value
     except MailspurError as error:
+        if error.code == "damaged_index" and (obstacle := Freshness({}, refresh=False).problem):
+            message = f"The index is damaged and cannot be rebuilt. {obstacle.message}"
+            raise MailspurError(obstacle.code, message, obstacle.hint) from error
         if not live or error.code != "no_index":
             raise
         state, answer = {}, Answer()

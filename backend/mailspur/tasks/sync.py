@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-import sqlite3
-import time
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -16,14 +14,11 @@ from mailspur.errors import MailspurError
 from mailspur.handoff import handouts
 from mailspur.index import compaction, storage
 from mailspur.index.coverage import waiting_attachments
-from mailspur.index.freshness import damage_path, failure_path
+from mailspur.index.freshness import failure_path
 from mailspur.index.reader import index_path
 from mailspur.index.update import Progress, update_messages
-from mailspur.index.writer import set_state
 from mailspur.tasks import log
 from mailspur.tasks.filing import file_sent_drafts
-
-_SECONDS_BETWEEN_VERIFICATIONS = 7 * 86_400
 
 
 def _silent(what: str, done: int, total: int) -> None:
@@ -81,28 +76,15 @@ def in_background() -> None:
 
 
 def _update_or_repair(store: Store, rebuild: bool, progress: Progress) -> int:
-    if not os.path.exists(damage_path()):
-        try:
-            with (storage.replacement if rebuild else storage.writable)(index_path()) as db:
-                _verify(db)
-                return update_messages(db, store, progress)
-        except MailspurError as error:
-            if error.code != "damaged_index":
-                raise
+    try:
+        with (storage.replacement if rebuild else storage.writable)(index_path()) as db:
+            return update_messages(db, store, progress)
+    except MailspurError as error:
+        if error.code != "damaged_index":
+            raise
     storage.remove(index_path())  # Only now, with the store known to be readable.
-    Path(damage_path()).unlink(missing_ok=True)
     with storage.writable(index_path()) as db:
         return update_messages(db, store, progress)
-
-
-def _verify(db: sqlite3.Connection) -> None:
-    """Now and then, look for damage that no search has met yet."""
-    verified = db.execute("SELECT value FROM state WHERE name = 'verified_at'").fetchone()
-    if not verified or time.time() - verified[0] > _SECONDS_BETWEEN_VERIFICATIONS:
-        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-        if verdict != "ok":
-            raise sqlite3.DatabaseError(verdict)
-        set_state(db, verified_at=time.time())
 
 
 def _compact(*, force: bool) -> None:

@@ -1,0 +1,108 @@
+"""A seeded state machine changes Mail's store at random, and syncs."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
+
+from tests.support.mac import Mac
+from tests.support.store import APRIL_2023, DUPONT, ME, mail
+
+MAILS = [
+    mail(
+        f"Sujet {number % 3}",
+        f"corps{number} commun",
+        sender=ME if number % 4 == 0 else DUPONT,
+        date=APRIL_2023 + number // 2,
+        message_id=["", "shared@x.example", f"{number}@x.example"][min(number % 5, 2)],
+        references=["shared@x.example"] if number % 2 else [],
+        files=[("photo.jpg", b"%d" % number)] if number % 3 == 0 else [],
+    )
+    for number in range(8)
+]
+some = st.integers(0, 99)
+files = st.sampled_from(["whole", "partial", "hollow", "none"])
+has_mail = precondition(lambda self: self.rows)
+
+
+class Changes(RuleBasedStateMachine):
+    @initialize(first_row=st.sampled_from([1, 996]))
+    def open_mail(self, first_row):
+        self.mac = mac = Mac(Path(tempfile.mkdtemp())).with_one_account()
+        self.store = mac.store
+        gmail = self.store.add_account("Gmail")
+        self.all_mail = self.store.add_mailbox(gmail, "[Gmail]/All Mail", "all")
+        self.labels = [self.store.add_mailbox(gmail, name, backing=self.all_mail) for name in ("INBOX", "Projets")]
+        self.boxes = [mac.inbox, mac.sent, mac.trash, self.all_mail]
+        self.store.skip_to_row(first_row)
+        self.rows = {}
+
+    def pick(self, number):
+        return sorted(self.rows)[number % len(self.rows)]
+
+    @rule(message=st.sampled_from(MAILS), box=some, file=files)
+    def receive(self, message, box, file):
+        box = self.boxes[box % 4]
+        self.rows[self.store.add(message, box, file=file)] = message, box
+
+    @has_mail
+    @rule(which=some)
+    def remove(self, which):
+        self.store.remove(row := self.pick(which))
+        del self.rows[row]
+
+    @has_mail
+    @rule(which=some, box=some)
+    def move(self, which, box):
+        message, _ = self.rows.pop(row := self.pick(which))
+        self.rows[self.store.move(row, self.boxes[box % 4])] = message, self.boxes[box % 4]
+
+    @has_mail
+    @rule(which=some, read=st.booleans(), color=st.none() | st.integers(0, 6), labels=st.integers(0, 2))
+    def change_state(self, which, read, color, labels):
+        self.store.update(row := self.pick(which), read=read)
+        self.store.set_flag(row, color)
+        if self.rows[row][1] is self.all_mail:
+            self.store.set_labels(row, *self.labels[:labels])
+
+    @has_mail
+    @rule(which=some, file=files)
+    def download_or_evict(self, which, file):
+        self.store.remove_files(row := self.pick(which))
+        self.store.write_file(*self.rows[row], row, file)
+
+    @has_mail
+    @rule()
+    def renumber(self):
+        self.rows = {new: self.rows[old] for old, new in self.store.renumber().items()}
+
+    @rule(compact=st.booleans())
+    def sync(self, compact):
+        self.store.commit()
+        before = self.snapshot()
+        refused = self.mac.run("sync", *["--compact"] * compact)
+        assert self.snapshot() == before
+        if refused.status:
+            assert "ids map to files" in refused.err
+            assert not any(self.store.files(row) for row in self.rows)
+            return
+        self.mac.assert_equals_fresh_build()
+        with_text = {message.body for row, (message, _) in self.rows.items() if self.store.files(row)}
+        assert {found["excerpt"] for found in self.mac.search("in:anywhere commun")} == with_text
+
+    def snapshot(self):
+        """Every byte but the shared memory that SQLite's readers must write to."""
+        paths = [path for path in self.store.root.parent.rglob("*") if path.is_file() and "-shm" not in path.name]
+        return {path: path.read_bytes() for path in paths}
+
+    def teardown(self):
+        if hasattr(self, "mac"):
+            self.sync(compact=False)
+            shutil.rmtree(self.mac.folder)
+
+
+TestChanges = Changes.TestCase
+TestChanges.settings = settings(max_examples=25, stateful_step_count=30)
