@@ -20,7 +20,6 @@ _MARKUP = re.compile(
 )
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|\shidden(?:=|\s*$)", re.IGNORECASE)
 _LINK = re.compile(r"""\shref\s*=\s*["']?((?:https?:|mailto:)[^"'\s]+)""", re.IGNORECASE)
-_SPACES = re.compile(r"[^\S\n]+")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 _VOID = {"area", "base", "br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
@@ -93,7 +92,7 @@ class _Page:
         self._pieces.append(html.unescape(source if self._preformatted else source.replace("\n", " ")))
 
     def text(self) -> str:
-        text = _SPACES.sub(" ", "".join(self._pieces)).replace(" \n", "\n").replace("\n ", "\n")
+        text = "\n".join([" ".join(line.split()) for line in "".join(self._pieces).split("\n")])
         return _BLANK_LINES.sub("\n\n", text).strip()
 
     def _item(self) -> None:

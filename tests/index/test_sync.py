@@ -55,13 +55,18 @@ def test_a_half_written_file_is_read_again_once_it_is_whole(mac):
     assert mac.subjects("ardoises") == ["Devis"]
 
 
-def test_more_messages_in_one_second_than_there_are_slots(mac):
+def test_many_messages_in_one_second_keep_their_date_and_their_order(mac):
     last_second = APRIL_2023 + 14 * 3600 - 1
     mac.receive(
         *(mail(f"Alerte {n}", date=last_second, raw=b"Message-ID: <x>\n\n", message_id="") for n in range(1100))
     )
     assert len(mac.json("search", "--limit", 2000, "alerte date:2023-04-11")["results"]) == 1100
     assert mac.search("alerte date:2023-04-12") == []
+    mac.receive(mail("Alerte suivante", date=last_second + 1), mail("Alerte jumelle", date=last_second))
+    grown = mac.subjects("alerte", "--sort", "date")
+    assert grown[0] == "Alerte suivante"
+    mac.sync("--rebuild")
+    assert mac.subjects("alerte", "--sort", "date") == grown
 
 
 def test_no_text_is_stored_and_the_folder_is_private(mac):

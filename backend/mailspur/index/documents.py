@@ -16,11 +16,11 @@ from mailspur.applemail.store import Store
 from mailspur.documents import limits
 from mailspur.documents.extract import extract
 from mailspur.documents.limits import Extracted
-from mailspur.index import storage, writer
+from mailspur.index import segments, storage, writer
 from mailspur.index.coverage import waiting_attachments
 from mailspur.index.entries import Entry, best_reading, make_entry
 from mailspur.index.reader import Index, index_path
-from mailspur.index.schema import SEQ_SHIFT
+from mailspur.index.schema import FILE_SHIFT
 from mailspur.index.update import Progress
 from mailspur.workers import Pool, WorkerStopped
 
@@ -41,6 +41,9 @@ class _Read(NamedTuple):
 def update_documents(progress: Progress) -> None:
     """Read every waiting attachment, newest first, those of mail that arrives meanwhile included."""
     total, processes = waiting_attachments(), min(os.cpu_count() or 1, _MOST_WORKERS)
+    if total > segments.BULK:
+        with disk.lock("write"), storage.writable(index_path()) as db:
+            segments.begin_bulk(db)
     pool = Pool(extract, processes, seconds=limits.MAX_SECONDS, memory=limits.MAX_MEMORY, low_priority=True)
     with closing(pool), closing(_Pass(pool)) as current:
         while current.next_batch():
@@ -60,7 +63,7 @@ class _Pass:
 
     def next_batch(self) -> bool:
         with Index() as index:
-            query = f"SELECT file >> {SEQ_SHIFT} FROM attachments WHERE state = 'waiting' ORDER BY file DESC"
+            query = f"SELECT file >> {FILE_SHIFT} FROM attachments WHERE state = 'waiting' ORDER BY file DESC"
             wanted: dict[int, list[int]] = {}
             for (seq,) in index.cursor(query):
                 if seq not in self._changed:

@@ -13,7 +13,7 @@ from mailspur.applemail.content import Attachment, Content, read_content
 from mailspur.applemail.emlx import Unreadable
 from mailspur.applemail.store import Copy, Store, changed_at, digest
 from mailspur.folding import fold, words
-from mailspur.index.schema import MARK, SEQ_SHIFT, address_token
+from mailspur.index.schema import FILE_SHIFT, MARK, address_token
 from mailspur.people import Person
 
 MAX_BODY_CHARACTERS = 2_000_000
@@ -175,7 +175,7 @@ def _files(copy: Copy, content: Content | None) -> list[File]:
     return [
         File(part, name, size, "not_downloaded" if source is None else "waiting")
         for part, name, size, source in (*found, *elsewhere)
-    ][: 1 << SEQ_SHIFT]
+    ][: 1 << FILE_SHIFT]
 
 
 def _people_text(people: tuple[Person, ...]) -> str:

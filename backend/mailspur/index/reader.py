@@ -5,7 +5,7 @@ from __future__ import annotations
 from mailspur import lean, settings
 from mailspur.errors import MailspurError
 from mailspur.index.records import File, Mailbox, Message
-from mailspur.index.schema import FORMAT, SEQ_SHIFT
+from mailspur.index.schema import FILE_SHIFT, FORMAT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -117,7 +117,7 @@ class Index:
         rows = {
             row[0]: row for row in self.rows(f"SELECT {File.COLUMNS} FROM attachments WHERE file IN ({listed(keys)})")
         }
-        messages = self.messages([key >> SEQ_SHIFT for key in keys])
+        messages = self.messages([key >> FILE_SHIFT for key in keys])
         return [File(rows[key], message) for key, message in zip(keys, messages)]
 
     def files_of(self, message: Message) -> list[File]:
@@ -147,7 +147,7 @@ def _not_found(what: str, id: str) -> MailspurError:
 
 
 def file_keys(message: Message) -> list[int]:
-    return [(message.seq << SEQ_SHIFT) + position for position in range(len(message.filenames))]
+    return [(message.seq << FILE_SHIFT) + position for position in range(len(message.filenames))]
 
 
 def prominence(mailbox: Mailbox) -> tuple[int, str, str]:

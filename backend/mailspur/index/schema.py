@@ -5,8 +5,8 @@ from __future__ import annotations
 FORMAT = 1
 APPLICATION_ID = 0x4D537072  # "MSpr"
 
-# A message's `seq` is its date shifted left, plus a slot; a file's is its message's shifted, plus a position.
-SEQ_SHIFT = 10
+# A message's `seq` is its date in seconds, or the next free number. A file's is that, shifted, plus its position.
+FILE_SHIFT = 10
 
 # Tokens that folding never produces, so that no query can type them.
 MARK = "¤"  # In every row, to give NOT something to subtract from, and between texts, to end phrases.
@@ -19,7 +19,7 @@ RECORD_SEPARATOR = "\x1e"
 COLUMNS = ("body", "documents", "subject", "sender", "direct", "copied", "blind", "filenames")
 HEADER_COLUMNS = ("subject", "sender", "filenames")
 # Each full-text table: its columns, and the shift from its rowids to a message's `seq`.
-TEXT_TABLES = {"message_text": (COLUMNS, 0), "header_text": (HEADER_COLUMNS, 0), "file_text": (COLUMNS, SEQ_SHIFT)}
+TEXT_TABLES = {"message_text": (COLUMNS, 0), "header_text": (HEADER_COLUMNS, 0), "file_text": (COLUMNS, FILE_SHIFT)}
 
 
 def address_token(address: str) -> str:
@@ -69,6 +69,7 @@ def creation_script() -> str:
     text_tables = "".join(
         f"CREATE VIRTUAL TABLE {table} USING fts5({', '.join(columns)}, {options});"
         f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row);"
+        f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', 32000000);"  # Room for a whole batch.
         for table, (columns, _) in TEXT_TABLES.items()
     )
     return f"""

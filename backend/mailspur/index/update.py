@@ -10,7 +10,7 @@ from contextlib import closing
 from functools import partial
 
 from mailspur.applemail.store import Store
-from mailspur.index import writer
+from mailspur.index import segments, writer
 from mailspur.index.changes import Changes
 from mailspur.index.entries import Entry, read_entries
 
@@ -39,6 +39,8 @@ def update_messages(db: sqlite3.Connection, store: Store, progress: Progress) ->
 
     changes = Changes(db)
     changes.scan(store)
+    if len(changes) > segments.BULK:
+        segments.begin_bulk(db)
     _apply(db, store, changes, progress)
     with writer.transaction(db):
         changes.save_fingerprints()

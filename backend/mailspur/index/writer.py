@@ -16,11 +16,10 @@ from mailspur.applemail.store import digest
 from mailspur.folding import words
 from mailspur.index.entries import Entry
 from mailspur.index.records import pack_recipients, unpack_recipients
-from mailspur.index.schema import COLUMNS, FIELD_SEPARATOR, HEADER_COLUMNS, MARK, SEQ_SHIFT
+from mailspur.index.schema import COLUMNS, FIELD_SEPARATOR, FILE_SHIFT, HEADER_COLUMNS, MARK
 from mailspur.people import Person
 
-_SLOTS = 1 << SEQ_SHIFT
-_OF_MESSAGE = f"file BETWEEN :seq << {SEQ_SHIFT} AND (:seq + 1 << {SEQ_SHIFT}) - 1"
+_OF_MESSAGE = f"file BETWEEN :seq << {FILE_SHIFT} AND (:seq + 1 << {FILE_SHIFT}) - 1"
 
 TextRow = tuple[object, ...]
 
@@ -77,7 +76,7 @@ def add_documents(db: sqlite3.Connection, batch: list[tuple[int, Entry, list[Doc
             # No path has this stamp, so the next sync reads the message again.
             db.execute("INSERT OR REPLACE INTO awaited SELECT id, '', 0 FROM details WHERE seq = ?", (seq,))
             continue
-        files = [(d.state, d.digest, (seq << SEQ_SHIFT) + position) for position, d in enumerate(documents)]
+        files = [(d.state, d.digest, (seq << FILE_SHIFT) + position) for position, d in enumerate(documents)]
         db.executemany("UPDATE attachments SET state = ?, digest = ? WHERE file = ?", files)
         _watch_damaged_files(db, seq, entry)
         texts = [document.text for document in documents] + [""] * (len(entry.files) - len(documents))
@@ -95,7 +94,7 @@ def add_documents(db: sqlite3.Connection, batch: list[tuple[int, Entry, list[Doc
 
 def _watch_damaged_files(db: sqlite3.Connection, seq: int, entry: Entry) -> None:
     """A file that looks damaged may only be half downloaded."""
-    query = f"SELECT file % {_SLOTS} FROM attachments WHERE {_OF_MESSAGE} AND state = 'damaged'"
+    query = f"SELECT file % {1 << FILE_SHIFT} FROM attachments WHERE {_OF_MESSAGE} AND state = 'damaged'"
     for (position,) in db.execute(query, {"seq": seq}).fetchall():
         if position in entry.beside:
             db.execute("INSERT OR REPLACE INTO awaited VALUES (?, ?, ?)", (entry.lead.id, *entry.beside[position]))
@@ -107,7 +106,7 @@ def _text_rows(seq: int, entry: Entry, documents: list[str]) -> dict[str, list[T
         "message_text": [(seq, *text)],
         "header_text": [(seq, *(getattr(text, column) for column in HEADER_COLUMNS))],
         "file_text": [
-            ((seq << SEQ_SHIFT) + position, *text._replace(body=MARK, documents=document, filenames=name))
+            ((seq << FILE_SHIFT) + position, *text._replace(body=MARK, documents=document, filenames=name))
             for position, (name, document) in enumerate(zip(text.filenames.split(MARK), documents))
         ],
     }
@@ -127,7 +126,8 @@ class _Batch:
         self._totals: Counter[str] = Counter()
         self._people: dict[Person, list[int]] = {}
         self._changed_rows: set[int] = set()
-        self._last_seq: dict[int, int] = {}
+        self._last_seq: dict[int, int] = {}  # By date.
+        (self._spill,) = db.execute("SELECT coalesce(max(value), 0) FROM state WHERE name = 'spill'").fetchone()
 
     def replace(self, id: str, entry: Entry | None) -> None:
         old = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
@@ -145,6 +145,7 @@ class _Batch:
 
     def finish(self) -> None:
         db = self._db
+        set_state(db, spill=self._spill)
         blocks = {(row // ROWS_PER_BLOCK,) for row in self._changed_rows}
         db.executemany("DELETE FROM blocks WHERE block = ?", blocks)
         db.executemany(
@@ -188,20 +189,24 @@ class _Batch:
         self._db.execute(f"DELETE FROM attachments WHERE {_OF_MESSAGE}", {"seq": seq})
 
     def _add_text(self, entry: Entry) -> int:
-        seq = self._free_seq(entry)
+        seq = self._free_seq(entry.date)
         for table, rows in _text_rows(seq, entry, [""] * len(entry.files)).items():
             self._text.setdefault(table, []).extend(rows)
-        files = [((seq << SEQ_SHIFT) + position, *file) for position, file in enumerate(entry.files)]
+        files = [((seq << FILE_SHIFT) + position, *file) for position, file in enumerate(entry.files)]
         self._db.executemany("INSERT INTO attachments VALUES (?, ?, ?, ?, ?, NULL)", files)
         return seq
 
-    def _free_seq(self, entry: Entry) -> int:
-        """The slot comes from the id, so mail of the same second has the same order in every build."""
+    def _free_seq(self, date: int) -> int:
+        """Spare bits for a counter would make every full-text entry a byte longer, so a taken second spills over."""
         taken = "SELECT 1 FROM messages WHERE seq = ?1 UNION ALL SELECT 1 FROM tombstones WHERE seq = ?1"
-        seq = (entry.date << SEQ_SHIFT) + int(entry.lead.id, 16) % _SLOTS
+        seq = self._last_seq.get(date, date)
+        if date not in self._last_seq and self._db.execute(taken, (seq,)).fetchone():
+            last = "SELECT coalesce(max(seq), ?1) FROM messages WHERE seq BETWEEN ?1 AND ?1 + ?2 AND date = ?1"
+            (seq,) = self._db.execute(last, (date, self._spill)).fetchone()
         while self._db.execute(taken, (seq,)).fetchone():
-            # Skipping to the last one given keeps thousands of messages with one date from taking forever.
-            seq = self._last_seq[entry.date] = max(seq, self._last_seq.get(entry.date, 0)) + 1
+            seq += 1
+        self._last_seq[date] = seq
+        self._spill = max(self._spill, seq - date)
         return seq
 
     def _describe(self, seq: int, entry: Entry) -> None:

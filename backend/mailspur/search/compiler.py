@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mailspur.index.reader import Index, listed
-from mailspur.index.schema import MARK, SEQ_SHIFT
+from mailspur.index.schema import MARK
 from mailspur.search.meaning import END_OF_TIME, Condition, During, Match, Meaning
 from mailspur.search.parser import Group, Node
 
@@ -12,8 +12,6 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
 _FEW = 1000
-# When over a thousand messages share a second, their `seq` runs on into the following ones.
-_OVERFLOW_SECONDS = 3600
 
 
 class Corpus:
@@ -25,10 +23,10 @@ class Corpus:
         self.rows_by_key = rows.format(hint="NOT INDEXED")  # Any other order would need a sort.
         self.key = key
         self.size = size
-        self.shift = shift  # From a date to a key.
+        self.shift = shift  # From a message's `seq` to a key.
 
 
-MESSAGES = Corpus("message_text", "messages m {hint}", "m.seq", "m.size", SEQ_SHIFT)
+MESSAGES = Corpus("message_text", "messages m {hint}", "m.seq", "m.size", 0)
 
 
 class Plan:
@@ -45,7 +43,9 @@ class Plan:
 
         periods = [clause for clause in filters if isinstance(clause, During)]
         self.first = max([0, *(period.start for period in periods)]) << corpus.shift
-        self.last = min([END_OF_TIME, *(period.end for period in periods)]) + _OVERFLOW_SECONDS << corpus.shift
+        self.last = (
+            min([END_OF_TIME, *(period.end for period in periods)]) + index.state.get("spill", 0)
+        ) << corpus.shift
         self._passing = self._few_that_pass() if len(filters) > len(periods) else None
 
     def walk(
@@ -72,9 +72,30 @@ class Plan:
         conditions.append(f"{key} BETWEEN {first} AND {last}")
         if among:
             conditions.insert(0, f"{membership} IN ({listed(among)})")
-        query = f"SELECT {key} FROM {rows} WHERE {' AND '.join(conditions)} ORDER BY {key} DESC"
-        for (found,) in self._index.cursor(query, values):
-            yield found
+        query = f"SELECT {key}, m.date FROM {rows} WHERE {' AND '.join(conditions)} ORDER BY {key} DESC"
+        yield from self._by_date(self._index.cursor(query, values))
+
+    def _by_date(self, rows: Iterator[tuple[int, int]]) -> Iterator[int]:
+        """A key can be later than its date, never earlier. So a row is held until the walk has passed its date."""
+        held: list[tuple[int, int]] = []
+        newest = -1
+        for key, date in rows:
+            if newest > (reached := key >> self._corpus.shift):
+                yield from self._sorted([row for row in held if row[1] > reached])
+                held = [row for row in held if row[1] <= reached]
+                newest = max([date for _, date in held], default=-1)
+            held.append((key, date))
+            newest = max(newest, date)
+        yield from self._sorted(held)
+
+    def _sorted(self, rows: list[tuple[int, int]]) -> list[int]:
+        """Within one second by id, which unlike `seq` is the same in every build."""
+        if len(rows) < 2:
+            return [key for key, _ in rows]
+        shift = self._corpus.shift
+        seqs = listed([key >> shift for key, _ in rows])
+        ids = dict(self._index.rows(f"SELECT seq, id FROM details WHERE seq IN ({seqs})"))
+        return [key for key, _ in sorted(rows, key=lambda row: (-row[1], ids[row[0] >> shift], row[0]))]
 
     def _few_that_pass(self) -> list[int] | None:
         """The keys that pass the filters, if they are few. A walk would try every match to find them."""

@@ -45,7 +45,7 @@ def search_thread(index: Index, parsed: Parsed, id: str, *, offset: int, limit: 
     meaning = Meaning(parsed, index)
     meaning.includes_discarded = True
     plan = Plan(meaning, index)
-    ordered = sorted(plan.walk(thread_of(index, index.message(id).seq)))
+    ordered = list(plan.walk(thread_of(index, index.message(id).seq)))[::-1]
     answer = begin_answer(index, parsed, meaning, plan, MESSAGES, found=bool(ordered))
     answer.messages = index.messages(ordered[offset : offset + limit])
     answer.more = len(ordered) > offset + limit
@@ -55,7 +55,7 @@ def search_thread(index: Index, parsed: Parsed, id: str, *, offset: int, limit: 
 def _name_matched_files(index: Index, answer: Answer) -> None:
     """For each message, the attachment that has the most of the words sought."""
     keys = [key for message in answer.messages for key in file_keys(message)]
-    terms = [match for match in answer.sought if match.columns in ("", "filenames")]
+    terms = [match for match in answer.sought if match.columns in ("", "filenames") and match.is_telling]
     if not keys or not terms:
         return
     counts = dict.fromkeys(keys, 0)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mailspur.index.reader import Index
-from mailspur.index.schema import SEQ_SHIFT
+from mailspur.index.schema import FILE_SHIFT
 from mailspur.search.answer import Answer
 from mailspur.search.compiler import Corpus, Plan
 from mailspur.search.engine import begin_answer, take
@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-_ROWS = f"attachments a {{hint}} CROSS JOIN messages m ON m.seq = a.file >> {SEQ_SHIFT}"
-FILES = Corpus("file_text", _ROWS, "a.file", "a.size", 2 * SEQ_SHIFT)
+_ROWS = f"attachments a {{hint}} CROSS JOIN messages m ON m.seq = a.file >> {FILE_SHIFT}"
+FILES = Corpus("file_text", _ROWS, "a.file", "a.size", FILE_SHIFT)
 
 
 def search_files(index: Index, parsed: Parsed, *, offset: int, limit: int) -> Answer:

@@ -31,6 +31,11 @@ class Match(Node):
         self.description = description
         self.prefix = prefix
 
+    @property
+    def is_telling(self) -> bool:
+        """The first letter or two of a word are in nearly everything, and single nothing out."""
+        return not (self.prefix and len(self.tokens) == 1 and len(self.tokens[0]) < 3 and self.tokens[0].isascii())
+
 
 class Condition(Node):
     """SQL over the message `m`, made of our own words and integers."""

@@ -37,7 +37,7 @@ Features = tuple[int, int, str, str, str, int, int]
 def top_hits(index: Index, plan: Plan, sought: list[Match], recent: list[int]) -> list[int]:
     """The best matches, given the newest ones. Empty if date order puts the same ones first."""
     terms = [match for match in sought if match.columns in ("", "subject")]
-    if not terms or len(recent) < 2:
+    if not any(match.is_telling for match in terms) or len(recent) < 2:
         return []
     typed = " ".join([token for match in terms for token in match.tokens])
     candidates = recent[:RECENT_CANDIDATES]
@@ -49,8 +49,8 @@ def top_hits(index: Index, plan: Plan, sought: list[Match], recent: list[int]) -
     """
     now = time.time()
     phrases = [(f" {' '.join(match.tokens)}", match.prefix) for match in terms]
-    scored = sorted([(_score(row, phrases, typed, now), row[0]) for row in index.rows(query)], reverse=True)
-    best = [seq for _, seq in scored[:TOP_HITS]]
+    scores = {row[0]: _score(row, phrases, typed, now) for row in index.rows(query)}
+    best = sorted(dict.fromkeys(candidates), key=scores.__getitem__, reverse=True)[:TOP_HITS]
     return [] if best == recent[:TOP_HITS] else best
 
 

@@ -9,7 +9,6 @@ from mailspur import disk
 from mailspur.drafts.listing import Summary, waiting
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
-from mailspur.index.schema import SEQ_SHIFT
 
 
 def file_sent_drafts() -> None:
@@ -19,7 +18,7 @@ def file_sent_drafts() -> None:
         if not drafts:
             return
         with Index() as index:
-            since = min(draft.date for draft in drafts) << SEQ_SHIFT
+            since = min(draft.date for draft in drafts)
             sent = index.messages(index.column("SELECT seq FROM details WHERE seq >= ? AND sent", (since,)))
         matches = {draft.path: [message.id for message in sent if _is_sent_as(draft, message)] for draft in drafts}
         claims = Counter(id for ids in matches.values() for id in ids)

@@ -12,7 +12,7 @@ from mailspur.applemail.store import Store
 from mailspur.display import one_line
 from mailspur.errors import MailspurError
 from mailspur.handoff import handouts
-from mailspur.index import compaction, storage
+from mailspur.index import compaction, segments, storage
 from mailspur.index.coverage import waiting_attachments
 from mailspur.index.freshness import failure_path
 from mailspur.index.reader import index_path
@@ -44,8 +44,11 @@ def sync(*, rebuild: bool = False, compact: bool = False, wait: bool = True, pro
         from mailspur.index.documents import update_documents
 
         with disk.lock("attachments", wait=wait) as held:
-            if held:
-                update_documents(progress)
+            if not held:
+                return changed
+            update_documents(progress)
+    while _merge_some():
+        pass
     return changed
 
 
@@ -85,6 +88,12 @@ def _update_or_repair(store: Store, rebuild: bool, progress: Progress) -> int:
     storage.remove(index_path())  # Only now, with the store known to be readable.
     with storage.writable(index_path()) as db:
         return update_messages(db, store, progress)
+
+
+def _merge_some() -> bool:
+    """The lock is let go between steps, so that new mail need not wait."""
+    with disk.lock("write"), storage.writable(index_path()) as db:
+        return segments.merge_some(db)
 
 
 def _compact(*, force: bool) -> None:
