@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 RAYCAST := workflow/raycast
 
-.PHONY: demo test test-backend test-raycast lint dist raycast bench pictures icons
+.PHONY: demo test test-backend test-raycast lint dist raycast bench bench-peers pictures icons
 
 demo: $(VENV)/installed
 	@$(BIN)/mailspur demo
@@ -35,6 +35,9 @@ $(RAYCAST)/node_modules: $(RAYCAST)/package-lock.json
 
 bench: $(VENV)/installed-test
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+bench-peers: $(VENV)/installed-test
+	$(BIN)/python -m tests.benchmarks peers $(ARGS)
 
 pictures: $(VENV)/installed
 	$(BIN)/python -m docs.render

@@ -51,4 +51,5 @@ if [ ! -x "$python" ] || [ "$setting" != "$MAILSPUR_PYTHON" ]; then
   { mkdir -p "$cache" && printf '%s\n%s\n' "$MAILSPUR_PYTHON" "$python" >"$cache/python"; } 2>/dev/null
 fi
 
+export MAILSPUR_LAUNCHER_CACHE="$cache"
 exec "$python" -I -S -X utf8 "${0%/*}/main.py" "$@"

@@ -23,6 +23,7 @@ def copy_backend(destination: Path) -> None:
     # Copies are dated now: Apple's Python would run cached bytecode for a file of the same size and date.
     for source, folder in ((_libraries(), "lib"), (ROOT / "backend/mailspur", "lib/mailspur")):
         shutil.copytree(source, destination / folder, ignore=_LEFT_OUT, copy_function=shutil.copyfile)
+    shutil.copy(ROOT / "workflow/bytecode.py", destination / "lib")
     for path in ("workflow/launch.sh", "workflow/main.py", "LICENSE"):
         shutil.copy(ROOT / path, destination)
 

@@ -36,7 +36,6 @@ __all__ = [
 ]
 
 _UNRESERVED = b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~@"
-_QUOTED = [chr(byte) if byte in _UNRESERVED else "" for byte in range(256)]
 
 
 def getenv(name: str) -> str:
@@ -58,7 +57,8 @@ def is_folder(mode: int) -> bool:
 
 def quote(text: str) -> str:
     """Percent-encode all but `@` and the unreserved characters."""
-    return "".join([_QUOTED[byte] or f"%{byte:02X}" for byte in text.encode("utf-8", "surrogateescape")])
+    data = text.encode("utf-8", "surrogateescape")
+    return data.decode("latin-1").translate({byte: f"%{byte:02X}" for byte in data.translate(None, _UNRESERVED)})
 
 
 def to_json(value: object) -> str:

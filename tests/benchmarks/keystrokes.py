@@ -29,6 +29,7 @@ class Bench:
     """The workflow, installed on a Mac with `size` messages."""
 
     def __init__(self, size):
+        self.size = size
         self.folder = corpus.store(size)
         self.home = self.folder / "home"
         workflow = self.folder / "user workflow"
@@ -69,12 +70,12 @@ class Bench:
         return seconds
 
     def race(self, queries, rivals=()):
-        """Times by program. Every query goes to each in turn, so that all see the same machine."""
+        """Times by program. Every query goes to each, in a random order, so that all see the same machine."""
         programs = {"empty": lambda _: self.empty, "mailspur": self.keystroke, **dict(rivals)}
         self.run(self.keystroke("warm up from:a date:2020 zzzzzz"))
-        times = defaultdict(list)
+        times, chance = defaultdict(list), random.Random(0)
         for query in queries:
-            for name, command in programs.items():
+            for name, command in chance.sample(list(programs.items()), len(programs)):
                 seconds, output = self.run(command(query))
                 times[name].append(seconds)
                 assert name != "mailspur" or b"warning.png" not in output, (query, output)
@@ -86,7 +87,7 @@ def replay(count, *, operators):
     chance = random.Random(count)
     for number in range(count):
         source = chance.choice([source for source in corpus.ham() if source.subtype == "plain"])
-        words = re.findall(r"[a-z]{3,12}", f"{source.subject} {source.body[:400]}".lower())
+        words = re.findall(r"\b[a-z]{3,12}\b", f"{source.subject} {source.body[:400]}".lower())
         typed = chance.sample(words, min(len(words), chance.choice((2, 3))))
         if operators and number % 3 == 0:
             sender = re.search(r"[a-z]+", source.sender.lower())[0]
@@ -106,6 +107,7 @@ def report(bench):
     print(f"Empty interpreter: p50 {empty * 1e3:.1f} ms, p95 {empty_95 * 1e3:.1f} ms")
     print(f"Keystroke ({len(times['empty'])}, with operators): p50 {ours * 1e3:.1f} ms, p95 {ours_95 * 1e3:.1f} ms")
     print(f"  over the empty interpreter’s median: p50 {ours / empty:.2f}×, p95 {ours_95 / empty:.2f}×")
+    print(f"  p95 over the empty interpreter’s p95: {ours_95 / empty_95:.2f}×")
     for name, query in WORST_CASES.items():
         times = bench.race([query] * 15)
         print(f"  {name} ({query}): {statistics.median(times['mailspur']) / statistics.median(times['empty']):.1f}×")

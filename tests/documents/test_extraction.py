@@ -97,8 +97,8 @@ def test_a_long_pdf_is_read_up_to_the_limit(mac):
 @pytest.mark.parametrize(("limit", "value"), [("MAX_SECONDS", 0.001), ("MAX_MEMORY", 1)])
 def test_a_worker_past_its_limit_is_stopped_and_the_pass_goes_on(mac, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
-    mac.receive(*(mail(files=[("a.pdf", pdf(str(number)))], date=APRIL_2023 + number) for number in range(3)))
-    assert states(mac) == {"too_large": 3}
+    mac.receive(mail(files=[("a.pdf", pdf("ardoises"))]), mail(files=[("b.jpg", b"x")], date=APRIL_2023 - 1))
+    assert states(mac) == {"too_large": 1, "unsupported": 1}
 
 
 def test_a_file_downloaded_later_is_picked_up(mac):

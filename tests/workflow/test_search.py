@@ -164,3 +164,11 @@ def test_selected_text_and_the_fallback_search(alfred):
         "Réception du chantier"
     ]
     assert alfred.trigger("fallback", "attestation").titles == ["Votre attestation de vigilance"]
+
+
+def test_an_update_never_runs_the_code_cached_before_it(workflow, demo, tmp_path):
+    installed = shutil.copytree(workflow, tmp_path / "installed")
+    alfred = Alfred(installed, demo.env).keyword("mail zzzz")
+    engine = installed / "lib/mailspur/search/engine.py"
+    engine.write_text(engine.read_text().replace("No match.", "No catch."))
+    assert alfred.type("zzzz").titles[0].startswith("No catch.")

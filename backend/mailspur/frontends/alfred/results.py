@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from mailspur.index.records import Message
     from mailspur.search.answer import Answer
 
-PAGE = 30
+PAGE = 20
 _PAGE_MARK = "page:"
 
 
