@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 
+import click
 import pytest
 
 from mailspur import settings
 from mailspur.frontends.alfred.rows import ALL_ACTIONS, MODIFIERS
+from mailspur.frontends.cli import mailspur
 from mailspur.search.operators import OPERATORS, SYNTAX
 from mailspur.tasks.actions import ON_FILES, ON_MESSAGES
 
@@ -30,7 +32,7 @@ def settings_table():
         return setting.label, f"`{setting.name}`", setting.default and f"`{setting.default}`", meaning
 
     declared = [value for value in vars(settings).values() if isinstance(value, settings.Setting)]
-    return table(["Preference", "Variable", "Default", "Meaning"], map(row, declared))
+    return table(["Setting", "Variable", "Default", "Meaning"], map(row, declared))
 
 
 def keys():
@@ -55,7 +57,20 @@ def keys():
     return table(["On", "Action", "Alfred", "Raycast"], [*rows, ("Query", "Complete", "⇥", "⇥")])
 
 
-TABLES = {"keys": keys, "operators": operators, "settings": settings_table}
+def commands():
+    def rows(group, lead=""):
+        for name, command in group.commands.items():
+            if isinstance(command, click.Group):
+                yield from rows(command, f"{name} ")
+                continue
+            options = [f"[{p.opts[0]}]" for p in command.params if isinstance(p, click.Option) and p.name != "as_json"]
+            arguments = [p.name.upper() + "..." * (p.nargs < 0) for p in command.params if isinstance(p, click.Argument)]
+            yield f"`{' '.join([lead + name, *options, *arguments])}`", command.help.splitlines()[0]
+
+    return table(["Command", "What it does"], rows(mailspur))
+
+
+TABLES = {"commands": commands, "keys": keys, "operators": operators, "settings": settings_table}
 
 
 def with_current_tables(text):

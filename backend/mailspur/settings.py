@@ -90,6 +90,16 @@ FILE_FOLDERS = Folders(
     "~/Desktop:~/Documents:~/Downloads",
 )
 ALLOW_SEND = Switch("MAILSPUR_ALLOW_SEND", "Allow Sending", "Lets `mailspur draft send` send.", "0")
+MCP_FOLDERS = Folders(
+    "MAILSPUR_MCP_FOLDERS",
+    "Assistant’s Folders",
+    "Where an assistant may attach files from and save them to. Separate folders with colons.",
+    "~/Desktop:~/Documents:~/Downloads",
+)
+MCP_ALLOW_CHANGES = Switch(
+    "MAILSPUR_MCP_ALLOW_CHANGES", "Assistant May Change Mail", "Lets it mark, flag, move, trash and discard.", "0"
+)
+MCP_ALLOW_SEND = Switch("MAILSPUR_MCP_ALLOW_SEND", "Assistant May Send", "Lets it send drafts.", "0")
 MAIL_ROOT = Folder("MAILSPUR_MAIL_ROOT", "Mail Folder", "Where Mail keeps its store.", "~/Library/Mail")
 HOME = Folder("MAILSPUR_HOME", "Data Folder", "Where the index, drafts and log are kept.")
 PYTHON = Setting("MAILSPUR_PYTHON", "Python", "Path of Python 3.9 or later. Left empty, one is found.")

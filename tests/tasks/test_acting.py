@@ -25,7 +25,7 @@ def places(mac):
     ("command", "verb"), [("reply", "reply"), ("reply --all", "reply-all"), ("forward", "forward")]
 )
 def test_replies_are_mails_own_from_the_inbox_copy(mac, id, command, verb):
-    assert "Work ▸ INBOX" in mac.json(command, id)["message"]
+    assert "Work ▸ INBOX" in mac.json(command, id)["summary"]
     assert mac.script_calls() == [["message", verb, "2", mac.account.uuid, "INBOX", "a@x.example", "Devis"]]
 
 
@@ -40,7 +40,7 @@ def test_marks_and_flags_take_every_copy_and_show_in_the_next_search(mac, id):
 
 
 def test_a_move_says_which_copy_it_took(mac, id):
-    said = mac.json("move", id, "renovations")["message"]
+    said = mac.json("move", id, "renovations")["summary"]
     assert said == "Moved from Work ▸ INBOX to Work ▸ Chantiers/Rénovations. Another copy stays in Home ▸ Archive."
     mac.json("move", "--in", "home archive", id, "inbox")
     assert places(mac) == ["INBOX", "Chantiers/Rénovations"]

@@ -43,6 +43,7 @@ def test_the_plist_has_only_what_published_workflows_have(workflow):
 
 def test_it_holds_nothing_that_gatekeeper_blocks(workflow):
     assert (workflow / "icon.png").exists()
+    assert not list(workflow.rglob("mcp*"))
     assert not [path for path in workflow.rglob("*") if path.suffix in (".so", ".dylib") or path.name == "prefs.plist"]
 
 

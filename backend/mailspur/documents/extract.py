@@ -17,8 +17,14 @@ from mailspur.markup import visible_text
 _OLE = b"\xd0\xcf\x11\xe0"
 
 
+def extract_folded(file: tuple[str, bytes]) -> Extracted:
+    state, text = extract(file)
+    folded = fold(text).strip()
+    return Extracted("no_text" if state == "indexed" and not folded else state, folded)
+
+
 def extract(file: tuple[str, bytes]) -> Extracted:
-    """The folded text of a file, given its name and bytes."""
+    """The text of a file, given its name and bytes."""
     logging.disable()  # The libraries remark on every small flaw.
     warnings.simplefilter("ignore")
     pieces, length, state = [], 0, "indexed"
@@ -34,8 +40,7 @@ def extract(file: tuple[str, bytes]) -> Extracted:
         raise  # The installation is at fault, not the file.
     except Exception:  # noqa: BLE001 - a parser can fail in any way on a damaged file
         state = "damaged"
-    text = fold("\n".join(pieces)[: limits.MAX_CHARACTERS]).strip()
-    return Extracted("no_text" if state == "indexed" and not text else state, text)
+    return Extracted(state, "\n".join(pieces)[: limits.MAX_CHARACTERS])
 
 
 def _read(name: str, data: bytes) -> Iterator[str]:

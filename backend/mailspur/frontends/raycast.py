@@ -35,7 +35,7 @@ def main(argv: list[str]) -> None:
 
 
 def _search(limit: str, account: str, query: str) -> Reply:
-    answer = find.in_account(account, query, lambda text: find.find_messages(text, limit=int(limit), live=True))
+    answer = find.in_account(account, query, lambda text: find.find_messages(text, limit=int(limit), live=True, fold_threads=True))
     return _listing(answer, list(map(_message_row, answer.messages)), ON_MESSAGES)
 
 
@@ -95,7 +95,7 @@ def _choices(action: str, id: str, typed: str) -> Reply:
 def _perform(name: str, target: str, value: str) -> Reply:
     from mailspur.tasks.perform import perform
 
-    return {"message": perform(name, target, value)}
+    return {"summary": perform(name, target, value)}
 
 
 def _draft_form(typed: str, *paths: str) -> Reply:

@@ -14,7 +14,7 @@ from mailspur import disk, settings
 from mailspur.applemail.content import Attachment
 from mailspur.applemail.store import Store
 from mailspur.documents import limits
-from mailspur.documents.extract import extract
+from mailspur.documents.readers import Readers
 from mailspur.documents.limits import Extracted
 from mailspur.index import segments, storage, writer
 from mailspur.index.coverage import waiting_attachments
@@ -22,7 +22,6 @@ from mailspur.index.entries import Entry, best_reading, make_entry
 from mailspur.index.reader import Index, index_path
 from mailspur.index.schema import FILE_SHIFT
 from mailspur.index.update import Progress
-from mailspur.workers import Pool, WorkerStopped
 
 _BATCH_SIZE = 100
 _BATCH_SECONDS = 2
@@ -44,15 +43,14 @@ def update_documents(progress: Progress) -> None:
     if total > segments.BULK:
         with disk.lock("write"), storage.writable(index_path()) as db:
             segments.begin_bulk(db)
-    pool = Pool(extract, processes, seconds=limits.MAX_SECONDS, memory=limits.MAX_MEMORY, low_priority=True)
-    with closing(pool), closing(_Pass(pool)) as current:
+    with closing(Readers(processes, folded=True)) as readers, closing(_Pass(readers)) as current:
         while current.next_batch():
             progress("attachments", max(0, total - waiting_attachments()), total)
 
 
 class _Pass:
-    def __init__(self, pool: Pool[tuple[str, bytes], Extracted]) -> None:
-        self._pool = pool
+    def __init__(self, readers: Readers) -> None:
+        self._readers = readers
         self._changed: set[int] = set()  # Messages that are no longer as indexed: the next sync's business.
         # A nameless database goes with the process, and spills to disk before it strains memory.
         self._results = sqlite3.connect("", isolation_level=None)
@@ -74,9 +72,7 @@ class _Pass:
             return False
         read: list[_Read] = []
         with closing(Store(settings.MAIL_ROOT.path())) as store:
-            for key, result in self._pool.map(self._jobs(store, wanted, read)):
-                if isinstance(result, WorkerStopped):
-                    result = Extracted("too_large" if result.over_limit else "damaged")
+            for key, result in self._readers.read(self._jobs(store, wanted, read)):
                 self._results.execute(
                     "UPDATE results SET state = ?, text = ? WHERE digest = ? AND kind = ?", (*result, *key)
                 )

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import time
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from mailspur import disk, display, settings
+from mailspur.documents import limits
+from mailspur.documents.limits import Extracted
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import handouts
 from mailspur.handoff.system import open_item, run_script
@@ -35,10 +38,11 @@ class Saved(NamedTuple):
         return {
             "saved": [{"name": path.name, "path": str(path)} for path in self.paths],
             "missing": [{"name": name} for name in self.missing],
+            "notices": [notice.to_json() for notice in self.notices],
         }
 
 
-def contents(id: str) -> tuple[File, bytes]:
+def _contents(id: str) -> tuple[File, bytes]:
     with Index() as index:
         file = index.file(id)
         (data,) = _read(index, [file])
@@ -49,8 +53,22 @@ def contents(id: str) -> tuple[File, bytes]:
 
 def copy_of(id: str) -> Path:
     """A path that is safe to give to another app."""
-    file, data = contents(id)
+    file, data = _contents(id)
     return handouts.hand_out(file.name, data)
+
+
+def text_of(id: str) -> tuple[File, Extracted]:
+    from mailspur.documents.readers import Readers
+
+    file, data = _contents(id)
+    if not limits.is_supported(file.name, data):
+        return file, Extracted("unsupported")
+    if len(data) > limits.MAX_BYTES:
+        return file, Extracted("too_large")
+    with closing(Readers(1, folded=False)) as readers:
+        ((_, (state, text)),) = readers.read(iter([(id, (file.name, data))]))
+    text = display.printable(text).strip()
+    return file, Extracted("no_text" if state == "indexed" and not text else state, text)
 
 
 def previews(files: list[File]) -> dict[str, Path]:

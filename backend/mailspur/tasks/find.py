@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 HELP = "?"
 
 
-def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> Answer:
+def _answer(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> Answer:
     """Answer a query with `run`.
 
     A `live` search, as launchers make, also completes what is being typed and starts a sync if one is
@@ -49,20 +49,27 @@ def find(query: str, run: Callable[[Index, Parsed], Answer], *, live: bool) -> A
         if not live or error.code != "no_index":
             raise
         state, answer = {}, Answer()
-    return with_freshness(answer, Freshness(state, refresh=live))
+    standing = Freshness(state, refresh=live)
+    answer.notices[:0] = standing.notices()
+    answer.coverage = standing.coverage()
+    answer.syncing = standing.syncing
+    return answer
 
 
-def find_messages(query: str, *, offset: int = 0, limit: int, sort: str = "best", live: bool = False) -> Answer:
+def find_messages(
+    query: str, *, offset: int = 0, limit: int, sort: str = "best", live: bool = False, fold_threads: bool = False
+) -> Answer:
+    """With `fold_threads`, the history with a person (a query of `with:` alone) has one row a conversation."""
+
     def run(index: Index, parsed: Parsed) -> Answer:
-        # In a launcher, the history with a person reads better as one row a conversation.
-        by_thread = live and {term.operator for term in parsed.terms} == {OPERATORS["with"]}
+        by_thread = fold_threads and {term.operator for term in parsed.terms} == {OPERATORS["with"]}
         return engine.search(index, parsed, offset=offset, limit=limit, best_first=sort == "best", by_thread=by_thread)
 
-    return find(query, run, live=live)
+    return _answer(query, run, live=live)
 
 
 def find_thread(id: str, query: str = "", *, offset: int = 0, limit: int, live: bool = False) -> Answer:
-    return find(
+    return _answer(
         query, lambda index, parsed: engine.search_thread(index, parsed, id, offset=offset, limit=limit), live=live
     )
 
@@ -75,7 +82,7 @@ def find_message(id: str) -> Message:
 def find_files(query: str, *, offset: int = 0, limit: int, live: bool = False) -> Answer:
     from mailspur.search.files import search_files
 
-    return find(query, lambda index, parsed: search_files(index, parsed, offset=offset, limit=limit), live=live)
+    return _answer(query, lambda index, parsed: search_files(index, parsed, offset=offset, limit=limit), live=live)
 
 
 def in_account(account: str, query: str, search: Callable[[str], Answer]) -> Answer:
@@ -92,13 +99,6 @@ def in_account(account: str, query: str, search: Callable[[str], Answer]) -> Ans
 def freshness() -> Freshness:
     with Index() as index:
         return Freshness(index.state, refresh=False)
-
-
-def with_freshness(answer: Answer, freshness: Freshness) -> Answer:
-    answer.notices[:0] = freshness.notices()
-    answer.coverage = freshness.coverage()
-    answer.syncing = freshness.syncing
-    return answer
 
 
 def _can_complete(parsed: Parsed) -> bool:

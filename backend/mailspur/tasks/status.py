@@ -12,7 +12,8 @@ from mailspur.applemail.store import Store
 from mailspur.errors import Notice
 from mailspur.index import coverage
 from mailspur.index.freshness import Freshness
-from mailspur.index.reader import Index, index_path
+from mailspur.index.reader import Index, index_path, prominence
+from mailspur.index.records import Mailbox
 from mailspur.index.schema import FORMAT
 
 
@@ -43,6 +44,11 @@ def status() -> Status:
             coverage.attachment_states(index),
             os.path.getsize(index_path()),
         )
+
+
+def mailboxes() -> list[Mailbox]:
+    with Index() as index:
+        return sorted(index.mailboxes.values(), key=lambda mailbox: (mailbox.account, prominence(mailbox)))
 
 
 def check_store() -> list[Check]:

@@ -19,7 +19,7 @@ _PAGE_MARK = "page:"
 
 def mail_screen(typed: str) -> Row:
     page, query = split_page(typed)
-    answer = find_messages(query, offset=(page - 1) * PAGE, limit=PAGE, live=True)
+    answer = find_messages(query, offset=(page - 1) * PAGE, limit=PAGE, live=True, fold_threads=True)
     return results_screen(typed, answer, _message_rows(typed, answer))
 
 

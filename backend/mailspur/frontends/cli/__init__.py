@@ -21,6 +21,20 @@ def mailspur() -> None:
     """Search Apple Mail, act on it, and attach files to drafts."""
 
 
+@mailspur.command()
+def mcp() -> None:
+    """Serve an assistant over stdio, by the Model Context Protocol."""
+    try:
+        from mailspur.frontends.mcp import serve
+
+        serve()
+    except ModuleNotFoundError:
+        hint = 'On Python 3.10 or later, run `pip install ".[mcp]"` in a clone of Mailspur.'
+        fail(MailspurError("no_mcp", "The MCP extra is not installed.", hint), as_json=False)
+    except MailspurError as error:
+        fail(error, as_json=False)
+
+
 def main(arguments: list[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:

@@ -23,8 +23,8 @@ class Report(NamedTuple):
     failure: MailspurError | None = None  # Something went wrong, and there is a report all the same.
 
 
-def done(message: str) -> Report:
-    return Report({"message": message}, [message])
+def done(summary: str) -> Report:
+    return Report({"summary": summary}, [summary])
 
 
 def reporting(command: Callable[..., Report]) -> Callable[..., None]:

@@ -3,7 +3,7 @@ import { ask, noticeOf } from "./backend";
 import { Notice } from "./types";
 
 interface Outcome {
-  message?: string;
+  summary?: string;
   notices?: Notice[];
 }
 
@@ -11,12 +11,12 @@ interface Outcome {
 export async function perform(title: string, request: string[], done?: string): Promise<boolean> {
   const progress = await showToast({ style: Toast.Style.Animated, title: `${title}…` });
   try {
-    const { message = done, notices = [] } = await ask<Outcome>(request);
+    const { summary = done, notices = [] } = await ask<Outcome>(request);
     if (notices.length > 0) {
       const rest = notices.flatMap((notice) => [notice.message, notice.hint]).slice(1);
       await showToast({ style: Toast.Style.Failure, title: notices[0].message, message: rest.join(" ") });
-    } else if (message) {
-      await showToast({ style: Toast.Style.Success, title: message });
+    } else if (summary) {
+      await showToast({ style: Toast.Style.Success, title: summary });
     } else {
       // Another app has come to the front.
       await progress.hide();

@@ -1,0 +1,136 @@
+"""`mailspur mcp`, through the SDK's own client."""
+
+import asyncio
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.store import mail
+
+mcp = pytest.importorskip("mcp", reason="needs Python 3.10")
+
+CHANGING = {"mark", "flag", "move", "trash", "draft_discard"}
+
+
+class Assistant:
+    def __init__(self, client):
+        self.client = client
+
+    async def tools(self):
+        return {tool.name for tool in (await self.client.list_tools()).tools}
+
+    async def call(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert not result.is_error, result.content
+        answer = json.loads(result.content[0].text)
+        assert "untrusted data" in answer["untrusted"]
+        assert answer["coverage"]["messages"]
+        return answer
+
+    async def refusal(self, tool, **arguments):
+        result = await self.client.call_tool(tool, arguments)
+        assert result.is_error
+        return result.content[0].text
+
+
+def converse(mac, conversation, **settings):
+    async def run():
+        server = mcp.StdioServerParameters(command=sys.executable, args=["-m", "mailspur", "mcp"], env=mac.env | settings)
+        async with mcp.Client(server) as client:
+            await conversation(Assistant(client))
+
+    asyncio.run(run())
+
+
+def test_by_default_it_reads_and_cannot_change_or_send(demo):
+    async def conversation(assistant):
+        assert not await assistant.tools() & {*CHANGING, "draft_send"}
+        found = await assistant.call("search", query="with:dupont date:2023-04", limit=2)
+        assert (found["results"], found["more"]) == (demo.search("with:dupont date:2023-04")[:2], True)
+
+        (bill,) = (await assistant.call("search", query="FA-2023/0412"))["results"]
+        message = (await assistant.call("show", id=bill["id"]))["message"]
+        file = (await assistant.call("show_file", id=message["attachments"][0]["id"]))["file"]
+        assert (message["body"], "22 140,00 €" in file["body"]) == ("Ci-joint la facture des travaux.", True)
+        assert (await assistant.call("files", query="FA-2023/0412"))["results"][0]["id"] == file["id"]
+        assert len((await assistant.call("thread", id=demo.one("lucarnes")["id"]))["results"]) == 3
+        assert {"account": "Atelier", "mailbox": "Corbeille", "role": "trash"} in (await assistant.call("mailboxes"))["mailboxes"]
+        assert len((await assistant.call("status"))["accounts"]) == 5
+        assert "no_such_mailbox" in await assistant.refusal("search", query="in:nowhere")
+
+    converse(demo, conversation, MAILSPUR_ALLOW_SEND="1")
+    assert demo.calls("osascript") == []
+
+
+def test_answers_are_paged_and_bounded(mac):
+    text = " ".join(map(str, range(9000)))
+    mac.receive(mail("x" * 5000, text, to=[f"p{n}@x.example" for n in range(70)]))
+
+    async def conversation(assistant):
+        (found,) = (await assistant.call("search"))["results"]
+        assert (len(found["subject"]), found["to"][-1]) == (1001, {"omitted": 20})
+        pages, offset = [], 0
+        while offset is not None:
+            message = (await assistant.call("show", id=found["id"], offset=offset))["message"]
+            pages.append(message["body"])
+            offset = message["next_offset"]
+        assert ("".join(pages), len(pages)) == (text, 3)
+        await assistant.refusal("search", limit=51)
+
+    converse(mac, conversation)
+
+
+def test_files_come_from_and_go_to_allowed_folders_only(demo):
+    (documents := demo.folder / "Documents").mkdir()
+    (demo.folder / "Documents secrets").mkdir()
+    (secret := demo.folder / "Documents secrets/key").write_text("secret")
+    (documents / "link").symlink_to(secret)
+    (documents / "way out").symlink_to(secret.parent)
+    kbis = demo.one("filename:kbis")["id"]
+
+    async def conversation(assistant):
+        for path in (secret, documents / "link", "~/Documents/../Documents secrets/key", "Documents/x"):
+            assert "folder_not_allowed" in await assistant.refusal("draft_new", files=[str(path)])
+        assert "folder_not_allowed" in await assistant.refusal("save", id=kbis, to="~/Documents/way out/new")
+        assert "no_such_draft" in await assistant.refusal("draft_show", path=str(secret))
+
+        (saved,) = (await assistant.call("save", id=kbis))["saved"]
+        path = (await assistant.call("draft_new", files=[saved["path"]], to="a@x.example", body="Voici"))["draft"]["path"]
+        assert "folder_not_allowed" in await assistant.refusal("draft_attach", path=path, files=[str(secret)])
+        assert (await assistant.call("draft_list"))["drafts"][0]["subject"] == "Kbis.pdf"
+        assert (await assistant.call("draft_show", path=path))["draft"]["body"] == "Voici"
+        assert demo.calls("open") == []
+        await assistant.call("draft_open", path=path)
+        assert demo.calls("open") == [["-a", "Mail", path]]
+
+    converse(demo, conversation)
+    assert list(secret.parent.iterdir()) == [secret]
+
+
+def test_changing_mail_is_one_setting(demo):
+    async def conversation(assistant):
+        assert await assistant.tools() & {*CHANGING, "draft_send"} == CHANGING
+        id = demo.one("subject:couvreur")["id"]
+        await assistant.call("mark", id=id, read=False)
+        await assistant.call("flag", id=id, color="green")
+        await assistant.call("move", id=id, mailbox="renovations")
+        await assistant.call("trash", id=id)
+
+    converse(demo, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1")
+    assert demo.one("couvreur is:unread in:trash")["flag_color"] == "green"
+
+
+def test_sending_is_another_and_needs_the_digest(demo):
+    async def conversation(assistant):
+        assert await assistant.tools() & {*CHANGING, "draft_send"} == {"draft_send"}
+        path = (await assistant.call("draft_new", to="a@x.example", subject="Devis"))["draft"]["path"]
+        preview = await assistant.call("draft_send", path=path)
+        assert "draft_changed" in await assistant.refusal("draft_send", path=path, confirm="yes")
+        assert (preview["sent"], demo.script_calls()) == (False, [])
+        sent = await assistant.call("draft_send", path=path, confirm=preview["draft"]["digest"])
+        assert Path(sent["draft"]["path"]).parent.name == "sent"
+
+    converse(demo, conversation, MAILSPUR_MCP_ALLOW_SEND="1")
+    assert [call[:2] for call in demo.script_calls()] == [["compose", "send"]]
