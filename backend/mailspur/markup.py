@@ -22,7 +22,6 @@ _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|\shidden(?:=|\
 _LINK = re.compile(r"""\shref\s*=\s*["']?((?:https?:|mailto:)[^"'\s]+)""", re.IGNORECASE)
 _BLANK_LINES = re.compile(r"\n{3,}")
 
-_VOID = {"area", "base", "br", "col", "hr", "img", "input", "link", "meta", "source", "wbr"}
 _PARAGRAPHS = {"p", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "ul", "ol", "table", "pre", "hr"}
 _LINES = {"div", "tr", "li", "dt", "dd", "section", "article", "header", "footer", "center", "option"}
 _LINES |= {"address", "caption", "figure", "figcaption", "form", "main", "nav", "aside", "body"}
@@ -35,18 +34,30 @@ def visible_text(source: str, *, link_targets: bool = False) -> str:
     page = _Page(link_targets)
     page.write(first)
     names = [name.lower() if name else "" for name in rest[::3]]
-    closed = {name[1:] for name in names if name.startswith("/")}
-    hidden, depth = "", 0
-    for name, attributes, text in zip(names, rest[1::3], rest[2::3]):
-        if depth:
-            depth += (name == hidden) - (name == f"/{hidden}")
-        elif name in closed and name not in _VOID and (name == "template" or _is_hidden(attributes)):
-            hidden, depth = name, 1
-        elif name:
-            page.tag(name, attributes)
-        if text and not depth:
-            page.write(text)
+    attributes = rest[1::3]
+    ends = _hidden_elements(names, attributes)
+    resume = 0
+    for position, (name, text) in enumerate(zip(names, rest[2::3])):
+        resume = max(resume, ends.get(position, 0))
+        if position >= resume:
+            if name:
+                page.tag(name, attributes[position])
+            if text:
+                page.write(text)
     return page.text()
+
+
+def _hidden_elements(names: list[str], attributes: list[str]) -> dict[int, int]:
+    """From the position of each one's opening tag to that of its closing tag. One never closed hides nothing."""
+    hidden = {at for at, name in enumerate(names) if name == "template" or (name and _is_hidden(attributes[at]))}
+    opened: dict[str, list[int]] = {names[at]: [] for at in hidden}
+    ends = {}
+    for at, name in enumerate(names if hidden else ()):
+        if name in opened:
+            opened[name].append(at)
+        elif name.startswith("/") and opened.get(name[1:]) and (start := opened[name[1:]].pop()) in hidden:
+            ends[start] = at
+    return ends
 
 
 def _is_hidden(attributes: str) -> bool:

@@ -113,3 +113,31 @@ def test_bad_messages_are_counted_and_the_rest_is_indexed(mac):
     assert mac.json("status")["accounts"][0]["without_body"] == {"damaged": 1, "truncated": 1}
     assert len(mac.search("abime")) == 2
     assert mac.subjects("ardoises") == ["Devis"]
+
+
+ENCLOSED = "Subject: Zinc\n\nardoises"
+ENCODED = base64.b64encode(ENCLOSED.encode()).decode()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        html('<p style="display:none">x<p>ardoises</p><p>fin</p>'),
+        multipart(f"\n{ENCLOSED}", kind="digest"),
+        multipart(f"Content-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n{ENCODED}"),
+        multipart("\nardoises", "Content-Disposition: attachment; filename*=utf-8''a; filename*0=a; filename*1=b\n\nx"),
+        multipart("\nardoises", "Content-Type: application/pdf\n\nx", kind="alternative"),
+        multipart("\nardoises", html("<html></html>"), kind="alternative"),
+        "Content-Transfer-Encoding: base64 \n\nYXJkb2lzZXM=",
+        "Content-Type: text/html; name=message.html\n\nardoises",
+    ],
+)
+def test_odd_structures_keep_their_text(mac, content):
+    mac.receive(raw(content))
+    assert "ardoises" in mac.one("body:ardoises")["excerpt"]
+
+
+def test_a_small_screenshot_is_kept_under_its_mixed_name(mac):
+    image = 'Content-Type: image/png; name="Capture d’œil =?utf-8?q?=C3=A9t=C3=A9?=.png"\nContent-ID: <a>\n\nx'
+    mac.receive(raw(multipart("\nx", image)))
+    assert mac.one("has:attachment")["attachments"] == [{"name": "Capture d’œil été.png"}]

@@ -123,6 +123,7 @@ def test_removed_accounts_and_deleted_rows_are_left_out(mac):
         ("Éléments supprimés", "", "trash"),
         ("INBOX.Junk", "", "junk"),
         ("[Gmail]/Messages envoyés", "", "sent"),
+        ("Deleted Items/Old", "", "trash"),
         ("Junkyard", "", ""),
         ("Clients/Bin", "", ""),
     ],

@@ -39,6 +39,15 @@ def test_each_kind_of_change(mac):
     assert all(mac.one(subject)["id"] == ids[subject] for subject in ("Gardé", "Déplacé", "Tardif"))
 
 
+def test_a_message_id_that_mail_fills_in_later(mac):
+    mac.store.add(mail(), mac.inbox, file="none")
+    mac.store.db.execute("UPDATE message_global_data SET message_id_header = NULL")
+    mac.sync()
+    mac.store.db.execute("UPDATE message_global_data SET message_id_header = '<late@x.example>'")
+    mac.sync()
+    assert mac.one("devis")["message_id"] == "late@x.example"
+
+
 def test_a_sync_with_nothing_new_reads_nothing(demo):
     assert demo.sync()["changed"] == 0
 

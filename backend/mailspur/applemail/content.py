@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import base64
 import mimetypes
 import re
 from dataclasses import dataclass, field
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
+from email.policy import compat32
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -19,6 +22,10 @@ from mailspur.markup import visible_text
 _LARGEST_LOGO = 100_000
 _SIGNATURES = ("pkcs7-signature", "pgp-signature")
 _EMPTIED = "X-Apple-Content-Length"
+_AS_RECEIVED = compat32.clone(max_line_length=0)
+_ENCODED_WORD = r"=\?[\w.:*-]+\?[BbQq]\?[ ->@-~]*\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
+_PICTURE_NAME = re.compile(r"screen ?shot|capture|photo|scan|img_\d", re.IGNORECASE)
 _MESSAGE_ID = re.compile(r"<([^<>]+)>")
 
 
@@ -64,8 +71,14 @@ class Content:
         return list(dict.fromkeys(_message_ids(named)))
 
     def body(self, *, link_targets: bool = False) -> str:
-        shown = [text.visible(link_targets=link_targets) for text in self.texts if not text.is_alternative]
-        return "\n\n".join(filter(None, map(str.strip, shown)))
+        """What a mail program would show or, if that is blank, its alternative."""
+        for alternative in (False, True):
+            texts = [
+                text.visible(link_targets=link_targets) for text in self.texts if text.is_alternative == alternative
+            ]
+            if body := "\n\n".join(filter(None, map(str.strip, texts))):
+                break
+        return body
 
 
 def read_content(path: str) -> Content:
@@ -106,9 +119,17 @@ class _Walk:
                 hidden = alternative or (shown is not None and child is not shown)
                 self._part(child, f"{number}.{position}".lstrip("."), hidden)
             return
+        try:
+            self._leaf(part, number, alternative)
+        except (TypeError, ValueError):  # What `email` raises on nonsense. The other parts are still worth having.
+            self._content.state = "damaged"
+
+    def _leaf(self, part: Message, number: str, alternative: bool) -> None:
+        kind = part.get_content_type()
         source = self._source(part, number)
         name = decode_words(part.get_filename(""))
-        attached = bool(name) or part.get_content_disposition() == "attachment"
+        is_named_body = part is self._content.headers and kind == "text/html"
+        attached = (bool(name) and not is_named_body) or part.get_content_disposition() == "attachment"
         if kind.startswith("message/"):
             self._enclosed(part, source, number, alternative)
         elif not attached and kind.startswith(("text/", "multipart/")) and kind != "text/calendar":
@@ -153,8 +174,12 @@ class _Walk:
         if isinstance(source, Path):
             with source.open("rb") as file:
                 enclosed = [emlx.parse_stream(file, source.stat().st_size)]
+        elif source is None or not part.is_multipart():
+            enclosed = []
+        elif _is_base64(part):  # Against the standard, and `email` does not expect it.
+            enclosed = [emlx.parse_stream(BytesIO(data := payload(part)), len(data))]
         else:
-            enclosed = cast("list[Message]", part.get_payload()) if source and part.is_multipart() else []
+            enclosed = cast("list[Message]", part.get_payload())
         for message in enclosed:
             names = [name for name in ("From", "To", "Cc", "Subject", "Final-Recipient") if name in message]
             lines = "\n".join(f"{name}: {header(message, name)}" for name in names)
@@ -163,7 +188,9 @@ class _Walk:
 
     def _attachment(self, part: Message, source: Message | Path | None, number: str, name: str) -> None:
         size = _size(part, source)
-        is_embedded_image = part.get_content_maintype() == "image" and "Content-ID" in part
+        is_embedded_image = (
+            part.get_content_maintype() == "image" and "Content-ID" in part and not _PICTURE_NAME.match(name)
+        )
         if is_embedded_image and size < _LARGEST_LOGO and part.get_content_disposition() != "attachment":
             return
         name = name or f"Attachment {number}{mimetypes.guess_extension(part.get_content_type()) or ''}"
@@ -171,22 +198,27 @@ class _Walk:
 
 
 def _richest(alternatives: list[Message]) -> Message | None:
-    """The form a mail program shows: the last one that is text, preferring those that are here."""
-    forms = [part for part in alternatives if part.is_multipart() or part.get_content_subtype() != "calendar"]
-    return max(reversed(forms), key=lambda part: len(part.get_payload()) > 1 or part.is_multipart(), default=None)
+    """The form a mail program shows: the last that is text."""
+    kinds = ("text/plain", "text/html", "multipart/")
+    return next((part for part in reversed(alternatives) if part.get_content_type().startswith(kinds)), None)
 
 
 def payload(part: Message) -> bytes:
-    if part.is_multipart():
-        return b"".join(message.as_bytes() for message in cast("list[Message]", part.get_payload()))
-    return cast(bytes, part.get_payload(decode=True))
+    if not part.is_multipart():
+        return cast(bytes, part.get_payload(decode=True))
+    data = b"".join(each.as_bytes(policy=_AS_RECEIVED) for each in cast("list[Message]", part.get_payload()))
+    return base64.decodebytes(data) if _is_base64(part) else data
+
+
+def _is_base64(part: Message) -> bool:
+    return part.get("Content-Transfer-Encoding", "").lower() == "base64"
 
 
 def _size(part: Message, source: Message | Path | None) -> int:
     """The decoded size, worked out without decoding. For a part that is not here it is an estimate."""
     if isinstance(source, Path):
         return source.stat().st_size
-    is_base64 = part.get("Content-Transfer-Encoding", "").strip().lower() == "base64"
+    is_base64 = _is_base64(part)
     if source is None:
         declared = part.get(_EMPTIED, "").strip()
         return int(int(declared[:12]) * (0.73 if is_base64 else 1)) if declared.isdecimal() else 0
@@ -196,13 +228,15 @@ def _size(part: Message, source: Message | Path | None) -> int:
 
 
 def decode_words(value: str) -> str:
-    if "=?" not in value:
-        return one_line(value)
+    # Only the encoded words go to `decode_header`, which would garble raw accents beside them.
+    return one_line(_ENCODED_WORDS.sub(_decode_run, value))
+
+
+def _decode_run(run: re.Match[str]) -> str:
     try:
-        pieces = decode_header(value)
+        return "".join(decode(text, label) if label else run[0] for text, label in decode_header(run[0]))
     except HeaderParseError:
-        return one_line(value)
-    return one_line("".join(decode(text, label) if isinstance(text, bytes) else text for text, label in pieces))
+        return run[0]
 
 
 def _message_ids(value: str) -> list[str]:

@@ -69,7 +69,7 @@ class _DecodedHeaders(Compat32):
     """compat32, six times faster than the modern policy, with raw 8-bit headers read as text."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
+        return value.rstrip() if value.isascii() else decode(value.encode("utf-8", "surrogateescape"))
 
 
 _POLICY = _DecodedHeaders()

@@ -62,6 +62,8 @@ class Envelope:
         required = [f"{table}.{name}" for table, names in REQUIRED_COLUMNS.items() for name in names.split()]
         self.missing = [name for name in required if name not in present]
         self.has_message_ids = {"messages.global_message_id", "message_global_data.message_id_header"} <= present
+        header = "(SELECT message_id_header FROM message_global_data WHERE ROWID = m.global_message_id)"
+        self._header = header if self.has_message_ids else "NULL"
         self._optional = {
             name: f"m.{name}" if f"messages.{name}" in present else "NULL" for name in _OPTIONAL_COLUMNS.split()
         }
@@ -69,9 +71,8 @@ class Envelope:
     def rows(self, connection: sqlite3.Connection, which: str) -> Rows:
         """The live rows whose number satisfies `which`, as made by `in_block` or `among`."""
         optional = self._optional
-        header = "SELECT message_id_header FROM message_global_data WHERE ROWID = m.global_message_id"
         messages = f"""
-            SELECT m.ROWID, coalesce(m.message_id, 0), coalesce(({header if self.has_message_ids else "NULL"}), ''),
+            SELECT m.ROWID, coalesce(m.message_id, 0), coalesce({self._header}, ''),
                    m.mailbox, coalesce({optional["subject_prefix"]} || ' ', '') || coalesce(s.subject, ''),
                    coalesce(a.comment, ''), coalesce(a.address, ''),
                    CAST(coalesce(m.date_sent, 0) AS INTEGER), CAST(coalesce(m.date_received, 0) AS INTEGER),
@@ -105,11 +106,11 @@ class Envelope:
         lists = ", ".join(f"group_concat({column})" for column in (*columns, *self._optional.values()))
         mailboxes, *summary = connection.execute(
             f"""
-            SELECT group_concat(DISTINCT m.mailbox), {lists},
+            SELECT group_concat(DISTINCT m.mailbox), {lists}, count({self._header}),
                    (SELECT group_concat(message_id) || group_concat(mailbox_id) FROM labels
                     WHERE message_id {which}),
                    (SELECT group_concat(address) || group_concat(type) FROM recipients WHERE message {which}),
-                   (SELECT group_concat(name) FROM attachments WHERE message {which})
+                   (SELECT group_concat(name) || total(attachment_id) FROM attachments WHERE message {which})
             FROM messages m WHERE m.ROWID {which}
             """
         ).fetchone()

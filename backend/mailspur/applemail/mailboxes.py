@@ -73,7 +73,7 @@ def read_mailboxes(folder: Path, urls: dict[int, str], accounts: dict[str, Accou
             account_id="" if local else uuid,
             account=name or ("On My Mac" if local else f"Account {uuid[:8]}"),
             path=path,
-            role=advertised[uuid].get(one_line(path)) or _role_by_name(pieces),
+            role=_role(pieces, advertised[uuid]),
             data_folder=layout.data_folder(folder / uuid, pieces),
         )
     return mailboxes
@@ -85,6 +85,13 @@ def _advertised_roles(tree: Any, parent: str = "") -> Iterator[tuple[str, str]]:
         path = parent + one_line(name)
         yield path, next((role for bit, role in _ROLE_BITS.items() if attributes & bit), "")
         yield from _advertised_roles(mailbox.get("IMAPMailboxChildren"), f"{path}/")
+
+
+def _role(pieces: list[str], advertised: dict[str, str]) -> str:
+    """A folder inside the Trash or Junk is as discarded as the folder around it."""
+    paths = [pieces[:depth] for depth in range(1, len(pieces) + 1)]
+    roles = [advertised.get(one_line("/".join(path))) or _role_by_name(path) for path in paths]
+    return next((role for role in roles if role in DISCARDED_ROLES), roles[-1])
 
 
 def _role_by_name(pieces: list[str]) -> str:
