@@ -122,7 +122,8 @@ def test_a_large_draft_warns_with_its_size_and_a_huge_one_is_refused(mac):
     [
         ("a@x.example,b@x.example ; a@x.example;", [("", "a@x.example"), ("", "b@x.example")]),
         ("a@x.example b@x.example\r\n", [("", "a@x.example"), ("", "b@x.example")]),
-        ("a@x.example Bo <b@x.example>", [("", "a@x.example"), ("Bo", "b@x.example")]),
+        ("de Gaulle, Charles [mailto:c@x.example\u200e]", [("de Gaulle, Charles", "c@x.example")]),
+        ("Jean@Work <j@x.example>", [("Jean@Work", "j@x.example")]),
         ('"Martin, Hélène" <h@x.example>, <b@x.example>', [("Martin, Hélène", "h@x.example"), ("", "b@x.example")]),
         ("“Roux; C.” <c@x.example>", [("Roux; C.", "c@x.example")]),
         (
@@ -143,7 +144,16 @@ def test_recipients_as_people_paste_them(mac, typed, expected):
 
 @pytest.mark.parametrize(
     "typed",
-    ["dupont", "bob, Ada <a@x.example>", "Bob, a@x.example", "a@x", "a@@x.example", "a@x.example\nBcc: b@x.example"],
+    [
+        "dupont",
+        "bob, Ada <a@x.example>",
+        "Bob, a@x.example",
+        "a@x",
+        "a@x.example via List <l@x.example>",
+        "Jean Dupont, Ada Roux <a@x.example>",
+        "a@@x.example",
+        "a@x.example\nBcc: b@x.example",
+    ],
 )
 def test_what_is_not_an_address_is_refused(mac, typed):
     assert mac.error("draft new", "--to", typed)["code"] == "bad_address"

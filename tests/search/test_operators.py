@@ -20,7 +20,10 @@ def indexed(tmp_path_factory):
     mac = Mac(tmp_path_factory.mktemp("operators")).with_one_account()
     home = mac.store.add_mailbox(mac.store.add_account("Maison Bleue"), "INBOX")
     add = mac.store.add
-    add(mail("A devis", "toiture", cc=[MARTIN], date=paris(2023, 4, 3), files=[("a.pdf", b"x" * 9000)]), mac.inbox)
+    add(
+        mail("A devis", "toiture", cc=[MARTIN], date=paris(2023, 4, 3), files=[("phone numbers.pdf", b"x" * 9000)]),
+        mac.inbox,
+    )
     add(mail("B toiture", "devis", sender=MARTIN, date=paris(2023, 4, 3) - 1), mac.archive, read=False)
     add(
         mail("C facture", sender=ME, to=[MARTIN], bcc=[DUPONT], date=paris(2024, 6, 1), files=[("c.xlsx", b"")]),
@@ -75,6 +78,7 @@ def letters(mac, query):
         "larger:0,01Mo": "A",
         "smaller:10KB": "BCD",
         "is:unread": "B",
+        "is: unread": "B",
         "is:read": "ACD",
         "is:starred": "D",
         "in:inbox": "AD",

@@ -32,6 +32,7 @@ from tests.support.store import APRIL_2023, mail
         ("un sous-traitant", "traitant"),
         ("le gros œuvre", "« gros oeuvre »"),
         ("le gros œuvre", "“gros oeu"),
+        ("Save the date: wedding", "Save the date: wedding"),
         ("Re: AND NEAR(x) * ^y {z}", "Re: NEAR(x) * ^y {z}"),
     ],
 )

@@ -6,17 +6,22 @@ from mailspur.display import one_line
 from mailspur.errors import MailspurError
 from mailspur.people import Person
 
-_CURLY_QUOTES = {ord(quote): '"' for quote in "“”„«»"}
+_PASTED = {ord(quote): '"' for quote in "“”„«»"} | dict.fromkeys([0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF], "")
 _NEVER_IN_AN_ADDRESS = frozenset('()<>[]:;,\\" ')
 
 
 def parse_recipients(text: str) -> list[Person]:
     people: dict[str, Person] = {}
     surname = ""
-    for piece, separator in _pieces(text.translate(_CURLY_QUOTES)):
+    for piece, separator in _pieces(_tidy(text)):
         if surname and "<" not in piece[1:]:
             raise _not_an_address(surname)
-        if "@" not in piece and separator == "," and piece[0].isupper() and not surname:
+        if (
+            "@" not in piece
+            and separator == ","
+            and sum(word[0].isupper() for word in piece.split()) == 1
+            and not surname
+        ):
             surname = piece  # Outlook writes `Dupont, Jean <address>`, with no quotes.
             continue
         for person in _people(f"{surname}, {piece}" if surname else piece):
@@ -25,6 +30,12 @@ def parse_recipients(text: str) -> list[Person]:
     if surname:
         raise _not_an_address(surname)
     return list(people.values())
+
+
+def _tidy(text: str) -> str:
+    """Undo what pasting brings: curly quotes, invisible marks, and Outlook's `Name [mailto:address]`."""
+    first, *links = text.translate(_PASTED).split("[mailto:")
+    return "<".join([first, *(link.replace("]", ">", 1) for link in links)])
 
 
 def _pieces(text: str) -> list[tuple[str, str]]:
@@ -44,8 +55,9 @@ def _people(piece: str) -> list[Person]:
     if piece.endswith(">") and "<" in piece:
         name, _, address = piece[:-1].rpartition("<")
         first = name.partition(" ")[0]
-        if "@" in first and '"' not in first and first.strip("'") != address:  # An address, then a person.
-            return [*_people(first), *_people(piece[len(first) :].strip())]
+        if "." in first.partition("@")[2] and '"' not in first and first.strip("'") != address:
+            hint = "Put a comma between two people, or quotes around a name."
+            raise MailspurError("bad_address", f"“{piece}” could be one recipient or two.", hint)
         name = '"'.join([part.replace('"', "") for part in name.split('\\"')])
         return [Person((name.strip("' "), _address(address.strip())))]
     if piece.endswith(")") and " (" in piece:

@@ -15,7 +15,6 @@ from mailspur.applemail.content import Attachment
 from mailspur.applemail.store import Store
 from mailspur.documents import limits
 from mailspur.documents.readers import Readers
-from mailspur.documents.limits import Extracted
 from mailspur.index import segments, storage, writer
 from mailspur.index.coverage import waiting_attachments
 from mailspur.index.entries import Entry, best_reading, make_entry

@@ -101,7 +101,7 @@ def make_entry(copies: list[Copy], reading: Reading) -> Entry:
         direct=_people_text(lead.to),
         copied=_people_text(lead.cc),
         blind=_people_text(bcc),
-        filenames=f" {MARK} ".join([fold(file.name) for file in files]),
+        filenames="".join([f"{fold(file.name)} {MARK} " for file in files]),
     )
     fields = {"to": lead.to, "cc": lead.cc, "bcc": bcc}
     message_id = (content and content.message_id) or lead.message_id

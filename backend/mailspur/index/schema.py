@@ -9,7 +9,7 @@ APPLICATION_ID = 0x4D537072  # "MSpr"
 FILE_SHIFT = 10
 
 # Tokens that folding never produces, so that no query can type them.
-MARK = "¤"  # In every row, to give NOT something to subtract from, and between texts, to end phrases.
+MARK = "¤"  # In every row, to give NOT something to subtract from, and after each text, to end phrases.
 _ADDRESS_MARK = "§"
 
 FIELD_SEPARATOR = "\x1f"

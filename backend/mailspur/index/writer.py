@@ -106,7 +106,7 @@ def _text_rows(seq: int, entry: Entry, documents: list[str]) -> dict[str, list[T
         "message_text": [(seq, *text)],
         "header_text": [(seq, *(getattr(text, column) for column in HEADER_COLUMNS))],
         "file_text": [
-            ((seq << FILE_SHIFT) + position, *text._replace(body=MARK, documents=document, filenames=name))
+            ((seq << FILE_SHIFT) + position, *text._replace(body=MARK, documents=document, filenames=name + MARK))
             for position, (name, document) in enumerate(zip(text.filenames.split(MARK), documents))
         ],
     }

@@ -7,7 +7,7 @@ from mailspur.errors import MailspurError
 from mailspur.folding import words
 from mailspur.index.reader import Index, listed
 from mailspur.index.records import KINDS
-from mailspur.index.schema import address_token
+from mailspur.index.schema import MARK, address_token
 from mailspur.search.operators import ROLES, Operator
 from mailspur.search.parser import Group, Node, Parsed, Term, combine
 
@@ -71,6 +71,15 @@ class Meaning:
             return combine(node.kind, [self._resolve(child, negated=negated) for child in node.children])
         if not isinstance(node, Term) or not node.value:
             return None
+        try:
+            return self._term(node, negated)
+        except MailspurError as error:
+            if not (node.operator and node.spaced) or error.code == "ambiguous_date":
+                raise
+            prose = Term(None, f"{node.operator.name} {node.value}", node.start, quoted=True, typing=node.typing)
+            return self._words(prose, negated)
+
+    def _term(self, node: Term, negated: bool) -> Node | None:
         operator = node.operator
         if not operator or operator.kind == "words":
             return self._words(node, negated)
@@ -194,7 +203,7 @@ def _choice(operator: Operator, term: Term) -> Node | None:
     if choice is None:
         raise _bad_value(operator, term, ", ".join(operator.choices))
     if choice in KINDS:
-        return combine("OR", [Match([name], "filenames", f"filename:{name}") for name in KINDS[choice]])
+        return combine("OR", [Match([name, MARK], "filenames", f"a .{name} file") for name in KINDS[choice]])
     return Condition(_STATES.get(choice, "m.has_files"), f"{operator.name} {choice}")
 
 

@@ -36,6 +36,7 @@ class Term(Node):
         self.value = value
         self.start = start  # Of the value, or of its opening quote.
         self.quoted = quoted
+        self.spaced = False  # From its operator, as prose would have it: "Save the date: June".
         self.typing = typing  # The query ends inside it, so more of it may come.
 
 
@@ -86,15 +87,17 @@ class Parsed:
         return combine("AND", [combine("OR", clause) for clause in clauses])
 
     def _unary(self, operator: Operator | None, depth: int) -> Node | None:
-        negated = False
+        negated = spaced = False
         if not self._at or self.text[self._at - 1].isspace() or self.text[self._at - 1] == "(":
             while self._take("-"):
                 negated = not negated
         if named := self._next_operator():
             operator = named
             self._at += len(named.name) + 1
-            self._skip_to_spaced_value()
+            spaced = self._skip_to_spaced_value()
         node = self._query(operator, depth + 1) if self._take("(") else self._term(operator)
+        if isinstance(node, Term):
+            node.spaced = spaced
         return combine("NOT", [node]) if negated else node
 
     def _term(self, operator: Operator | None) -> Term:
@@ -113,13 +116,14 @@ class Parsed:
         self.terms.append(term := Term(operator, value.strip(), start, quoted=quoted, typing=typing))
         return term
 
-    def _skip_to_spaced_value(self) -> None:
+    def _skip_to_spaced_value(self) -> bool:
         """People type `from: dupont` too, but in `from: is:unread` the value is still to come."""
         start = self._at
         if self._skip_spaces() and self._at > start:
             word = self._next_word()
             if self._next_operator() or word in ("OR", "AND") or word.startswith("-"):
                 self._at = start
+        return self._at > start
 
     def _next_operator(self) -> Operator | None:
         name, colon, _ = self._next_word().partition(":")
