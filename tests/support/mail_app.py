@@ -13,7 +13,8 @@ def obey(library, verb, row, account, path, message_id, subject, *values):
         uuid, _, name = unquote(url.partition("://")[2]).partition("/")
         boxes["" if url.startswith("local") else uuid, name] = number
     query = """SELECT coalesce(message_id_header, '<>') FROM messages m
-               JOIN message_global_data g ON g.ROWID = global_message_id WHERE m.ROWID = ? AND mailbox = ?"""
+               JOIN message_global_data g ON g.ROWID = global_message_id WHERE m.ROWID = ?1
+               AND ?2 IN (SELECT mailbox UNION SELECT mailbox_id FROM labels WHERE labels.message_id = ?1)"""
     found = store.db.execute(query, (row, boxes.get((account, path)))).fetchone()
     if found != (f"<{message_id}>",):
         return f"1:2: execution error: Mail got an error ({9001 if found else -1728})"

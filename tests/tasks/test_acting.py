@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mailspur.tasks import act
+from mailspur.tasks import act, locate
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
@@ -63,8 +63,18 @@ def test_a_gmail_move_changes_the_label(mac):
     mac.store.add(mail(), inbox)
     mac.sync()
     mac.json("move", mac.one("devis")["id"], "clients")
-    assert mac.script_calls()[0][4] == "[Gmail]/All Mail"
     assert places(mac) == ["Clients", "[Gmail]/All Mail"]
+    mac.json("move", mac.one("devis")["id"], "archive")
+    assert places(mac) == ["[Gmail]/All Mail"]
+    assert [call[4] for call in mac.script_calls()] == ["INBOX", "Clients"]
+
+
+def test_a_moved_message_is_not_called_gone_while_another_sync_runs(mac, monkeypatch):
+    monkeypatch.setattr(locate, "_SECONDS_FOR_A_TURN", 0)
+    mac.store.move(*mac.receive(mail()), mac.archive)
+    mac.store.commit()
+    with mac.holding("write"):
+        assert mac.error("open", mac.one("devis")["id"])["code"] == "index_busy"
 
 
 def test_trash_never_deletes(mac, id):

@@ -35,7 +35,9 @@ def main(argv: list[str]) -> None:
 
 
 def _search(limit: str, account: str, query: str) -> Reply:
-    answer = find.in_account(account, query, lambda text: find.find_messages(text, limit=int(limit), live=True, fold_threads=True))
+    answer = find.in_account(
+        account, query, lambda text: find.find_messages(text, limit=int(limit), live=True, fold_threads=True)
+    )
     return _listing(answer, list(map(_message_row, answer.messages)), ON_MESSAGES)
 
 

@@ -21,6 +21,7 @@ from mailspur.tasks.locate import Located, catch_up, locate
 # Mail's database shows a change within two seconds; a move may wait on the server.
 _SECONDS_FOR_STATE = 3
 SECONDS_FOR_MOVE = 10
+_NOT_SHOWN = " Mail accepted this, but its database does not show it yet."
 
 
 def open_message(id: str) -> str:
@@ -42,14 +43,16 @@ def respond(id: str, verb: str, source: str = "") -> str:
 def mark(id: str, *, read: bool) -> str:
     state = "read" if read else "unread"
     located = _tell_every_copy(id, "mark", state)
-    _confirm(id, lambda now: now.message.unread != read, _SECONDS_FOR_STATE)
-    return f"Marked as {state} in {_places(located.copies)}."
+    _, shown = _confirm(id, lambda now: now.message.unread != read, _SECONDS_FOR_STATE)
+    return f"Marked as {state} in {_places(located.copies)}." + _NOT_SHOWN * (not shown)
 
 
 def flag(id: str, color: str | None) -> str:
     located = _tell_every_copy(id, "flag", str(FLAG_COLORS.index(color) if color else -1))
-    _confirm(id, lambda now: now.message.flag_color == color, _SECONDS_FOR_STATE)
-    return f"{f'Flagged {color}' if color else 'Cleared the flag'} in {_places(located.copies)}."
+    _, shown = _confirm(id, lambda now: now.message.flag_color == color, _SECONDS_FOR_STATE)
+    return f"{f'Flagged {color}' if color else 'Cleared the flag'} in {_places(located.copies)}." + _NOT_SHOWN * (
+        not shown
+    )
 
 
 def move(id: str, mailbox: str | int, source: str = "") -> str:
@@ -60,7 +63,7 @@ def move(id: str, mailbox: str | int, source: str = "") -> str:
     copy = _choose_copy(located, source) if source else (same_account or located.copies)[0]
     if copy.mailboxes[0].key == destination.key:
         raise MailspurError("already_there", f"The message is already in {destination}.", "Choose another mailbox.")
-    located.tell_mail(copy, "move", destination.account_id, destination.path)
+    located.tell_mail(copy, "move", destination.account_id, destination.path, by_label=True)
     return _verify_move(located, copy, str(destination), lambda box: box.key == destination.key)
 
 
@@ -96,7 +99,8 @@ def _destination(located: Located, name: str | int) -> Mailbox:
 
 
 def _one_mailbox(mailboxes: list[Mailbox], name: str, condition: str, prefer: str | None = None) -> Mailbox:
-    found = [box for box in mailboxes if name.lower() == box.role or words(name) == words(box.name)]
+    roles = ("archive", "all") if name.lower() == "archive" else (name.lower(),)  # Gmail archives to All Mail.
+    found = [box for box in mailboxes if box.role in roles or words(name) == words(box.name)]
     found = (found or named(mailboxes, name, "name") or named(mailboxes, name, "full_name")) if words(name) else []
     found = list(dict.fromkeys([box for box in found if box.account_id == prefer] or found))
     if not found:
@@ -134,7 +138,7 @@ def _confirm(id: str, holds: Callable[[Located], bool], seconds: float) -> tuple
     deadline = time.monotonic() + seconds
     while True:
         try:
-            now = catch_up(id)
+            now = catch_up(id, deadline)
         except MailspurError:
             return None, False
         if now and holds(now):

@@ -120,8 +120,13 @@ def _read(index: Index, files: list[File]) -> list[bytes | None]:
         if error.code != "no_body":
             raise
         attachments = []
-    here = {(each.part, each.name): each for each in attachments if each.source is not None}
-    return [here[file.part, file.name].read() if (file.part, file.name) in here else None for file in files]
+    found = []
+    for file in files:
+        # Another copy of the message may number its parts differently.
+        named = [each for each in attachments if each.name == file.name]
+        named = [each for each in named if each.part == file.part] or named
+        found.append(named[0].read() if len(named) == 1 and named[0].source is not None else None)
+    return found
 
 
 def _not_here(names: list[str]) -> MailspurError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from contextlib import closing
 from typing import NamedTuple
 
@@ -15,39 +16,50 @@ from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.tasks.sync import sync_messages
 
+_SECONDS_FOR_A_TURN = 5
+
 
 class Located(NamedTuple):
     message: Message
     copies: list[StoredCopy]
     shares_message_id: bool  # With a different message, so that a link could open either.
 
-    def tell_mail(self, copy: StoredCopy, verb: str, *values: str) -> None:
-        address = str(copy.row), copy.folder.account_id, copy.folder.path
-        try:
-            run_script("message", verb, *address, self.message.message_id, self.message.subject, *values)
-        except MailspurError as error:
-            if error.code == "gone":
-                request_sync()
-            raise
+    def tell_mail(self, copy: StoredCopy, verb: str, *values: str, by_label: bool = False) -> None:
+        """`by_label` first seeks a Gmail message under its label, so that Mail knows which one it is to leave."""
+        for mailbox in dict.fromkeys([copy.mailboxes[0], copy.folder] if by_label else [copy.folder]):
+            address = str(copy.row), mailbox.account_id, mailbox.path
+            try:
+                run_script("message", verb, *address, self.message.message_id, self.message.subject, *values)
+                return
+            except MailspurError as error:
+                if error.code != "gone":
+                    raise
+                if mailbox is copy.folder:
+                    request_sync()
+                    raise
 
 
 def locate(id: str) -> Located:
     """The index can be a moment behind Mail, so its copies are checked against the store first."""
     located = _look_up(id)
     present = _still_there(located)
-    if present != located.copies and (fresh := catch_up(id)):
+    if present != located.copies and (fresh := catch_up(id, time.monotonic() + _SECONDS_FOR_A_TURN)):
         located, present = fresh, _still_there(fresh)
     if not present:
         raise MailspurError("gone", f"“{located.message.title}” is no longer in Mail.", "Search again.")
     return located._replace(copies=present)
 
 
-def catch_up(id: str) -> Located | None:
-    """The message after a sync. None if it is gone, or if another sync is at work."""
-    with disk.lock("write", wait=False) as held:
-        if not held:
-            return None
-        sync_messages()
+def catch_up(id: str, deadline: float) -> Located | None:
+    """The message after a sync, or None if it is gone."""
+    while True:
+        with disk.lock("write", wait=False) as held:
+            if held:
+                sync_messages()
+                break
+        if time.monotonic() > deadline:
+            raise MailspurError("index_busy", "The index is still catching up with Mail.", "Try again in a moment.")
+        time.sleep(0.1)
     try:
         return _look_up(id)
     except MailspurError as error:

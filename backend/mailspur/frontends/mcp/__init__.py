@@ -19,7 +19,9 @@ def serve() -> None:
     if settings.MCP_ALLOW_CHANGES.is_on():
         groups.append((tools.CHANGING_MAIL, ToolAnnotations(read_only_hint=False, destructive_hint=True)))
     if settings.MCP_ALLOW_SEND.is_on():
-        groups.append((tools.SENDING, ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True)))
+        groups.append(
+            (tools.SENDING, ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True))
+        )
     for functions, hints in groups:
         for function in functions:
             server.add_tool(answering(function), annotations=hints)

@@ -11,7 +11,6 @@ on run argv
 			-- Visible even to send: a hidden window cannot be closed, and keeps saving itself.
 			-- This reference is by id. Sent messages stay listed, so a position could be another one.
 			set vMessage to make new outgoing message with properties {subject:vSubject, content:vText & return & return, visible:true}
-			set vId to id of vMessage
 		end tell
 		
 		repeat with vPosition from 6 to (count of argv) by 2
@@ -37,14 +36,14 @@ on run argv
 			end repeat
 			-- Set last, or the first saved copy has no recipients.
 			if vSender is not "" then set sender of vMessage to vSender
-			if vFiles is not {} then
-				delay 2
-				if (count of attachments of content of vMessage) is not (count of vFiles) then error "A file is missing." number 9004
-			end if
+			if vFiles is not {} then delay 2
 			
 			if vVerb is "send" then
+				if vFiles is not {} then
+					if (count of attachments of content of vMessage) is not (count of vFiles) then error "A file is missing." number 9004
+				end if
 				set vActual to address of every recipient of vMessage
-				set vIsSame to (id of vMessage is vId) and (subject of vMessage is vSubject) and ((count of vActual) is (count of vAddresses))
+				set vIsSame to (subject of vMessage is vSubject) and ((count of vActual) is (count of vAddresses))
 				repeat with vAddress in vAddresses
 					if vActual does not contain (vAddress as text) then set vIsSame to false
 				end repeat
