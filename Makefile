@@ -41,6 +41,7 @@ bench-peers: $(VENV)/installed-test
 
 pictures: $(VENV)/installed
 	$(BIN)/python -m docs.render
+	$(BIN)/python -m docs.chart
 
 icons: $(patsubst icons/svg/%.svg,icons/png/%.png,$(wildcard icons/svg/*.svg))
 

@@ -64,7 +64,9 @@ def commands():
                 yield from rows(command, f"{name} ")
                 continue
             options = [f"[{p.opts[0]}]" for p in command.params if isinstance(p, click.Option) and p.name != "as_json"]
-            arguments = [p.name.upper() + "..." * (p.nargs < 0) for p in command.params if isinstance(p, click.Argument)]
+            arguments = [
+                p.name.upper() + "..." * (p.nargs < 0) for p in command.params if isinstance(p, click.Argument)
+            ]
             yield f"`{' '.join([lead + name, *options, *arguments])}`", command.help.splitlines()[0]
 
     return table(["Command", "What it does"], rows(mailspur))

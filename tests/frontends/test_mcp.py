@@ -37,7 +37,9 @@ class Assistant:
 
 def converse(mac, conversation, **settings):
     async def run():
-        server = mcp.StdioServerParameters(command=sys.executable, args=["-m", "mailspur", "mcp"], env=mac.env | settings)
+        server = mcp.StdioServerParameters(
+            command=sys.executable, args=["-m", "mailspur", "mcp"], env=mac.env | settings
+        )
         async with mcp.Client(server) as client:
             await conversation(Assistant(client))
 
@@ -56,7 +58,9 @@ def test_by_default_it_reads_and_cannot_change_or_send(demo):
         assert (message["body"], "22 140,00 €" in file["body"]) == ("Ci-joint la facture des travaux.", True)
         assert (await assistant.call("files", query="FA-2023/0412"))["results"][0]["id"] == file["id"]
         assert len((await assistant.call("thread", id=demo.one("lucarnes")["id"]))["results"]) == 3
-        assert {"account": "Atelier", "mailbox": "Corbeille", "role": "trash"} in (await assistant.call("mailboxes"))["mailboxes"]
+        assert {"account": "Atelier", "mailbox": "Corbeille", "role": "trash"} in (await assistant.call("mailboxes"))[
+            "mailboxes"
+        ]
         assert len((await assistant.call("status"))["accounts"]) == 5
         assert "no_such_mailbox" in await assistant.refusal("search", query="in:nowhere")
 
@@ -97,7 +101,9 @@ def test_files_come_from_and_go_to_allowed_folders_only(demo):
         assert "no_such_draft" in await assistant.refusal("draft_show", path=str(secret))
 
         (saved,) = (await assistant.call("save", id=kbis))["saved"]
-        path = (await assistant.call("draft_new", files=[saved["path"]], to="a@x.example", body="Voici"))["draft"]["path"]
+        path = (await assistant.call("draft_new", files=[saved["path"]], to="a@x.example", body="Voici"))["draft"][
+            "path"
+        ]
         assert "folder_not_allowed" in await assistant.refusal("draft_attach", path=path, files=[str(secret)])
         assert (await assistant.call("draft_list"))["drafts"][0]["subject"] == "Kbis.pdf"
         assert (await assistant.call("draft_show", path=path))["draft"]["body"] == "Voici"
