@@ -32,8 +32,8 @@ def interruptions(mac, code, *arguments, points=10):
     shutil.copytree(mac.home, mac.folder / "start")
     run(0)  # Bytecode may be written the first time.
     steps = int(run(0).stderr.split()[-1])
-    for point in range(1, points + 1):
-        yield run(max(1, steps * point // (points + 1)))
+    for step in sorted({max(1, steps * point // (points + 1)) for point in range(1, points + 1)}):
+        yield run(step)
 
 
 @pytest.mark.parametrize("options", [[], ["--rebuild"]], ids=["sync", "rebuild"])
@@ -65,7 +65,7 @@ def test_a_compaction_killed_at_any_point(busy):
 def test_a_draft_killed_at_any_point_is_whole_or_absent(busy, verb):
     existing = busy.json("draft new", "--no-open", "--subject", "Autre", __file__)["draft"]["path"]
     outcomes = set()
-    for _ in interruptions(busy, KILL, "draft", verb, "--no-open" if verb == "new" else existing, __file__, points=12):
+    for _ in interruptions(busy, KILL, "draft", verb, "--no-open" if verb == "new" else existing, __file__, points=99):
         drafts = busy.json("draft list")["drafts"]
         outcomes.add(sum(len(draft["attachments"]) for draft in drafts))
         assert all(path.read_bytes().endswith(b"--\n") for path in busy.home.glob("drafts/*.eml"))
