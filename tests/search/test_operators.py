@@ -149,7 +149,7 @@ def test_what_cannot_be_read_is_said(mac, query, code, cause):
     assert cause in error["message"]
 
 
-@pytest.mark.parametrize("leaf", ["devis", "in:inbox", "-from:me"])
+@pytest.mark.parametrize("leaf", ["subject:devi", "in:inbox", "-from:me"])
 @pytest.mark.parametrize("level", ["x -y z OR -(", "is:read -y in:sent OR -(", "-x OR -(y "])
 def test_the_deepest_query_allowed_fits_sqlite(mac, level, leaf):
     assert "results" in mac.json("search", "--", level * MAX_DEPTH + leaf)

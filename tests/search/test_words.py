@@ -4,6 +4,7 @@ import unicodedata
 
 import pytest
 
+from mailspur.search.prefixes import MOST_WORDS
 from tests.support.store import APRIL_2023, mail
 
 
@@ -56,6 +57,19 @@ def test_found(mac, written, typed):
 def test_not_found(mac, written, typed):
     mac.receive(mail(body=written))
     assert mac.search(typed) == []
+
+
+@pytest.mark.parametrize("count", [2, MOST_WORDS // 2, MOST_WORDS // 2 + 1, MOST_WORDS, MOST_WORDS + 1, MOST_WORDS + 2])
+def test_a_prefix_finds_every_word_that_it_begins(mac, count):
+    words = ["lots", *(f"lots{number}" for number in range(count - 2)), "lotsя"]
+    mac.receive(*(mail(word, f"les {word}") for word in [*words, "lot", "lotr", "lott"]))
+    for typed in ("lots", "subject:lots", '"les lots'):
+        assert sorted(mac.subjects(typed, "--limit", 500)) == sorted(words)
+
+
+def test_a_prefix_finds_a_word_too_long_for_the_index_to_keep_whole(mac):
+    mac.receive(mail("Long", "lotsx" + "я" * 20_000), mail("Court", "lots"))
+    assert sorted(mac.subjects("lots")) == ["Court", "Long"]
 
 
 def test_an_empty_query_lists_recent_mail_and_pages_do_not_overlap(demo):

@@ -25,13 +25,11 @@ def compact(db: sqlite3.Connection) -> None:
         for table, (columns, shift) in TEXT_TABLES.items():
             # FTS5 deletes a contentless row when it is given the row's terms, which it can itself list.
             terms = ", ".join(f"group_concat(term, ' ') FILTER (WHERE col = '{name}')" for name in columns)
-            db.execute(f"CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, {table}, instance)")
             db.execute(
-                f"""CREATE TABLE temp.dead AS SELECT doc, {terms} FROM terms
+                f"""CREATE TABLE temp.dead AS SELECT doc, {terms} FROM {table}_instances
                     WHERE doc >> {shift} IN (SELECT seq FROM tombstones) GROUP BY doc"""
             )
             db.execute(f"INSERT INTO {table} ({table}, rowid, {', '.join(columns)}) SELECT 'delete', * FROM dead")
-            db.execute("DROP TABLE temp.terms")
             db.execute("DROP TABLE temp.dead")
             db.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
         db.execute("DELETE FROM tombstones")

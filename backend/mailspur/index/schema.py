@@ -12,6 +12,8 @@ FILE_SHIFT = 10
 MARK = "¤"  # In every row, to give NOT something to subtract from, and after each text, to end phrases.
 _ADDRESS_MARK = "§"
 
+INDEXED_PREFIXES = (1, 2, 3)  # Their lengths.
+
 FIELD_SEPARATOR = "\x1f"
 RECORD_SEPARATOR = "\x1e"
 
@@ -65,10 +67,11 @@ CREATE TABLE tombstones (seq INTEGER PRIMARY KEY, since);
 
 
 def creation_script() -> str:
-    options = "content='', columnsize=0, tokenize='ascii', prefix='1 2 3'"
+    options = f"content='', columnsize=0, tokenize='ascii', prefix='{' '.join(map(str, INDEXED_PREFIXES))}'"
     text_tables = "".join(
         f"CREATE VIRTUAL TABLE {table} USING fts5({', '.join(columns)}, {options});"
         f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row);"
+        f"CREATE VIRTUAL TABLE {table}_instances USING fts5vocab({table}, instance);"
         f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', 32000000);"  # Room for a whole batch.
         for table, (columns, _) in TEXT_TABLES.items()
     )

@@ -123,6 +123,9 @@ def expression(node: Node) -> str:
     """FTS5 syntax. Tokens are folded, so they hold nothing that could end their quotes."""
     if isinstance(node, Match):
         phrase = f'"{" ".join(node.tokens)}"{"*" * node.prefix}'
+        if node.whole_words:
+            phrases = [f'"{" ".join([*node.tokens[:-1], word])}"' for word in node.whole_words]
+            phrase = f"({' OR '.join(phrases)})"
         return f"{{{node.columns}}}:{phrase}" if node.columns else phrase
     assert isinstance(node, Group)
     if node.kind == "OR":

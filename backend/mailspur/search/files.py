@@ -7,7 +7,7 @@ from mailspur.index.schema import FILE_SHIFT
 from mailspur.search.answer import Answer
 from mailspur.search.compiler import Corpus, Plan
 from mailspur.search.engine import begin_answer, take
-from mailspur.search.meaning import Match, Meaning
+from mailspur.search.meaning import Meaning
 from mailspur.search.parser import Parsed
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def search_files(index: Index, parsed: Parsed, *, offset: int, limit: int) -> An
     meaning = Meaning(parsed, index, FILES.size)
     plan = Plan(meaning, index, FILES)
     wanted, seen = offset + limit + 1, set[object]()
-    in_name = [Match(m.tokens, "filenames", "", prefix=m.prefix) for m in meaning.sought if not m.columns]
+    in_name = [match.within("filenames") for match in meaning.sought if not match.columns]
     named = take(_unlike(index, plan.walk(also=in_name), seen), wanted) if in_name else []
     files = named + take(_unlike(index, plan.walk(), seen), wanted - len(named))
 

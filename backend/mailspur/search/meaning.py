@@ -10,6 +10,7 @@ from mailspur.index.records import KINDS
 from mailspur.index.schema import MARK, address_token
 from mailspur.search.operators import ROLES, Operator
 from mailspur.search.parser import Group, Node, Parsed, Term, combine
+from mailspur.search.prefixes import whole_words
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +31,12 @@ class Match(Node):
         self.columns = columns
         self.description = description
         self.prefix = prefix
+        self.whole_words: list[str] = []  # Every word that the prefix stands for, if they have been looked up.
+
+    def within(self, columns: str) -> Match:
+        narrowed = Match(self.tokens, columns, self.description, prefix=self.prefix)
+        narrowed.whole_words = self.whole_words
+        return narrowed
 
     @property
     def is_telling(self) -> bool:
@@ -99,6 +106,8 @@ class Meaning:
         prefix = term.typing and not negated
         name, columns = (f"{term.operator.name}:", term.operator.columns) if term.operator else ("", "")
         match = Match(tokens, columns, f"{name}“{' '.join(tokens)}{'…' * prefix}”", prefix=prefix)
+        if prefix:
+            match.whole_words = whole_words(self._index, tokens)
         if not negated:
             self.sought.append(match)
         return match

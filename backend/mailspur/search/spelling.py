@@ -8,6 +8,7 @@ from mailspur.search.answer import Proposal
 from mailspur.search.compiler import Corpus, Plan
 from mailspur.search.meaning import Meaning
 from mailspur.search.parser import Parsed, Term
+from mailspur.search.prefixes import LAST_CHARACTER
 
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _LENGTHS = range(4, 25)
@@ -37,13 +38,16 @@ def _is_unknown_word(index: Index, corpus: Corpus, term: Term) -> bool:
     if term.quoted or (term.operator and not term.operator.columns) or len(tokens) != 1:
         return False
     word = tokens[0]
-    return word.isalpha() and len(word) in _LENGTHS and not _count(index, corpus, f'"{word}"{"*" * term.typing}')
+    if not word.isalpha() or len(word) not in _LENGTHS:
+        return False
+    query = f"SELECT 1 FROM {corpus.text}_instances WHERE term BETWEEN ? AND ? LIMIT 1"
+    return not index.rows(query, (word, word + LAST_CHARACTER * term.typing))
 
 
 def _spellings(index: Index, corpus: Corpus, word: str) -> list[str]:
     """Known words one slip away, commonest first; failing those, two slips away with the same start."""
     near = _one_slip_from(word)
-    counts = {spelling: _count(index, corpus, f'"{spelling}"') for spelling in near}
+    counts = {spelling: _count(index, corpus, spelling) for spelling in near}
     if not any(counts.values()) and len(word) > 6:
         counts = dict(_two_slips_from(index, corpus, word, near))
     return sorted([spelling for spelling in counts if counts[spelling]], key=lambda each: (-counts[each], each))
@@ -68,6 +72,6 @@ def _one_slip_from(word: str) -> set[str]:
     return slips - {word}
 
 
-def _count(index: Index, corpus: Corpus, phrase: str) -> int:
+def _count(index: Index, corpus: Corpus, word: str) -> int:
     query = f"SELECT count(*) FROM (SELECT 1 FROM {corpus.text} WHERE {corpus.text} MATCH ? LIMIT {_COMMON})"
-    return int(index.rows(query, (phrase,))[0][0])
+    return int(index.rows(query, (f'"{word}"',))[0][0])
