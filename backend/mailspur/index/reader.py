@@ -65,7 +65,8 @@ class Index:
         try:
             # Apple's SQLite cannot open a WAL database with `mode=ro` while its log is absent.
             self._connection = lean.connect(f"file:{lean.quote(path)}?mode=rw", isolation_level=None, uri=True)
-            self._connection.executescript("PRAGMA query_only = ON; BEGIN")
+            # Few pages are read twice, and a small cache spares a short-lived process the cost of fresh memory.
+            self._connection.executescript("PRAGMA query_only = ON; PRAGMA cache_size = 32; BEGIN")
             version = self.rows("PRAGMA user_version")[0][0]
             require_known_format(version)
             self.state: dict[str, Any] = dict(self.rows("SELECT * FROM state")) if version else {}
