@@ -61,6 +61,6 @@ class ForeignDatabase:
         # folder. `immutable` does neither, but it would ignore a log, so it lasts only until one appears.
         self._frozen_at = stamps if uses_wal and not stamps[1] else None
         uri = f"{self.path.absolute().as_uri()}?{'immutable=1' if self._frozen_at else 'mode=ro'}"
-        self._connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, uri=True)
+        self._connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, uri=True)
         self._connection.text_factory = lambda data: data.decode("utf-8", "replace")
         return self._connection
