@@ -16,7 +16,7 @@ from mailspur.documents.formats import is_supported
 from mailspur.documents.nesting import Allowance, InnerFile, InnerMessage, Piece
 from mailspur.documents.outcome import Extracted, Refused
 from mailspur.model import FileState
-from mailspur.text.folding import fold
+from mailspur.text.terms import terms_of
 
 # A file's bytes, or a function that gives them in pieces, which spares sending a large file to the
 # worker.
@@ -36,12 +36,12 @@ _LIBRARIES = (
 
 def extract_folded(file: tuple[str, Source]) -> Extracted:
     extracted = extract(file)
-    folded = fold(extracted.text, limits.MAX_CHARACTERS).strip()
-    if len(folded) > limits.MAX_CHARACTERS:
-        return Extracted(FileState.TOO_LARGE, folded[: limits.MAX_CHARACTERS])
-    if extracted.state is FileState.INDEXED and not folded:
+    terms = terms_of(extracted.text, limits.MAX_CHARACTERS)
+    if terms.is_cut:
+        return Extracted(FileState.TOO_LARGE, terms.text)
+    if extracted.state is FileState.INDEXED and not terms.text:
         return Extracted(FileState.NO_TEXT)
-    return Extracted(extracted.state, folded)
+    return Extracted(extracted.state, terms.text)
 
 
 def extract_laid_out(file: tuple[str, Source]) -> Extracted:

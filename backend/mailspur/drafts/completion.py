@@ -10,6 +10,7 @@ from mailspur.errors import MailspurError
 from mailspur.index import contacts
 from mailspur.index.reader import Index
 from mailspur.model import Person
+from mailspur.people import own_addresses
 from mailspur.text.folding import words
 
 
@@ -26,7 +27,7 @@ def complete_recipients(typed: str, limit: int) -> list[tuple[Person, str]]:
     try:
         with Index() as index:
             if not last:
-                unwanted += index.own_addresses()
+                unwanted += own_addresses(index)
             if not _is_valid(before):
                 before = _with_names_completed(index, before)
             found = contacts.matching(index, last, limit + len(unwanted))
@@ -41,7 +42,7 @@ def complete_recipients(typed: str, limit: int) -> list[tuple[Person, str]]:
 def senders() -> list[str]:
     try:
         with Index() as index:
-            return index.own_addresses()
+            return own_addresses(index)
     except MailspurError:
         return []
 

@@ -17,6 +17,7 @@ from mailspur.errors import MailspurError, Notice
 from mailspur.index import contacts
 from mailspur.index.reader import Index
 from mailspur.model import Person
+from mailspur.people import own_addresses
 from mailspur.system import disk
 from mailspur.text import display
 
@@ -126,11 +127,11 @@ def _choose_sender(draft: Draft, asked: str) -> Person | None:
     default = parse_recipients(settings.FROM.text())
     try:
         with Index() as index:
-            own = index.own_addresses()
+            own = own_addresses(index)
             recipients = [
                 person.address.lower() for people in draft.recipients.values() for person in people
             ]
-            usual = draft.sender or contacts.last_sender(index, recipients)
+            usual = draft.sender or contacts.last_sender(index, own_addresses(index), recipients)
     except MailspurError:
         own, usual = [], None  # Drafting needs no index.
     if not chosen:

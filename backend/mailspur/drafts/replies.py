@@ -11,6 +11,7 @@ from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.model import Person
+from mailspur.people import own_addresses
 from mailspur.text import display
 from mailspur.text.headers import decode_words
 
@@ -22,7 +23,7 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
     """Fill in whatever the user has not."""
     with Index() as index:
         message = index.message(id)
-        own = set(index.own_addresses())
+        own = set(own_addresses(index))
         own.update(alias.address.lower() for alias in parse_recipients(settings.FROM.text()))
         involved = [message.sender, *message.recipients("to"), *message.recipients("cc")]
         mine = next((person.address for person in involved if person.address in own), "")

@@ -52,14 +52,18 @@ def person(index: Index, address: str) -> Person:
     return Person(names[0] if names else "", address)
 
 
-def last_sender(index: Index, recipients: list[str]) -> Person | None:
+def senders_of_sent_mail(index: Index) -> list[str]:
+    return index.column("SELECT address FROM people WHERE written_as")
+
+
+def last_sender(index: Index, own_addresses: list[str], recipients: list[str]) -> Person | None:
     """Who the user was when last writing to the first of these that they have written to."""
     query = """
         SELECT sender_name, sender_address
         FROM message_text CROSS JOIN details ON seq = message_text.rowid
         WHERE message_text MATCH ? ORDER BY message_text.rowid DESC LIMIT 1
     """
-    own = " OR ".join(map(address_token, index.own_addresses()))
+    own = " OR ".join(map(address_token, own_addresses))
     if not own:
         return None
     for recipient in recipients:

@@ -19,6 +19,7 @@ class SearchableText:
     cc: str
     bcc: str
     filenames: str  # Each is followed by `schema.MARK`.
+    unquoted: str = ""  # The body without its quotations. Empty for a message that is no reply.
 
     @property
     def characters(self) -> int:
@@ -61,6 +62,7 @@ class Entry:
     signatures: dict[int, int]  # Of each copy, by its row in Mail's database.
     date: int
     message_id: str
+    submitter: str  # The address in its Sender header, if it has one.
     recipients: list[tuple[str, Person]]  # Each after its field: to, cc or bcc.
     attachments: list[ListedAttachment]
     body_state: BodyState

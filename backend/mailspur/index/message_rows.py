@@ -121,6 +121,7 @@ def _filtered_columns(entry: Entry, placement: Placement) -> Row:
         "has_files": bool(entry.attachments),
         "is_bulk": entry.is_bulk,
         "has_links": entry.has_links,
+        "is_reply": bool(entry.text.unquoted),
     }
 
 
@@ -142,4 +143,5 @@ def _details(entry: Entry, *, sent: bool) -> Row:
         "body": entry.body_state.value,
         "digest": entry.text_digest,
         "recipients": pack_recipients(entry.recipients),
+        "submitter": entry.submitter,
     }

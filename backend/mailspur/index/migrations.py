@@ -59,9 +59,23 @@ def _to_format_2(db: sqlite3.Connection) -> None:
     )
 
 
+def _to_format_3(db: sqlite3.Connection) -> None:
+    # All this comes from Mail's files, and is filled in when a sync reads the messages again.
+    db.execute("ALTER TABLE messages ADD COLUMN is_reply")
+    db.execute("ALTER TABLE details ADD COLUMN submitter")
+    db.execute(
+        """CREATE VIRTUAL TABLE reply_text
+           USING fts5(body, content='', columnsize=0, tokenize='ascii', prefix='1 3')"""
+    )
+    db.execute("CREATE VIRTUAL TABLE reply_text_terms USING fts5vocab(reply_text, row)")
+    db.execute("CREATE VIRTUAL TABLE reply_text_instances USING fts5vocab(reply_text, instance)")
+    db.execute("INSERT INTO reply_text (reply_text, rank) VALUES ('hashsize', 32000000)")
+
+
 # By the format that each leads to. A step uses `execute` alone, since `executescript` commits.
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {
     2: _to_format_2,
+    3: _to_format_3,
 }
 
 

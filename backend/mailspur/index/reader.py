@@ -181,11 +181,6 @@ class Index:
     def copies_in(self, mailbox: Mailbox) -> int:
         return int(self.column("SELECT count(*) FROM copies WHERE mailbox = ?", (mailbox.key,))[0])
 
-    def own_addresses(self) -> list[str]:
-        """Those of the accounts, and any that has sent the mail in a Sent mailbox."""
-        senders = self.column("SELECT address FROM people WHERE written_as")
-        return sorted({*self.state.own_addresses.split(), *senders})
-
 
 def file_keys(message: Message) -> range:
     first = message.seq << FILE_SHIFT

@@ -5,7 +5,7 @@ A change here needs a step in migrations.py that makes the same change to an exi
 
 from __future__ import annotations
 
-FORMAT = 2
+FORMAT = 3
 APPLICATION_ID = 0x4D537072  # "MSpr"
 
 # A message's key, `seq`, is its date in seconds or the next free number. An attachment's key is its
@@ -37,6 +37,7 @@ TEXT_TABLES = {
     "message_text": (COLUMNS, 0),
     "header_text": (HEADER_COLUMNS, 0),
     "file_text": (COLUMNS, FILE_SHIFT),
+    "reply_text": (("body",), 0),  # What a reply says itself, without what it quotes.
 }
 
 
@@ -54,7 +55,7 @@ CREATE TABLE places (place INTEGER, mailbox INTEGER, PRIMARY KEY (place, mailbox
 
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY, date, size, place, unread, flag, discarded, has_files, is_bulk,
-    has_links
+    has_links, is_reply
 );
 CREATE INDEX by_place ON messages (place);
 CREATE INDEX by_size ON messages (size);
@@ -64,7 +65,7 @@ CREATE INDEX flagged ON messages (seq) WHERE flag NOT NULL;
 CREATE TABLE details (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, id_hash, message_id, subject,
     sender_name, sender_address, filenames, topic, sender_words, file_words, length, sent,
-    body, digest, recipients
+    body, digest, recipients, submitter
 );
 CREATE INDEX by_id_hash ON details (id_hash);
 CREATE INDEX by_topic ON details (topic);

@@ -8,6 +8,7 @@ from datetime import date
 from itertools import takewhile
 from urllib.parse import unquote
 
+from mailspur import people
 from mailspur.documents.formats import extensions_of
 from mailspur.errors import AmbiguousDateError, MailspurError
 from mailspur.index import contacts, threads, vocabulary
@@ -48,6 +49,7 @@ class ResolvedQuery:
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
     plain: list[PlainWords] = field(default_factory=list)
     unsearchable: str = ""  # Symbols that were typed with no word.
+    unfinished: list[Term] = field(default_factory=list)  # Filters left out as half typed.
 
     @property
     def explanation(self) -> str:
@@ -101,19 +103,20 @@ class _Resolver:
                 negated = not negated
             children = [self.all_of([child], negated=negated) for child in node.children]
             return combine(node.logic, children)
-        if not isinstance(node, Term) or not node.value:
+        if not isinstance(node, Term):
             return None
         self._negated = negated
         if not node.operator:
             return self._words(None, node)
         try:
-            return _READERS[node.operator.value](self, node.operator, node)
-        except AmbiguousDateError:
-            raise
-        except MailspurError:
-            if not node.spaced:
+            found = _READERS[node.operator.value](self, node.operator, node) if node.value else None
+        except MailspurError as error:
+            if isinstance(error, AmbiguousDateError) or not node.spaced:
                 raise
-        return self._as_prose(node.operator, node)
+            return self._as_prose(node.operator, node)
+        if found is None:
+            self.query.unfinished.append(node)
+        return found
 
     def chosen_account(self, name: str) -> Node:
         return self._in_accounts(name, [box for box in self._mailboxes if box.account == name])
@@ -190,7 +193,7 @@ class _Resolver:
     def _person(self, operator: Operator, term: Term) -> Node | None:
         typed = display.one_line(term.value).lower().strip("<>,;").removeprefix("mailto:")
         if typed == "me" and not term.quoted:
-            addresses = self._index.own_addresses()
+            addresses = people.own_addresses(self._index)
             if not addresses:
                 cause = "“me” is unknown: no account or sent message gives your address."
                 raise MailspurError("no_own_address", cause, "Search for your address instead.")

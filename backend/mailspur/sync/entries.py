@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from email.utils import parseaddr
 from pathlib import Path
 
 from mailspur.applemail.bulk import is_bulk
@@ -76,6 +77,7 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         signatures={copy.row: copy.signature() for copy in copies},
         date=date,
         message_id=message_id,
+        submitter=_submitter(content),
         recipients=[(field, person) for field, people in fields.items() for person in people],
         attachments=attachments,
         body_state=reading.state,
@@ -89,6 +91,11 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         awaited=reading.awaited,
         separate_files=_separate_files(reading),
     )
+
+
+def _submitter(content: Content | None) -> str:
+    _, address = parseaddr(content.headers.get("Sender") if content else "")
+    return address.lower()
 
 
 def _attachments(copy: Copy, content: Content | None) -> list[ListedAttachment]:

@@ -26,7 +26,7 @@ from mailspur.sync.progress import Progress
 from mailspur.sync.readings import best_reading
 from mailspur.system import disk, log
 from mailspur.system.contents import content_digest
-from mailspur.text.folding import fold
+from mailspur.text.terms import terms_of
 
 PASS_SECONDS = 600  # After this no other file is begun. The next sync goes on.
 _BATCH_SECONDS = 60
@@ -78,9 +78,9 @@ def _read(reader: MacReader, file: DueFile) -> None:
         with disk.lock("write"), open_writer() as index:
             index.save_mac_failure(reader.name, reader.version, file.digest)
         return
-    folded = fold(read.text, limits.MAX_CHARACTERS).strip()[: limits.MAX_CHARACTERS]
+    terms = terms_of(read.text, limits.MAX_CHARACTERS)
     with disk.lock("write"), open_writer() as index:
-        text = AttachmentText(read.state, folded, file.digest)
+        text = AttachmentText(read.state, terms.text, file.digest)
         index.save_mac_reading(reader.name, reader.version, text)
 
 

@@ -19,7 +19,7 @@ from mailspur.sync.entries import read_entries
 from mailspur.sync.progress import Progress, no_progress
 
 # Raise this when messages are read better than before, and each is read again in the background.
-READER_VERSION = 2
+READER_VERSION = 3
 
 BATCH_SIZE = 250
 # A transaction rewrites most pages of the tables that are ordered by a digest, so few is better.
