@@ -57,6 +57,41 @@ def test_a_forwarded_file_keeps_its_first_date_and_every_id(mac):
     assert mac.json("save", forwarded["id"])["saved"][0]["name"] == "facture finale.txt"
 
 
+def test_a_set_names_no_message_outside_it(mac, folder):
+    receive_invoices(mac)
+    expected = {"2023-06-10 Paul - facture finale.txt": b"avril"}
+    mac.json("files", "--save-to", folder, "facture date:2023-06")
+    assert contents(folder) == expected
+
+    draft = mac.json("draft new", "--no-open", "--attach-all", "facture from:paul")["draft"]
+    assert [file["name"] for file in draft["attachments"]] == list(expected)
+
+    mac.json("save", "--to", folder, mac.one("from:paul")["id"], mac.one("tarifs")["id"])
+    assert contents(folder) == expected | {"2023-06-11 Volt - tarifs.txt": b"prix"}
+
+
+@pytest.mark.parametrize("role", ["trash", "junk"])
+def test_a_discarded_copy_neither_dates_nor_names_a_file(mac, folder, role):
+    def history(query):
+        files = found(mac, query)
+        return [(file["date"][:10], file["first_from"]["name"], file["copies"]) for file in files]
+
+    discarded = mac.store.add_mailbox(mac.account, "Rebut", role)
+    old = mail(
+        sender="Rival <a@rival.example>", date=APRIL_2023 - 900 * DAY, files=[("x.txt", b"mai")]
+    )
+    mac.store.add(old, discarded)
+    receive_invoices(mac)
+    assert history(QUERY) == [
+        ("2023-05-11", "Volt", 1),
+        ("2023-04-12", "Eau de Loire", 1),
+        ("2023-04-11", "Volt", 2),
+    ]
+    assert history(f"in:anywhere {QUERY}")[-1] == ("2020-10-23", "Rival", 2)
+    mac.json("files", "--save-to", folder, QUERY)
+    assert contents(folder) == EXPECTED
+
+
 def test_saving_again_adds_only_what_is_new_and_overwrites_nothing(mac, folder):
     receive_invoices(mac)
     folder.mkdir()

@@ -6,12 +6,13 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+from mailspur.index.matching import Scope
 from mailspur.index.reader import Index, listed
 from mailspur.index.records import File, History
 from mailspur.index.schema import FILE_SHIFT
 
 _AT_A_TIME = 32
-_DATED_FILES = f"attachments CROSS JOIN messages ON seq = file >> {FILE_SHIFT}"
+_DATED_FILES = f"attachments CROSS JOIN messages m ON seq = file >> {FILE_SHIFT}"
 
 
 class Appearance(NamedTuple):
@@ -34,20 +35,9 @@ def appearances(index: Index, keys: Iterable[int]) -> Iterator[Appearance]:
         yield from (found[key] for key in some)
 
 
-def first_appearance(index: Index, digest: bytes) -> Appearance:
-    # Keys are in the order of dates, give or take the spill, so only the lowest need a look.
-    query = f"""
-        SELECT file, date, digest FROM {_DATED_FILES} WHERE digest = ?1
-        AND file < (SELECT min(file) FROM attachments WHERE digest = ?1) + ?2
-        ORDER BY date, file LIMIT 1
-    """
-    (first,) = index.rows(query, (digest, (index.state.spill + 1) << FILE_SHIFT))
-    return Appearance(*first)
-
-
-def first_date(index: Index, file: Appearance) -> int:
+def first_date(index: Index, file: Appearance, scope: Scope) -> int:
     if isinstance(file.likeness, bytes):
-        return first_appearance(index, file.likeness).date
+        return _first_appearance(index, file.likeness, scope).date
     return file.date
 
 
@@ -57,11 +47,27 @@ def keys_of_copies(index: Index, file: File) -> list[int]:
     return index.column(query, (file.digest,))
 
 
-def add_history(index: Index, file: File) -> None:
-    (copies,) = index.column("SELECT count(*) FROM attachments WHERE digest = ?", (file.digest,))
+def add_history(index: Index, file: File, scope: Scope) -> None:
+    """For a file that a search has found. Copies outside the search's `scope` play no part."""
+    (copies,) = index.column(f"SELECT count(*) FROM {_copies_in(scope)}", (file.digest,))
     if file.digest and copies > 1:
-        first = first_appearance(index, file.digest)
+        first = _first_appearance(index, file.digest, scope)
         message = file.message
         if first.date < message.date:
             (message,) = index.messages([first.key >> FILE_SHIFT])
         file.history = History(message, copies)
+
+
+def _first_appearance(index: Index, digest: bytes, scope: Scope) -> Appearance:
+    # Keys are in the order of dates, give or take the spill, so only the lowest need a look.
+    query = f"""
+        SELECT file, date, digest FROM {_copies_in(scope)}
+        AND file < (SELECT file FROM {_copies_in(scope)} ORDER BY file LIMIT 1) + ?2
+        ORDER BY date, file LIMIT 1
+    """
+    (first,) = index.rows(query, (digest, (index.state.spill + 1) << FILE_SHIFT))
+    return Appearance(*first)
+
+
+def _copies_in(scope: Scope) -> str:
+    return f"{_DATED_FILES} WHERE digest = ?1 AND {scope.value}"

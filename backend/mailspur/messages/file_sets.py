@@ -9,7 +9,6 @@ from pathlib import Path
 
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import file_copies
-from mailspur.index import identical
 from mailspur.index.reader import Index
 from mailspur.index.records import File
 from mailspur.messages import attachments
@@ -41,16 +40,14 @@ def matching(search: EveryMatch) -> FileSet:
         hint = " ".join(notice.message for notice in answer.notices if notice.code != "no_match")
         cause = f"No file matches “{search.query}”."
         raise MailspurError("no_match", cause, hint or "Try fewer words.")
-    return FileSet(sorted(answer.files, key=_first_date), answer.notices)
+    return FileSet(sorted(answer.files, key=_date), answer.notices)
 
 
 def chosen(ids: Sequence[str]) -> FileSet:
     """Oldest first. A message's id stands for all its files."""
     with Index() as index:
         files = {file.id: file for id in ids for file in attachments.files_named_by(index, id)}
-        for file in files.values():
-            identical.add_history(index, file)
-    return FileSet(sorted(files.values(), key=_first_date))
+    return FileSet(sorted(files.values(), key=_date))
 
 
 def save(file_set: FileSet, folder: Path | None = None) -> Saved:
@@ -90,14 +87,17 @@ def _write_each(file_set: FileSet, write: Callable[[str, bytes], Path]) -> Saved
     return saved
 
 
-def _first_date(file: File) -> int:
-    return file.first_message.date
+def _date(file: File) -> int:
+    return file.message.date
 
 
 def _dated_name(file: File) -> str:
-    """Such names sort by date, and tell apart the many files that are called invoice.pdf."""
-    day, _, _ = display.iso(_first_date(file)).partition("T")
-    sender = file.first_message.sender.label[:_LONGEST_SENDER].strip() or "Unknown sender"
+    """Such names sort by date, and tell apart the many files that are called invoice.pdf.
+
+    A name goes out with the file, so it tells of no message but the one in the set.
+    """
+    day, _, _ = display.iso(_date(file)).partition("T")
+    sender = file.message.sender.label[:_LONGEST_SENDER].strip() or "Unknown sender"
     return f"{day} {sender} - {file.name}"
 
 

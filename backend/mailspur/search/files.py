@@ -10,7 +10,7 @@ from itertools import islice
 
 from mailspur.index import identical
 from mailspur.index.fulltext import FILES
-from mailspur.index.matching import Plan
+from mailspur.index.matching import Plan, Scope
 from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.parser import Parsed
@@ -31,9 +31,10 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
     named: list[int] = []
     in_name = [tree.within(clause, Column.FILENAMES) for clause in plan.text]
     if in_name != plan.text:
-        named = list(islice(_by_first_appearance(index, plan.walk(text=in_name), seen), wanted))
-    others = islice(_by_first_appearance(index, plan.walk(), seen), wanted - len(named))
-    ordered = [*named, *others]
+        by_name = _by_first_appearance(index, plan.walk(text=in_name), query.scope, seen)
+        named = list(islice(by_name, wanted))
+    others = _by_first_appearance(index, plan.walk(), query.scope, seen)
+    ordered = [*named, *islice(others, wanted - len(named))]
 
     answer = begin_answer(query, plan, replace(page, is_counted=False), ordered)
     if ordered and page.is_counted:
@@ -51,14 +52,14 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
         for file, shortfall in zip(answer.near_files, near.shortfalls(keys)):
             file.shortfall = shortfall
     for file in answer.files + answer.near_files:
-        identical.add_history(index, file)
+        identical.add_history(index, file, query.scope)
     if not ordered:
         explain_no_match(answer, parsed, query, plan)
     return answer
 
 
 def _by_first_appearance(
-    index: Index, newest_first: Iterator[int], seen: set[object]
+    index: Index, newest_first: Iterator[int], scope: Scope, seen: set[object]
 ) -> Iterator[int]:
     """Of identical files, the oldest that matches. The content that appeared last comes first.
 
@@ -79,7 +80,7 @@ def _by_first_appearance(
         if file.likeness in seen:
             continue
         if file.likeness not in oldest:
-            heappush(held, (-identical.first_date(index, file), position, file.likeness))
+            heappush(held, (-identical.first_date(index, file, scope), position, file.likeness))
             oldest[file.likeness] = file
         elif file.date < oldest[file.likeness].date:
             oldest[file.likeness] = file
