@@ -1,10 +1,238 @@
-"""Who the user is, and which address goes with whom."""
+"""Who the user is, which of their addresses goes with whom, and which address a person has now.
+
+Nothing else decides these. docs/contributing/people.md has the rules and their reasons.
+"""
 
 from __future__ import annotations
 
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from mailspur import settings
 from mailspur.index import contacts
 from mailspur.index.reader import Index
+from mailspur.index.records import Message
+from mailspur.model import Person, Role
+from mailspur.text.folding import words
+
+if TYPE_CHECKING:
+    from mailspur.index.sent_mail import SentMail, Signer
+
+# An address is out of use once another has been used this long after it.
+_YEAR = 365 * 86_400
+# People do write to themselves, but far less than to others.
+_SENT_FOR_EACH_TO_ONESELF = 10
+_FEWEST_CANDIDATES = 12
+_GMAIL = ("gmail.com", "googlemail.com")
+_ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
+
+
+# Is this me?
+
+
+def identify(accounts: Mapping[str, Sequence[str]], sent: SentMail) -> set[str]:
+    """The user's addresses, as the index spells them. Each sync asks, and keeps the answer."""
+    own = _with_spellings({each for listed in accounts.values() for each in listed}, sent)
+    signers = sent.signers()
+    as_accounts = [signer for signer in signers if signer.address in own]
+    full_names = {_name(each.name) for each in as_accounts if len(_name(each.name)) > 1}
+    own |= {signer.address for signer in signers if _name(signer.name) in full_names}
+    own |= {
+        signer.address
+        for signer in signers
+        if signer.address not in own
+        and not any(_are_colleagues(signer, user) for user in as_accounts)
+        and _writes_as_the_user_would(signer, own, sent)
+    }
+    return _with_spellings(own, sent)
 
 
 def own_addresses(index: Index) -> list[str]:
-    return sorted({*index.state.own_addresses.split(), *contacts.senders_of_sent_mail(index)})
+    return sorted({*index.state.own, *_default_sender()})
+
+
+def _are_colleagues(one: Signer, other: Signer) -> bool:
+    """Two names at one domain, as in a Sent mailbox that a team shares."""
+    name, other_name = _name(one.name), _name(other.name)
+    is_same_domain = one.address.partition("@")[2] == other.address.partition("@")[2]
+    return is_same_domain and not (name <= other_name or other_name <= name)
+
+
+def _writes_as_the_user_would(signer: Signer, own: set[str], sent: SentMail) -> bool:
+    """It sends its mail itself, and not to the user, as does one whose mail was put in Sent."""
+    received = sent.count_received(signer.address, own, most=signer.messages)
+    needed = received * _SENT_FOR_EACH_TO_ONESELF or 1
+    if signer.messages < needed:
+        return False
+    return sent.count_submitted(signer.address, own, most=needed) == needed
+
+
+def _with_spellings(addresses: set[str], sent: SentMail) -> set[str]:
+    plain = set(map(_plain, addresses))
+    found = set()
+    for address in plain:
+        local, _, domain = address.partition("@")
+        start, end = (local[:1], "mail.com") if domain in _GMAIL else (local, domain)
+        found.update(sent.addresses_between(start, end))
+    return addresses | {address for address in found if _plain(address) in plain}
+
+
+def _plain(address: str) -> str:
+    """One spelling for all that reach a mailbox: with `+tag` and, at Gmail, with any dots."""
+    local, _, domain = address.lower().partition("@")
+    local = local.partition("+")[0] or local
+    if domain in _GMAIL:
+        local, domain = local.replace(".", ""), _GMAIL[0]
+    return f"{local}@{domain}"
+
+
+def _name(name: str) -> frozenset[str]:
+    """The same for “Hélène Martin” and “MARTIN, Helene”."""
+    return frozenset(words(name))
+
+
+def _default_sender() -> list[str]:
+    return _ADDRESS.findall(settings.FROM.text().lower())[-1:]
+
+
+# Which of my addresses?
+
+
+class User:
+    """The addresses that the user writes from, and the choice among them."""
+
+    def __init__(self, index: Index) -> None:
+        self._index = index
+        self._own = set(map(_plain, own_addresses(index)))
+
+    def has(self, address: str) -> bool:
+        return _plain(address) in self._own
+
+    @cached_property
+    def senders(self) -> list[str]:
+        """Those that Mail can be expected to send from. It silently replaces any other."""
+        of_accounts = [each for addresses in self._by_account.values() for each in addresses]
+        return sorted({*of_accounts, *_default_sender()})
+
+    @property
+    def has_a_choice(self) -> bool:
+        accounts = {box.account_id for box in self._index.mailboxes.values() if box.account_id}
+        return len(self.senders) != 1 or len(accounts) > 1
+
+    def sender_for(self, message: Message, delivered_to: str = "") -> Person | None:
+        """The address that a message reached or, for the user's own, left from."""
+        boxes = sorted(message.mailboxes, key=lambda box: box.role is not Role.INBOX)
+        of_account = [each for box in boxes for each in self._by_account.get(box.account_id, [])]
+        people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
+        named = self._usable(person.address for person in people)
+        delivered = self._usable(_ADDRESS.findall(delivered_to.lower()))
+        # An address that its readers saw comes first, so that a reply reveals no other.
+        named_here = [each for each in named if each in delivered or each in of_account]
+        found = named_here or named or delivered or of_account
+        return self.signing(found[0]) if found else None
+
+    def sender_to(self, recipients: Iterable[Person]) -> Person | None:
+        """That of the last exchange with the first of these people who has had one."""
+        for person in recipients:
+            if not self.has(person.address):
+                message = contacts.last_exchange(self._index, person.address.lower(), bulk=True)
+                if message and (sender := self.sender_for(message)):
+                    return sender
+        return None
+
+    def signing(self, address: str) -> Person:
+        """With the user's name, since Mail adds none to a bare address."""
+        sent = [self._last_sent.get(address.lower()), *self._last_sent.values()]
+        names = [message.sender.name for message in sent if message and message.sender.name]
+        name = names[0] if names else contacts.person(self._index, address.lower()).name
+        return Person(name, address)
+
+    def _usable(self, addresses: Iterable[str]) -> list[str]:
+        """Those that are the user's, each in a spelling that Mail can send from."""
+        spellings = {_plain(each): each for each in sorted(self.senders, key=len, reverse=True)}
+        return [
+            address if address in self.senders else spellings[_plain(address)]
+            for address in addresses
+            if _plain(address) in spellings
+        ]
+
+    @cached_property
+    def _last_sent(self) -> dict[str, Message]:
+        """By address, the most used first."""
+        own = [each for each in contacts.signers(self._index) if self.has(each) and "@" in each]
+        return {each: last for each in own if (last := contacts.last_sent(self._index, each))}
+
+    @cached_property
+    def _by_account(self) -> dict[str, list[str]]:
+        """The addresses of each account, its usual one first. macOS may not list them all."""
+        listed = self._index.state.addresses_by_account
+        newest = max((message.date for message in self._last_sent.values()), default=0)
+        found: defaultdict[str, list[str]] = defaultdict(list)
+        for address, message in self._last_sent.items():
+            for account in {box.account_id for box in message.mailboxes if box.role is Role.SENT}:
+                is_listed = address in listed.get(account, [])
+                is_all_there_is = bool(account) and not listed.get(account)
+                if is_listed or is_all_there_is or message.date > newest - _YEAR:
+                    found[account].append(address)
+        for account, addresses in listed.items():
+            found[account] += addresses
+        return dict(found)
+
+
+# Which address of theirs?
+
+
+@dataclass(frozen=True)
+class Contact:
+    """One address of a person."""
+
+    person: Person
+    written_to: int  # How many times.
+    last_used: int  # The date of the last mail from it, or from the user to it. 0 if there is none.
+
+
+def matching(
+    index: Index, typed: str, limit: int, *, leaving_out: Collection[str] = ()
+) -> list[Contact]:
+    """Those whose name or address has words that start so, the likeliest first."""
+    most = max(limit, _FEWEST_CANDIDATES) + len(leaving_out)
+    candidates = contacts.most_written_to(index, typed, most)
+    found = [_contact(index, *each) for each in candidates if each[0] not in leaving_out]
+    in_use = _in_use(found)
+    by_person: defaultdict[object, list[Contact]] = defaultdict(list)
+    for contact in sorted(found, key=lambda each: each not in in_use):
+        by_person[_name(contact.person.name) or contact.person.address].append(contact)
+    return [each for addresses in by_person.values() for each in _latest_first(addresses)][:limit]
+
+
+def current_addresses(index: Index, typed: str) -> list[Contact]:
+    """Those that the likeliest person has in use. Among several, only the user can choose."""
+    likeliest = matching(index, typed, 1)
+    name = likeliest[0].person.name if likeliest else ""
+    if not _name(name):
+        return likeliest
+    candidates = contacts.most_written_to(index, f"{typed} {name}", _FEWEST_CANDIDATES)
+    found = [_contact(index, address, written_to) for address, written_to in candidates]
+    theirs = [contact for contact in found if _name(contact.person.name) == _name(name)]
+    return _latest_first(_in_use(theirs)) or likeliest
+
+
+def _contact(index: Index, address: str, written_to: int) -> Contact:
+    # Notifications borrow the names of people, and say nothing of where those can be reached.
+    last = contacts.last_exchange(index, address, bulk=False)
+    return Contact(contacts.person(index, address), written_to, last.date if last else 0)
+
+
+def _in_use(found: list[Contact]) -> list[Contact]:
+    """Anyone can borrow a name, so only an address that the user writes to can retire another."""
+    trusted = [contact for contact in found if contact.written_to] or found
+    newest = max((contact.last_used for contact in trusted), default=0)
+    return [contact for contact in found if contact.last_used > newest - _YEAR]
+
+
+def _latest_first(found: list[Contact]) -> list[Contact]:
+    return sorted(found, key=lambda contact: -contact.last_used)

@@ -26,13 +26,14 @@ _HAS_PROPERTIES = "SELECT 1 FROM sqlite_master WHERE name = 'ZACCOUNTPROPERTY'"
 _ADDRESS_PROPERTIES = """
     SELECT ZOWNER, CAST(ZVALUE AS BLOB) FROM ZACCOUNTPROPERTY
     WHERE ZKEY IN ('IdentityEmailAddress', 'EmailAddresses', 'appleIDAliases') AND ZVALUE NOT NULL
+    ORDER BY ZKEY <> 'IdentityEmailAddress', ZKEY
 """
 
 
 @dataclass(frozen=True)
 class Account:
     name: str
-    addresses: frozenset[str]
+    addresses: tuple[str, ...]  # The login comes last: an Apple ID need not be one of its own.
 
 
 def read_accounts(mail_root: Path) -> dict[str, Account]:
@@ -49,8 +50,8 @@ def read_accounts(mail_root: Path) -> dict[str, Account]:
         return {}
     accounts = {}
     for uuid, own, parent, name, login in rows:
-        candidates = [text.lower() for text in (login, *aliases[own], *aliases[parent])]
-        addresses = frozenset(text for text in candidates if _ADDRESS.fullmatch(text))
+        candidates = [text.lower() for text in (*aliases[own], *aliases[parent], login)]
+        addresses = tuple(dict.fromkeys(filter(_ADDRESS.fullmatch, candidates)))
         accounts[uuid] = Account(one_line(name or login), addresses)
     return accounts
 

@@ -6,18 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from mailspur import settings
-from mailspur.drafts import DAYS_RESTORABLE, folder, sizes
+from mailspur.drafts import DAYS_RESTORABLE, folder, senders, sizes
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.eml import attachment_name
 from mailspur.drafts.files import read_attachments
 from mailspur.drafts.recipients import parse_recipients
-from mailspur.drafts.replies import make_reply, usable_recipients
+from mailspur.drafts.replies import make_reply
 from mailspur.errors import MailspurError, Notice
-from mailspur.index import contacts
-from mailspur.index.reader import Index
-from mailspur.model import Person
-from mailspur.people import own_addresses
 from mailspur.system import disk
 from mailspur.text import display
 
@@ -56,12 +51,13 @@ def new_draft(
     draft, notices = outline(
         to=to, cc=cc, bcc=bcc, subject=subject, body=body, reply_to=reply_to, reply_all=reply_all
     )
-    draft.sender = _choose_sender(draft, sender)
+    chosen = senders.choose(draft, sender)
+    draft.sender = chosen.person
     draft.attachments = read_attachments(paths)
     draft.subject = draft.subject or _subject_from_files(draft)
     with disk.lock("drafts"):
         stored = folder.add(draft)
-    return WrittenDraft(stored, notices + sizes.warnings(stored.size))
+    return WrittenDraft(stored, notices + sizes.warnings(stored.size) + chosen.notices)
 
 
 def outline(
@@ -119,42 +115,3 @@ def _subject_from_files(draft: Draft) -> str:
     others = len(names) - _MOST_NAMES_IN_SUBJECT
     listed = ", ".join(names[:_MOST_NAMES_IN_SUBJECT])
     return f"{listed} (+{others})" if others > 0 else listed
-
-
-def _choose_sender(draft: Draft, asked: str) -> Person | None:
-    """The address asked for; failing that, the usual one for these people; then the setting."""
-    chosen = parse_recipients(asked)
-    default = parse_recipients(settings.FROM.text())
-    try:
-        with Index() as index:
-            own = own_addresses(index)
-            recipients = [
-                person.address.lower() for people in draft.recipients.values() for person in people
-            ]
-            usual = draft.sender or contacts.last_sender(index, own_addresses(index), recipients)
-    except MailspurError:
-        own, usual = [], None  # Drafting needs no index.
-    if not chosen:
-        if usual and usable_recipients(usual.address):
-            return usual
-        return _named(default[0]) if default else None
-    allowed = [*own, *(alias.address.lower() for alias in default)]
-    is_foreign = bool(own) and chosen[0].address.lower() not in allowed
-    if len(chosen) > 1 or is_foreign:  # Mail would silently send from its default account instead.
-        raise MailspurError(
-            "not_your_address",
-            f"“{asked}” is not one of your addresses.",
-            f"Choose one of {', '.join(own)}, or set a new alias as {settings.FROM.called()}.",
-        )
-    return _named(chosen[0])
-
-
-def _named(sender: Person) -> Person:
-    """Given a bare address, Mail writes a From with no name."""
-    if sender.name:
-        return sender
-    try:
-        with Index() as index:
-            return Person(contacts.person(index, sender.address.lower()).name, sender.address)
-    except MailspurError:
-        return sender

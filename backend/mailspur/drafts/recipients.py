@@ -30,6 +30,14 @@ def parse_recipients(text: str) -> list[Person]:
     return list(people.values())
 
 
+def is_valid(recipients: str) -> bool:
+    try:
+        parse_recipients(recipients)
+    except MailspurError:
+        return False
+    return True
+
+
 def _may_be_surname(piece: str, separator: str) -> bool:
     """Outlook writes `Dupont, Jean <address>`, with no quotes."""
     capitalised_words = sum(word[0].isupper() for word in piece.split())

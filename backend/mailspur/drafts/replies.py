@@ -2,45 +2,50 @@
 
 from __future__ import annotations
 
-from mailspur import settings
+import re
+from email.utils import getaddresses
+
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
-from mailspur.index import contacts
 from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.model import Person
-from mailspur.people import own_addresses
+from mailspur.people import User
 from mailspur.text import display
-from mailspur.text.headers import decode_words
+from mailspur.text.headers import Headers, decode_words
 
 _MOST_REFERENCES = 20
 _LONGEST_REFERENCE = 980  # An id cannot be folded, and a line holds 998 bytes.
+_REPLY_PREFIX = re.compile(r"\s*(re|rép|aw|antw|sv)\s*(\[\d+\])?\s*:", re.IGNORECASE)
+# Where servers note the address that they delivered to. An alias is in the first ones.
+_DELIVERY_HEADERS = ("X-Original-To", "X-Delivered-To", "Envelope-To", "Delivered-To")
 
 
 def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
     """Fill in whatever the user has not."""
     with Index() as index:
         message = index.message(id)
-        own = set(own_addresses(index))
-        own.update(alias.address.lower() for alias in parse_recipients(settings.FROM.text()))
-        involved = [message.sender, *message.recipients("to"), *message.recipients("cc")]
-        mine = next((person.address for person in involved if person.address in own), "")
-        draft.sender = contacts.person(index, mine) if mine else None
         try:
             content, notices = original(index, message), []
         except MailspurError as error:
             content = None
-            notices = [Notice(error.code, f"The reply quotes nothing. {error.message}", error.hint)]
-
-    reply_to = usable_recipients(content.headers.get("Reply-To", "")) if content else []
-    answered = _answered(message, reply_to, own)
-    draft.to = draft.to or answered
-    if to_all:
+            cause = f"The reply quotes nothing, and follows no Reply-To. {error.message}"
+            notices = [Notice(error.code, cause, error.hint)]
+        headers = content.headers if content else Headers(b"")
+        user = User(index)
+        draft.sender = user.sender_for(message, " ".join(map(headers.get, _DELIVERY_HEADERS)))
+        answered = _answered(message, _people(headers.get("Reply-To")), user)
         everyone = [*answered, *message.recipients("to"), *message.recipients("cc")]
-        notices += _copy_to(draft, everyone, own)
-    is_reply = message.subject.lower().replace(" ", "").startswith("re:")
+        copied = [person for person in everyone if to_all and not user.has(person.address)]
+
+    left_out = [] if draft.to else _add(draft.to, answered, unless_in=[])
+    left_out += _add(draft.cc, copied, unless_in=[*draft.to, *draft.bcc])
+    for address in dict.fromkeys(left_out):
+        cause = f"“{address}” is left out, as it is not a usable address."
+        notices.append(Notice("bad_address", cause, "Add that person in Mail."))
+    is_reply = _REPLY_PREFIX.match(message.subject)
     draft.subject = draft.subject or (message.subject if is_reply else f"Re: {message.subject}")
     if message.message_id:
         draft.references = _references(content.references if content else [], message.message_id)
@@ -49,13 +54,9 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
     return notices
 
 
-def usable_recipients(header: str) -> list[Person]:
-    """The people in a header of received mail, or none if it is not fit to send to."""
-    try:
-        people = parse_recipients(" ".join(header.split()))
-    except MailspurError:
-        return []
-    return [Person(decode_words(person.name), person.address) for person in people]
+def _people(header: str) -> list[Person]:
+    pairs = getaddresses([" ".join(header.split())])
+    return [Person(decode_words(name), address) for name, address in pairs if "@" in address]
 
 
 def _references(ancestors: list[str], parent: str) -> list[str]:
@@ -73,32 +74,33 @@ def _quotation(message: Message, body: str) -> str:
     return f"\n\nOn {display.day_and_time(message.date)}, {message.sender} wrote:\n\n{quoted}"
 
 
-def _answered(message: Message, reply_to: list[Person], own: set[str]) -> list[Person]:
-    """The sender or, for the user's own message, those it was written to."""
-    if message.sender.address in own:
-        people = message.recipients("to")
+def _answered(message: Message, reply_to: list[Person], user: User) -> list[Person]:
+    """The first of these that names someone other than the user."""
+    to = message.recipients("to")
+    if message.sent:
+        choices = [to, reply_to, message.recipients("cc")]
+    elif user.has(message.sender.address):
+        choices = [reply_to, to]  # A web form mails from the user, for the visitor in Reply-To.
     else:
-        people = reply_to or [message.sender]
-    usable = [
-        Person(person.name, each.address)
-        for person in people
-        for each in usable_recipients(person.address)
-    ]
-    others = [person for person in usable if person.address.lower() not in own]
-    return others or usable  # A note to oneself is answered to oneself.
+        choices = [reply_to, [message.sender]]
+    for people in choices:
+        if others := [person for person in people if not user.has(person.address)]:
+            return others
+    return to  # A note to oneself is answered to oneself.
 
 
-def _copy_to(draft: Draft, people: list[Person], own: set[str]) -> list[Notice]:
-    """Put in Cc each of these people who is neither the user nor a recipient already."""
-    seen = own | {each.address.lower() for field in draft.recipients.values() for each in field}
-    notices = []
+def _add(field: list[Person], people: list[Person], *, unless_in: list[Person]) -> list[str]:
+    """Add each of these people once. Returns the addresses that are not fit to send to."""
+    seen = {person.address.lower() for person in (*field, *unless_in)}
+    unusable = []
     for person in people:
-        if person.address.lower() in seen:
+        try:
+            (usable,) = parse_recipients(person.address)
+        except (MailspurError, ValueError):
+            if "@" in person.address:  # Without one it is a label, like `undisclosed-recipients`.
+                unusable.append(person.address)
             continue
-        seen.add(person.address.lower())
-        if usable := usable_recipients(person.address):
-            draft.cc.append(Person(person.name, usable[0].address))
-        elif "@" in person.address:  # Without one it is a label, like `undisclosed-recipients`.
-            cause = f"“{person.address}” is left out, as it is not a usable address."
-            notices.append(Notice("bad_address", cause, "Add that person in Mail."))
-    return notices
+        if usable.address.lower() not in seen:
+            seen.add(usable.address.lower())
+            field.append(Person(person.name, usable.address))
+    return unusable

@@ -1,26 +1,48 @@
-"""The people in the index."""
+"""The people in the index, and the mail exchanged with them. `people.py` draws the conclusions."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
 from mailspur.index.reader import Index, listed
+from mailspur.index.records import Message
 from mailspur.index.schema import address_token
-from mailspur.model import Person
+from mailspur.model import Person, Role
 from mailspur.text.folding import words
 
 _MOST_WORDS = 10
 
 
+def from_any(addresses: Iterable[str]) -> str:
+    """A full-text query for the mail from these addresses."""
+    return f"sender:{_any_of(addresses)}"
+
+
+def to_any(addresses: Iterable[str]) -> str:
+    return f"{{direct copied blind}}:{_any_of(addresses)}"
+
+
+def _any_of(addresses: Iterable[str]) -> str:
+    """With no address, an empty phrase, which matches nothing."""
+    return "({})".format(" OR ".join(map(address_token, addresses)) or '""')
+
+
 def matching(index: Index, typed: str, limit: int) -> list[Person]:
-    """Those whose name or address has words that start so, the most written-to first."""
+    return [person(index, address) for address, _ in most_written_to(index, typed, limit)]
+
+
+def most_written_to(index: Index, typed: str, limit: int) -> list[tuple[str, int]]:
+    """The addresses that have, or whose name has, words that start so.
+
+    With each is how often the user has written to it, which orders them.
+    """
     starts = [f" {word}" for word in words(typed)[:_MOST_WORDS]]
     conditions = ["instr(' ' || words, ?)" for _ in starts]
     query = f"""
-        SELECT address FROM people WHERE {" AND ".join(conditions) or 1}
+        SELECT address, sum(written_to) FROM people WHERE {" AND ".join(conditions) or 1}
         GROUP BY address ORDER BY sum(written_to) DESC, sum(messages) DESC, address LIMIT {limit}
     """
-    return [person(index, address) for address in index.column(query, starts)]
+    return index.rows(query, starts)
 
 
 def names_holding(index: Index, phrase: Sequence[str]) -> list[str]:
@@ -44,30 +66,40 @@ def is_known(index: Index, address: str) -> bool:
 
 def person(index: Index, address: str) -> Person:
     """With the name most often used."""
-    query = """
-        SELECT name FROM people WHERE address = ?
-        ORDER BY written_as DESC, name = '', messages DESC LIMIT 1
-    """
+    query = "SELECT name FROM people WHERE address = ? ORDER BY name = '', messages DESC LIMIT 1"
     names = index.column(query, (address,))
     return Person(names[0] if names else "", address)
 
 
-def senders_of_sent_mail(index: Index) -> list[str]:
-    return index.column("SELECT address FROM people WHERE written_as")
-
-
-def last_sender(index: Index, own_addresses: list[str], recipients: list[str]) -> Person | None:
-    """Who the user was when last writing to the first of these that they have written to."""
+def signers(index: Index) -> list[str]:
+    """The From of each message in Sent, the most frequent first."""
     query = """
-        SELECT sender_name, sender_address
-        FROM message_text CROSS JOIN details ON seq = message_text.rowid
-        WHERE message_text MATCH ? ORDER BY message_text.rowid DESC LIMIT 1
+        SELECT address FROM people WHERE written_as
+        GROUP BY address ORDER BY sum(written_as) DESC, address
     """
-    own = " OR ".join(map(address_token, own_addresses))
-    if not own:
-        return None
-    for recipient in recipients:
-        sought = f"sender:({own}) AND {{direct copied blind}}:{address_token(recipient)}"
-        for name, address in index.rows(query, (sought,)):
-            return Person(name, address)
-    return None
+    return index.column(query)
+
+
+def last_sent(index: Index, address: str) -> Message | None:
+    query = """
+        SELECT seq FROM header_text CROSS JOIN details ON seq = header_text.rowid
+        WHERE header_text MATCH ? AND sent ORDER BY header_text.rowid DESC LIMIT 1
+    """
+    return next(iter(index.messages(index.column(query, (from_any([address]),)))), None)
+
+
+def last_exchange(index: Index, address: str, *, bulk: bool) -> Message | None:
+    """The latest message from this address, or from the user to it. Drafts and junk are none."""
+    unsent_or_junk = [
+        box.key for box in index.mailboxes.values() if box.role in (Role.DRAFTS, Role.JUNK)
+    ]
+    query = f"""
+        SELECT seq FROM message_text CROSS JOIN messages ON seq = message_text.rowid
+        WHERE message_text MATCH ? AND (? OR NOT is_bulk) AND NOT EXISTS (
+            SELECT 1 FROM places
+            WHERE places.place = messages.place AND mailbox IN ({listed(unsent_or_junk)})
+        ) ORDER BY message_text.rowid DESC LIMIT 1
+    """
+    from_user = f"{to_any([address])} AND {from_any(index.state.own)}"
+    seqs = index.column(query, (f"{from_any([address])} OR ({from_user})", bulk))
+    return next(iter(index.messages(seqs)), None)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any
 
 
@@ -14,7 +15,8 @@ class State:
     database: str = ""  # The path of Mail's database.
     fingerprint: str = ""  # Of Mail's store, when the last complete sync began.
     synced_at: float = 0
-    own_addresses: str = ""  # Those of the accounts, separated by spaces.
+    accounts: str = ""  # A line for each: its id and its addresses, separated by spaces.
+    own_addresses: str = ""  # A line for each address that `people.identify` took for the user's.
     messages: int = 0
     with_body: int = 0
     remaining: int = 0  # Messages that the sync under way, or interrupted, has still to read.
@@ -24,6 +26,15 @@ class State:
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[str, Any]]) -> State:
         return cls(**{name: value for name, value in rows if name in _NAMES})
+
+    @cached_property
+    def own(self) -> frozenset[str]:
+        return frozenset(self.own_addresses.splitlines())
+
+    @property
+    def addresses_by_account(self) -> dict[str, list[str]]:
+        lines = map(str.split, self.accounts.splitlines())
+        return {account: addresses for account, *addresses in lines}
 
 
 _NAMES = {field.name for field in fields(State)}

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
 
 from mailspur.index.records import unpack_recipients
+from mailspur.index.sent_mail import saved_own_addresses
 from mailspur.model import BodyState, Person
 from mailspur.text.folding import words
 
@@ -20,7 +21,7 @@ class Counted:
 
     sender: _NameAndAddress
     recipients: list[_NameAndAddress]
-    sent: bool
+    sent: bool  # It is in a Sent mailbox, whoever wrote it.
     has_body: bool
 
     @classmethod
@@ -44,7 +45,7 @@ class Counted:
 class _PersonCounts:
     messages: int = 0
     written_to: int = 0  # The user's sent messages that have this person as a recipient.
-    written_as: int = 0  # Those that have this person as the sender, who is therefore the user.
+    written_as: int = 0  # The messages in Sent that have this person as the sender.
 
 
 class Tallies:
@@ -54,6 +55,7 @@ class Tallies:
         self._messages = 0
         self._with_body = 0
         self._people: defaultdict[_NameAndAddress, _PersonCounts] = defaultdict(_PersonCounts)
+        self._written: Counter[tuple[str, _NameAndAddress]] = Counter()  # By sender and recipient.
 
     def count(self, step: int, message: Counted) -> None:
         """`step` is 1 for a message that is added, and -1 for one that is removed."""
@@ -64,8 +66,9 @@ class Tallies:
             self._people[person].messages += step
         if message.sent:
             self._people[message.sender].written_as += step
+            _, address = message.sender
             for person in message.recipients:
-                self._people[person].written_to += step
+                self._written[address, person] += step
 
     def save(self, db: sqlite3.Connection) -> None:
         db.executemany(
@@ -73,6 +76,10 @@ class Tallies:
                ON CONFLICT DO UPDATE SET value = value + excluded.value""",
             [("messages", self._messages), ("with_body", self._with_body)],
         )
+        own = saved_own_addresses(db)
+        for (sender, recipient), count in self._written.items():
+            if sender in own:
+                self._people[recipient].written_to += count
         unchanged = _PersonCounts()
         people = [
             {"address": address, "name": name, "words": person_words(name, address), **vars(counts)}

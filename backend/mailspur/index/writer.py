@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mailspur import settings
@@ -24,6 +24,7 @@ from mailspur.index.message_batch import MessageBatch
 from mailspur.index.message_rows import ReadMessages
 from mailspur.index.placement import Move, save_moves
 from mailspur.index.reader import index_path
+from mailspur.index.sent_mail import SentMail
 from mailspur.index.seqs import FreeSeqs
 from mailspur.index.statements import get_state, set_state, transaction
 
@@ -40,6 +41,7 @@ class Writer:
         self._db = db
         self._free_seqs = FreeSeqs(db)
         self.ledger = Ledger(db)
+        self.sent_mail = SentMail(db)
 
     @contextmanager
     def replacement(self) -> Iterator[Writer]:
@@ -71,19 +73,24 @@ class Writer:
             else:
                 rereads.stop_waiting_for_attachments(self._db)
 
+    def save_user(self, accounts: Mapping[str, Sequence[str]], own: set[str]) -> None:
+        with transaction(self._db):
+            self.sent_mail.save_user(accounts, own)
+
     def begin_messages(
         self,
         count: int,
         *,
         database: str,
         mailboxes: Iterable[StoreMailbox],
-        own_addresses: set[str],
+        own_addresses: set[str] | None = None,
     ) -> None:
         """Start a pass that will write `count` messages from Mail's `database`."""
         with transaction(self._db):
             mailbox_rows.save(self._db, mailboxes)
-            addresses = " ".join(sorted(own_addresses))
-            set_state(self._db, database=database, own_addresses=addresses, remaining=count)
+            if own_addresses is not None:
+                self.sent_mail.save_user({"?": sorted(own_addresses)}, own_addresses)
+            set_state(self._db, database=database, remaining=count)
         segments.prepare_for(self._db, count)
 
     def write_messages(self, batches: Iterable[ReadMessages]) -> None:
