@@ -100,9 +100,9 @@ class Store:
         self.database.close()
         access.require(self.root, str(self.database.path))
 
-    def own_addresses(self) -> set[str]:
+    def addresses_by_account(self) -> dict[str, tuple[str, ...]]:
         in_use = {mailbox.account_id for mailbox in self.mailboxes.values()} & self.accounts.keys()
-        return {address for uuid in in_use for address in self.accounts[uuid].addresses}
+        return {uuid: self.accounts[uuid].addresses for uuid in in_use}
 
     def newest_rows(self, limit: int) -> list[int]:
         with self.database.snapshot() as connection:

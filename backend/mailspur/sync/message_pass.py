@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, chain
 
+from mailspur import people
 from mailspur.applemail.store import Store
 from mailspur.index.message_rows import ReadMessages, new_message
 from mailspur.index.writer import Writer
@@ -56,6 +57,7 @@ def give_head_start(index: Writer, store: Store) -> int:
 def update_messages(index: Writer, store: Store, changes: Changes, progress: Progress) -> int:
     """Make the index equal to the store. Returns how many messages had to be read again."""
     changed = _apply(index, store, changes, progress)
+    _identify_user(index, store)
     index.finish_messages(
         fingerprint=store.fingerprint,
         block_fingerprints=changes.settled_fingerprints(),
@@ -64,15 +66,18 @@ def update_messages(index: Writer, store: Store, changes: Changes, progress: Pro
     return changed
 
 
+def _identify_user(index: Writer, store: Store) -> None:
+    accounts = store.addresses_by_account()
+    index.save_user(accounts, people.identify(accounts, index.sent_mail))
+
+
 def _apply(index: Writer, store: Store, changes: Changes, progress: Progress) -> int:
     """Read and write the changed messages. Returns how many they were."""
     stretches = _stretches(changes.take_in_order())
     total = sum(map(len, stretches))
+    _identify_user(index, store)  # For the searches made while this pass runs.
     index.begin_messages(
-        total,
-        database=str(store.database.path),
-        mailboxes=store.mailboxes.values(),
-        own_addresses=store.own_addresses(),
+        total, database=str(store.database.path), mailboxes=store.mailboxes.values()
     )
     done = 0
 
