@@ -2,7 +2,6 @@
 
 import pytest
 
-from mailspur.query import numbers
 from mailspur.query.plurals import other_numbers
 from tests.support.mac import Mac
 from tests.support.store import mail
@@ -97,26 +96,10 @@ def test_the_forms_are_explained_and_the_one_found_is_in_the_excerpt(indexed):
     }
 
 
-@pytest.mark.parametrize(("order", "expected"), [("mdy", set()), ("unset", {"3 février 2021"})])
-def test_a_date_in_figures_follows_the_date_order(indexed, monkeypatch, order, expected):
-    monkeypatch.setitem(indexed.env, "MAILSPUR_DATE_ORDER", order)
-    assert bodies(indexed, "03/02/2021") & {"2 mars 2021", "3 février 2021"} == {
-        "2 mars 2021",
-        *expected,
-    }
-
-
-def test_plurals_and_amounts_without_an_index():
+def test_plurals_without_an_index():
     assert "analyses" in other_numbers("analysis")
     assert "tax" in other_numbers("taxes")
     assert "clas" not in other_numbers("class")
-    assert numbers.amount_forms("1'200.5") == [
-        ("1200", "50"),
-        ("1200", "5"),
-        ("1", "200", "50"),
-        ("1", "200", "5"),
-    ]
-    assert numbers.identifiers("12345678,50") == numbers.identifiers("1234567") == []
 
 
 def test_a_number_is_read_apart_from_another_beside_it(mac):

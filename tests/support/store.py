@@ -149,7 +149,12 @@ def index_contents(path):
     contents["totals"] = set(
         db.execute("SELECT * FROM state WHERE name IN ('messages', 'with_body') AND value")
     )
-    for table, shift in (("message_text", 0), ("header_text", 0), ("file_text", 10)):
+    for table, shift in (
+        ("message_text", 0),
+        ("header_text", 0),
+        ("reply_text", 0),
+        ("file_text", 10),
+    ):
         db.execute(
             f"CREATE VIRTUAL TABLE temp.{table}_all USING fts5vocab(main, {table}, instance)"
         )

@@ -22,7 +22,7 @@ def text_digest(date: int, attachments: list[ListedAttachment], text: Searchable
         for each in attachments
     )
     columns = (text.body, "", text.subject, text.sender, text.to, text.cc, text.bcc, text.filenames)
-    return _digest(f"({date}, [{listed}])" + "\n".join(columns))
+    return _digest(f"({date}, [{listed}])" + "\n".join(columns) + text.unquoted)
 
 
 def link_digest(conversation_or_message_id: int | str) -> int:

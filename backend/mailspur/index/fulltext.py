@@ -56,13 +56,16 @@ def expression(node: Node) -> str:
 
 
 def _phrase(match: Match) -> str:
-    if match.completions:
+    if match.is_value_only:
+        phrases = []
+    elif match.completions:
         phrases = [_completed(match, completion) for completion in match.completions]
     elif match.is_prefix:
         phrases = [f"{quoted(match.words)}*"]
     else:
         phrases = [quoted(match.words)]
     phrases += [quoted(form) for form in match.other_forms if not match.is_start_of(form)]
+    phrases += map(quoted, match.values)
     either = " OR ".join(phrases)
     if match.columns:
         return "{" + " ".join(match.columns) + "}:" + f"({either})"

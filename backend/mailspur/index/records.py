@@ -51,10 +51,12 @@ class Shortfall:
     missing: list[str]  # Every typed word that it lacks.
     corrected: dict[str, str]  # The word that it has in place of a typo, or of its relative.
     fillers: list[str]  # Those that were set aside, such as "the".
+    unproved: list[str]  # Figures for which it has one that may be the same.
 
     def __str__(self) -> str:
         reasons = [f"“{word}” for “{typo}”" for typo, word in self.corrected.items()]
-        lacking = [word for word in self.missing if word not in self.corrected]
+        reasons += [f"perhaps “{figure}”" for figure in self.unproved]
+        lacking = [word for word in self.missing if word not in [*self.corrected, *self.unproved]]
         named = [word for word in lacking if word not in self.fillers]
         if not named and not reasons:
             named = lacking  # Fillers are named only if there is nothing else to say.

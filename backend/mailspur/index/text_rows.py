@@ -1,4 +1,4 @@
-"""The rows that a message has in the three full-text tables."""
+"""The rows that a message has in the full-text tables."""
 
 from __future__ import annotations
 
@@ -17,8 +17,11 @@ class TextRows:
         self._tables: defaultdict[str, dict[int, Row]] = defaultdict(dict)  # Rows by rowid.
 
     def add_headers(self, seq: int, text: SearchableText) -> None:
+        """The rows that do not depend on what is inside attachments."""
         row = {"subject": text.subject, "sender": text.sender, "filenames": text.filenames}
         self._tables["header_text"][seq] = row
+        if text.unquoted:
+            self._tables["reply_text"][seq] = {"body": text.unquoted}
 
     def add_contents(self, seq: int, text: SearchableText, documents: list[str]) -> None:
         """A row for the message and one for each attachment, whose texts are `documents`."""

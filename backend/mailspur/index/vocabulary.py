@@ -48,6 +48,11 @@ def completions(index: Index, phrase: list[str]) -> tuple[str, ...]:
     return tuple(found)
 
 
+def lacks_values(index: Index) -> bool:
+    """Whether it was migrated from a format without them, and has not read all its mail again."""
+    return index.column("SELECT is_reply IS NULL FROM messages ORDER BY seq LIMIT 1") == [True]
+
+
 def has_prefix(index: Index, start: str) -> bool:
     query = "SELECT 1 FROM message_text_instances WHERE term BETWEEN ? AND ? LIMIT 1"
     return bool(index.rows(query, (start, start + _LAST_CHARACTER)))

@@ -1,82 +1,78 @@
-"""The ways that one number is written.
-
-The index splits a number at its punctuation, so `12 450,50` and `12,450.50` are already the same
-three words. What differs from one writer to the next is where the groups of digits begin.
-"""
+"""What a typed figure asks of the index: terms that prove its value, and terms that hint at it."""
 
 from __future__ import annotations
 
-import re
+from datetime import date
+from typing import NamedTuple
 
-from mailspur.query.tree import Phrase
-
-_CURRENCY = r"(?: ?[€$£])?"
-_AMOUNT = re.compile(
-    rf"[€$£]?(?P<whole>[1-9]\d{{0,2}}(?:[ .,'’]\d{{3}})+|[1-9]\d*)"
-    rf"(?:[.,](?P<cents>\d\d?))?{_CURRENCY}",
-    re.ASCII,
+from mailspur.query.tree import Logic, Match, Node, combine
+from mailspur.query.values import in_chosen_order
+from mailspur.text.figures import (
+    LONGEST_PART,
+    POINT,
+    Figure,
+    FigureKind,
+    day_value,
+    either_day_value,
 )
-_DIGITS = re.compile(r"\+?\d+(?:[ ./-]\d+)*", re.ASCII)
-# An IBAN or a VAT number: a country, two digits, perhaps a bank's letters, then groups of digits.
-_ACCOUNT = re.compile(
-    r"(?:[a-zA-Z]{2}|[A-Z]{2} )\d\d(?: ?[a-zA-Z]{4})?(?:[ .-]?[a-zA-Z]{0,3}\d[a-zA-Z]{0,3})+",
-    re.ASCII,
-)
-_FEWEST_DIGITS = 8  # Any shorter, and other groupings would match times and prices by chance.
-_LONGEST_IDENTIFIER = 34  # An IBAN's limit.
-_PHONE_LENGTHS = range(8, 12)  # Without the country code and the leading zero.
+from mailspur.text.terms import maybe_term, value_term
 
-# Any other country code has three digits.
-_SHORT_COUNTRY_CODES = re.compile(r"1|7|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]")
-# Tried on a number that was typed without one.
-_LIKELY_COUNTRY_CODES = "33 44 1 32 41 49 39 34 31 351 352 353 377 212 213 216 221 225 61 262 590"
+_FEWEST_TELLING_DIGITS = 3
 
 
-def amount_forms(typed: str) -> list[Phrase]:
-    """An amount with and without its thousands set apart. The decimals stay where they are."""
-    amount = _AMOUNT.fullmatch(typed)
-    if not amount or len(typed) > _LONGEST_IDENTIFIER:
+class ValueTerms(NamedTuple):
+    exact: list[str]
+    unproved: list[str]
+    longer: str = ""  # How the terms start that add cents to it, or seconds.
+
+    def unproved_match(self) -> Node | None:
+        matches = [Match("", [term], values=((term,),)) for term in self.unproved]
+        if self.longer:
+            matches.append(Match("", [self.longer], is_prefix=True, values=((self.longer,),)))
+        return combine(Logic.OR, matches)
+
+
+def of_figure(figure: Figure) -> ValueTerms:
+    if figure.kind is FigureKind.DATE:
+        return _of_date(figure)
+    terms = of_value(figure.value)
+    if figure.kind is FigureKind.PHONE:
+        for value in figure.maybe:
+            terms.unproved.extend([value_term(value), value])
+    return terms
+
+
+def of_value(value: str) -> ValueTerms:
+    exact = [value_term(value)]
+    if value.isalnum() and len(value) > LONGEST_PART:
+        exact.append(value)
+    if len(value) < _FEWEST_TELLING_DIGITS:
+        return ValueTerms(exact, unproved=[])
+    return ValueTerms(exact, [maybe_term(value)], longer=value_term(value + POINT))
+
+
+def _of_date(figure: Figure) -> ValueTerms:
+    """03/02/2021 is a certain day only if the Date Order says which, typed or in mail."""
+    days = in_chosen_order(list(figure.days))
+    spellings = {day: in_chosen_order(_in_either_order(day)) for day in days}
+    exact = [figure.value]
+    if len(days) == 1:
+        (day,) = days
+        exact.append(day_value(day))
+        if len(spellings[day]) == 1:
+            exact += spellings[day]
+    possible = [value for day in days for value in (day_value(day), *spellings[day])]
+    return ValueTerms(
+        exact=[value_term(value) for value in dict.fromkeys(exact)],
+        unproved=[value_term(value) for value in dict.fromkeys(possible) if value not in exact],
+    )
+
+
+def _in_either_order(day: date) -> list[str]:
+    """Day first, then month first. None for a day that is clear in either order."""
+    if day.day > 12 or day.day == day.month:
         return []
-    whole = int(re.sub(r"\D", "", amount["whole"]))
-    wholes = dict.fromkeys([(str(whole),), tuple(f"{whole:,}".split(","))])
-    if not amount["cents"]:
-        return list(wholes)
-    cents = amount["cents"].ljust(2, "0")
-    endings = dict.fromkeys([cents, cents.removesuffix("0")])
-    return [(*groups, ending) for groups in wholes for ending in endings]
-
-
-def identifiers(typed: str) -> list[str]:
-    """A phone, account or company number with no separator, to be sought in any grouping."""
-    compact = re.sub(r"[\W_]", "", typed).lower()
-    if len(compact) > _LONGEST_IDENTIFIER or sum(map(str.isdigit, compact)) < _FEWEST_DIGITS:
-        return []
-    if national := _national_number(typed):
-        # Without its zero, it is what follows a country code that is written apart.
-        return list(dict.fromkeys([compact, f"0{national}", national, f"33{national}"]))
-    has_cents = (amount := _AMOUNT.fullmatch(typed)) and amount["cents"]
-    if (_DIGITS.fullmatch(typed) and not has_cents) or _ACCOUNT.fullmatch(typed):
-        return [compact]
-    return []
-
-
-def international_forms(typed: str) -> list[Phrase]:
-    """A phone number as one word after a country code, as in +33612345678."""
-    national = _national_number(typed)
-    codes = _LIKELY_COUNTRY_CODES.split() if national else []
-    return [(f"{lead}{code}{national}",) for code in codes for lead in ("", "00")]
-
-
-def _national_number(typed: str) -> str:
-    """What every form of a phone number shares. Empty if this cannot be one."""
-    if not _DIGITS.fullmatch(typed):
-        return ""
-    digits = re.sub(r"\D", "", typed)
-    if typed.startswith(("+", "00")):
-        digits = digits.removeprefix("00")
-        code = _SHORT_COUNTRY_CODES.match(digits)
-        digits = digits[code.end() if code else 3 :]
-    elif not digits.startswith("0") and len(digits) != 10:  # North America has no leading zero.
-        return ""
-    national = digits.removeprefix("0")
-    return national if len(national) in _PHONE_LENGTHS else ""
+    return [
+        either_day_value(day.day, day.month, day.year),
+        either_day_value(day.month, day.day, day.year),
+    ]

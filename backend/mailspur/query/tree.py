@@ -69,6 +69,8 @@ class Match(Leaf):
     is_prefix: bool = False  # The last word is half typed.
     completions: tuple[str, ...] = ()  # All the ways that it goes on, if they have been looked up.
     other_forms: tuple[Phrase, ...] = ()  # The same thing, written in other ways.
+    values: tuple[Phrase, ...] = ()  # The terms that stand for its figures in the index.
+    is_value_only: bool = False  # Its words could spell another value, and so prove nothing.
 
     def covers(self, word: str) -> bool:
         """Whether this word is one of its other forms, or what it is the start of."""
@@ -152,6 +154,12 @@ def is_text(node: Node) -> bool:
     if isinstance(node, Group):
         return all(map(is_text, node.children))
     return isinstance(node, Match)
+
+
+def matches_in(node: Node | None) -> list[Match]:
+    if isinstance(node, Group):
+        return [match for child in node.children for match in matches_in(child)]
+    return [node] if isinstance(node, Match) else []
 
 
 def as_typed(node: Node) -> Node:

@@ -5,10 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
+from typing import TypeVar
 
 from mailspur import settings
 from mailspur.errors import AmbiguousDateError
 from mailspur.text import display
+
+Reading = TypeVar("Reading")
 
 _YEARS = range(1970, 2200)
 _DATE = re.compile(r"[0-9]{1,4}(?:[-/.][0-9]{1,4}){0,2}")
@@ -65,7 +68,7 @@ def periods(text: str) -> list[Period]:
     return [reading for reading in dict.fromkeys(readings) if reading]
 
 
-def in_chosen_order(readings: list[Period]) -> list[Period]:
+def in_chosen_order(readings: list[Reading]) -> list[Reading]:
     """Of two readings of a date, that of the Date Order setting. Both, if it is unset."""
     if len(readings) < 2:
         return readings

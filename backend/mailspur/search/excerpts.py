@@ -5,13 +5,17 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from mailspur.index.records import Message
 from mailspur.query.fillers import FILLERS
 from mailspur.query.tree import Column, Match
 from mailspur.text.display import one_line
+from mailspur.text.figures import POINT, figures_in
 from mailspur.text.folding import fold
+from mailspur.text.terms import terms_for
 
 _SEARCHED_CHARACTERS = 200_000
 _BEFORE, _AFTER = 30, 90
@@ -28,8 +32,8 @@ def add_excerpt(message: Message, body: str, sought: list[Match]) -> None:
     if not matches:
         return
     matches = [match for match in matches if not FILLERS.issuperset(match.words)] or matches
-    shown = fold(f"{message.subject} {message.sender}")
-    unseen = [match for match in matches if not _pattern([match]).search(f" {shown}")]
+    shown = f"{message.subject} {message.sender}"
+    unseen = [match for match in matches if not spans(shown, [match], most=1)]
     for text in (_LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS]), body):
         if found := spans(text, unseen or matches, most=1):
             break
@@ -53,14 +57,14 @@ def spans(text: str, sought: list[Match], *, most: int | None = None) -> list[tu
     """Where in `text` the sought words are, in order."""
     if not sought:
         return []
-    folded = _Folded(text[:_SEARCHED_CHARACTERS])
-    found = []
-    for match in _pattern(sought).finditer(f" {folded.text}"):
-        # The space put before the text and the one that starts the match cancel out.
-        found.append((folded.origin(match.start()), folded.origin(match.end() - 2) + 1))
-        if len(found) == most:
-            break
-    return found
+    text = text[:_SEARCHED_CHARACTERS]
+    found = [*islice(_figure_spans(text, sought), most), *islice(_word_spans(text, sought), most)]
+    apart: list[tuple[int, int]] = []
+    # A whole date is marked, and not only its day.
+    for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
+        if not apart or start >= apart[-1][1]:
+            apart.append((start, end))
+    return apart[:most]
 
 
 def best_line(lines: list[str], sought: list[Match]) -> int | None:
@@ -70,10 +74,31 @@ def best_line(lines: list[str], sought: list[Match]) -> int | None:
     scores: defaultdict[int, float] = defaultdict(float)
     for match in matches:
         pattern = _pattern([match])
-        numbers = [number for number, line in enumerate(folded) if pattern.search(line)]
+        numbers = [
+            number
+            for number, line in enumerate(lines)
+            if pattern.search(folded[number]) or any(_figure_spans(line, [match]))
+        ]
         for number in numbers:
             scores[number] += 1 / len(numbers)
     return max(sorted(scores), key=scores.__getitem__, default=None)
+
+
+def _word_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
+    folded = _Folded(text)
+    for match in _pattern(sought).finditer(f" {folded.text}"):
+        # The space put before the text and the one that starts the match cancel out.
+        yield folded.origin(match.start()), folded.origin(match.end() - 2) + 1
+
+
+def _figure_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
+    values = {term for match in sought for phrase in match.values for term in phrase}
+    if not values:
+        return
+    starts = tuple(term for term in values if term.endswith(POINT))  # With any cents.
+    for figure in figures_in(text):
+        if any(term in values or term.startswith(starts) for term in terms_for(figure)):
+            yield figure.start, figure.end
 
 
 class _Folded:
@@ -112,10 +137,11 @@ def _pattern(sought: list[Match]) -> re.Pattern[str]:
     """Matches a space and then any of the phrases, in folded text."""
     phrases = []
     for match in sought:
-        phrase = " +".join(map(re.escape, match.words))
-        phrases.append(f"{phrase}[^ ]*" if match.is_prefix else phrase)
-        phrases += [" +".join(map(re.escape, form)) for form in match.other_forms]
-    phrases.sort(key=len, reverse=True)  # A whole date is marked, and not only its day.
+        if not match.is_value_only:
+            phrase = " +".join(map(re.escape, match.words))
+            phrases.append(f"{phrase}[^ ]*" if match.is_prefix else phrase)
+        phrases += [" +".join(map(re.escape, form)) for form in match.other_forms + match.values]
+    phrases.sort(key=len, reverse=True)
     return re.compile(f" (?:{'|'.join(phrases)})(?![^ ])")
 
 

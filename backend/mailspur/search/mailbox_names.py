@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from mailspur.index.records import Mailbox
+from mailspur.model import Role
 from mailspur.text.folding import words
 
 
@@ -19,6 +20,18 @@ def named(
         or [mailbox for mailbox, name in names if all(word in name for word in wanted)]
         or [mailbox for mailbox, name in names if starts_words(wanted, name)]
     )
+
+
+def with_subfolders(parents: list[Mailbox], mailboxes: Iterable[Mailbox]) -> list[Mailbox]:
+    """Some servers keep every folder inside the Inbox, so that one stands for itself alone."""
+    folders = tuple(
+        f"{parent.account_id}/{parent.path}/" for parent in parents if parent.role is not Role.INBOX
+    )
+    return [
+        mailbox
+        for mailbox in mailboxes
+        if mailbox in parents or f"{mailbox.account_id}/{mailbox.path}".startswith(folders)
+    ]
 
 
 def starts_words(typed: list[str], name: list[str]) -> bool:

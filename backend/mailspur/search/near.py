@@ -20,7 +20,8 @@ from mailspur.query.scoring import Forms, near_score
 from mailspur.query.tree import Logic, Match, Node, combine
 from mailspur.search import spelling
 from mailspur.search.relatives import relatives
-from mailspur.search.resolve import PlainWords, ResolvedQuery
+from mailspur.search.resolve import ResolvedQuery
+from mailspur.search.typed_words import PlainWords
 from mailspur.text.folding import words
 
 _MOST_CLUES = 8  # Of a longer query, the rarest words.
@@ -48,7 +49,10 @@ class NearMatches:
 
     @property
     def stand_ins(self) -> list[Match]:
-        return [Match("", [word]) for clue in self._clues for word in clue.stand_ins]
+        found = [Match("", [word]) for clue in self._clues for word in clue.stand_ins]
+        for clue in self._clues:
+            found += tree.matches_in(clue.plain.unproved)
+        return found
 
     def best_first(self) -> list[int]:
         """The keys of messages or files. Exact matches are among them."""
@@ -62,7 +66,9 @@ class NearMatches:
                 break
         shift, now = self._plan.corpus.shift, time.time()
         features = candidates.features(self._plan.index, {key >> shift for key in held})
-        weighted = {clue: (Forms(_first_match(clue.clause)), clue.rarity) for clue in self._clues}
+        weighted = {
+            clue: (Forms(tree.matches_in(clue.clause)[0]), clue.rarity) for clue in self._clues
+        }
 
         def score(key: int) -> float:
             rarities = [weighted[clue] for clue in held[key]]
@@ -72,13 +78,16 @@ class NearMatches:
 
     def shortfalls(self, keys: list[int]) -> list[Shortfall]:
         """What each of these, taken from `best_first`, lacks."""
-        found = {key: Shortfall(missing=[], corrected={}, fillers=[]) for key in keys}
+        found = {key: Shortfall(missing=[], corrected={}, fillers=[], unproved=[]) for key in keys}
         for plain in {plain.typed.lower(): plain for plain in self._query.plain}.values():
             lacking = set(keys) - self._holding(plain.clause, keys)
             for key in lacking:
                 found[key].missing.append(plain.typed)
                 if _is_filler(plain):
                     found[key].fillers.append(plain.typed)
+            if plain.unproved:
+                for key in self._holding(plain.unproved, list(lacking)):
+                    found[key].unproved.append(plain.typed)
             stand_ins = next((clue.stand_ins for clue in self._clues if clue.plain is plain), [])
             for word in stand_ins:
                 for key in self._holding(Match("", [word]), list(lacking)):
@@ -98,6 +107,8 @@ class NearMatches:
         index, corpus = self._plan.index, self._plan.corpus
         clause = plain.clause
         stand_ins: list[str] = []
+        if plain.unproved:
+            clause = tree.Group(Logic.OR, [clause, plain.unproved])
         if not tree.is_text(clause):  # A period.
             return _Clue(plain, stand_ins, clause, self._rarity(_COMMON))
         if isinstance(clause, Match) and len(clause.words) == 1:
@@ -127,7 +138,7 @@ class NearMatches:
         """The matches of the query, with these in place of its plain words."""
         plain = [id(each.clause) for each in self._query.plain]
         binding = [each for each in tree.clauses(self._query.tree) if id(each) not in plain]
-        if all(tree.is_text(each.clause) for each in self._query.plain):
+        if all(map(tree.is_text, [*clauses, *(each.clause for each in self._query.plain)])):
             return self._plan.walk(text=[*filter(tree.is_text, binding), *clauses])
         whole = combine(Logic.AND, [*binding, *clauses])
         return Plan(self._plan.index, self._plan.corpus, whole, self._query.scope).walk()
@@ -136,11 +147,3 @@ class NearMatches:
 def _is_filler(plain: PlainWords) -> bool:
     is_barely_begun = isinstance(plain.clause, Match) and plain.clause.is_barely_begun
     return is_barely_begun or FILLERS.issuperset(words(plain.typed))
-
-
-def _first_match(node: Node) -> Match:
-    """Of the readings of a number or a period, the words as they were typed come first."""
-    while isinstance(node, tree.Group):
-        node = node.children[0]
-    assert isinstance(node, Match)
-    return node

@@ -4,41 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date
 from itertools import takewhile
 from urllib.parse import unquote
 
 from mailspur import people
 from mailspur.documents.formats import extensions_of
 from mailspur.errors import AmbiguousDateError, MailspurError
-from mailspur.index import contacts, threads, vocabulary
+from mailspur.index import contacts, threads
 from mailspur.index.matching import Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import MARK, address_token
-from mailspur.query import dates, quantities, tree
+from mailspur.query import quantities, tree
 from mailspur.query.operators import ANYWHERE, ROLES, SYNONYMS, Operator, Value
 from mailspur.query.parser import Parsed, Term
-from mailspur.query.tree import Column, Group, Logic, Match, Node, Phrase, Trait, combine
-from mailspur.query.values import Period
-from mailspur.search import forms
-from mailspur.search.mailbox_names import named
+from mailspur.query.tree import Column, Group, Logic, Match, Node, Trait, combine
+from mailspur.search.mailbox_names import named, with_subfolders
+from mailspur.search.typed_words import PlainWords, WordReader
 from mailspur.text import display
 from mailspur.text.folding import words
 
 _LONGEST_RUN = 10  # Of words that are read together, as the groups of an IBAN are.
-
-
-@dataclass(eq=False)
-class PlainWords:
-    """Typed with no operator, quote, OR or minus, and so something that a near match may lack."""
-
-    terms: list[Term]
-    clause: Node
-
-    @property
-    def typed(self) -> str:
-        return " ".join(term.value for term in self.terms)
 
 
 @dataclass
@@ -47,6 +33,7 @@ class ResolvedQuery:
     scope: Scope = Scope.KEPT
     sought: list[Match] = field(default_factory=list)  # The words to rank by and to mark.
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
+    # Typed with no operator, quote, OR or minus, and so something that a near match may lack.
     plain: list[PlainWords] = field(default_factory=list)
     unsearchable: str = ""  # Symbols that were typed with no word.
     unfinished: list[Term] = field(default_factory=list)  # Filters left out as half typed.
@@ -79,20 +66,21 @@ class _Resolver:
         self.query = ResolvedQuery()
         self._index = index
         self._mailboxes = list(index.mailboxes.values())
+        self._word_reader = WordReader(index, self.query.sought, self.query.dates)
         self._negated = False  # Whether the term being read is excluded.
 
     def all_of(
         self, nodes: list[Node], *, negated: bool, is_whole_query: bool = False
     ) -> Node | None:
-        """Neighbouring words are first tried together: they may be one number, date or period."""
+        """Neighbouring words are first tried together: they may be one figure or period."""
         clauses = []
         while nodes:
             run = [] if negated else _leading_words(nodes)
-            length, clause = self._together(run) or (1, self.node(nodes[0], negated=negated))
-            if is_whole_query and clause and run and not run[0].operator:
-                self.query.plain.append(PlainWords(run[:length], clause))
-            clauses.append(clause)
-            nodes = nodes[length:]
+            read = self._word_reader.start_of(run) if run else None
+            if read and is_whole_query and not run[0].operator:
+                self.query.plain.append(read)
+            clauses.append(read.clause if read else self.node(nodes[0], negated=negated))
+            nodes = nodes[len(read.terms) if read else 1 :]
         return combine(Logic.AND, clauses)
 
     def node(self, node: Node | None, *, negated: bool) -> Node | None:
@@ -121,62 +109,8 @@ class _Resolver:
     def chosen_account(self, name: str) -> Node:
         return self._in_accounts(name, [box for box in self._mailboxes if box.account == name])
 
-    def _together(self, run: list[Term]) -> tuple[int, Node | None] | None:
-        """The longest start of a run that is a number, a date or a period, and what it matches."""
-        for length in range(len(run), 0, -1):
-            terms = run[:length]
-            typed = " ".join(term.value for term in terms).rstrip(",.;?!")
-            other_forms = forms.of_figures(self._index, typed)
-            periods = [] if terms[0].operator else _periods_among_words(typed)
-            if not other_forms and not periods:
-                continue
-            as_typed = combine(Logic.AND, [self.node(term, negated=False) for term in terms])
-            readings = [as_typed, self._any_form(terms[0].operator, typed, other_forms)]
-            for period in periods:
-                readings.append(tree.During(f"during {period.name}", period.start, period.end))
-                self.query.dates.append(f"“{typed}”: also mail of {period.name}")
-            found = [reading for reading in readings if reading]
-            if length == 1 and len(found) == 1:
-                return length, found[0]
-            # A group even of one reading, so that its words stay together as one clause.
-            return length, Group(Logic.OR, found)
-        return None
-
-    def _any_form(self, operator: Operator | None, typed: str, found: list[Phrase]) -> Node | None:
-        found = [form for form in found if list(form) != words(typed)]
-        if not found:
-            return None
-        first, *others = found
-        return self._sought(operator, Match("", list(first), other_forms=tuple(others)))
-
     def _words(self, operator: Operator | None, term: Term) -> Node | None:
-        phrase = words(term.value)
-        if not phrase:
-            return None
-        match = Match("", phrase)
-        # Half a word is never excluded: `-re` must not hide every "réunion".
-        if term.ends_in_prefix and not self._negated:
-            match.is_prefix = True
-            match.completions = vocabulary.completions(self._index, phrase)
-        if not term.quoted and not self._negated:
-            is_person = operator is not None and operator.value is Value.PERSON
-            find_forms = forms.of_name if is_person else forms.of_words
-            match.other_forms = tuple(find_forms(self._index, term.value))
-        return self._sought(operator, match)
-
-    def _sought(self, operator: Operator | None, match: Match) -> Match:
-        """Completes a match with its columns and description, and notes it for the ranking."""
-        typed = " ".join(match.words) + ("…" if match.is_prefix else "")
-        match.description = f"“{typed}”"
-        if match.other_forms:
-            others = ", ".join(f"“{' '.join(form)}”" for form in match.other_forms)
-            match.description += f" (or {others})"
-        if operator:
-            match.description = f"{operator.name}:{match.description}"
-            match.columns = operator.columns
-        if not self._negated:
-            self.query.sought.append(match)
-        return match
+        return self._word_reader.match(operator, term, negated=self._negated)
 
     def _message_id(self, operator: Operator, term: Term) -> Node | None:
         typed = term.value
@@ -238,7 +172,10 @@ class _Resolver:
         if any(box.role.is_discarded for box in found):
             self._include_discarded()
         names = " or ".join(sorted(map(str, found)))
-        return tree.InMailboxes(f"in {names}", [box.key for box in found])
+        inside = with_subfolders(found, self._mailboxes)
+        if len(inside) > len(found):
+            names += " or a folder inside"
+        return tree.InMailboxes(f"in {names}", [box.key for box in inside])
 
     def _include_discarded(self) -> None:
         if not self._negated:
@@ -298,8 +235,3 @@ def _leading_words(nodes: list[Node]) -> list[Term]:
         nodes[:_LONGEST_RUN],
     )
     return [term for term in run if isinstance(term, Term)]
-
-
-def _periods_among_words(typed: str) -> list[Period]:
-    period = dates.spoken_period(typed, date.today())
-    return [period] if period else dates.days(typed)

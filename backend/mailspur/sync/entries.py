@@ -17,8 +17,10 @@ from mailspur.index.entry import Entry, ListedAttachment, SearchableText, Thread
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
 from mailspur.model import FileState, Person
 from mailspur.sync.lookalikes import tell_apart
-from mailspur.sync.readings import Reading, best_reading
+from mailspur.sync.readings import MAX_BODY_CHARACTERS, Reading, best_reading
 from mailspur.text.folding import fold, words
+from mailspur.text.quotations import without_quotations
+from mailspur.text.terms import terms_of
 
 _BATCH_CHARACTERS = 4_000_000
 _MOST_ATTACHMENTS = 1 << FILE_SHIFT
@@ -60,12 +62,13 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     attachments = _attachments(lead, content)
     text = SearchableText(
         body=f"{reading.body} {MARK}",
-        subject=fold(lead.subject),
+        subject=_terms(lead.subject),
         sender=_people_text([lead.sender]),
         to=_people_text(lead.to),
         cc=_people_text(lead.cc),
         bcc=_people_text(bcc),
-        filenames="".join(f"{fold(each.name)} {MARK} " for each in attachments),
+        filenames="".join(f"{_terms(each.name)} {MARK} " for each in attachments),
+        unquoted=_unquoted(lead, content),
     )
     fields = {"to": lead.to, "cc": lead.cc, "bcc": bcc}
     message_id = (content and content.message_id) or lead.message_id
@@ -91,6 +94,19 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         awaited=reading.awaited,
         separate_files=_separate_files(reading),
     )
+
+
+def _terms(text: str) -> str:
+    return terms_of(text, MAX_BODY_CHARACTERS).text
+
+
+def _unquoted(copy: Copy, content: Content | None) -> str:
+    if not content or not (content.references or _REPLY_PREFIXES.match(copy.subject)):
+        return ""
+    # Plain text marks a quotation with `>`, where HTML may only indent it.
+    plain = [text.source for text in content.texts if not text.is_html and text.source.strip()]
+    body = "\n".join(plain) or content.body()
+    return f"{_terms(without_quotations(body))} {MARK}"
 
 
 def _submitter(content: Content | None) -> str:

@@ -14,8 +14,9 @@ from mailspur.index.entry import WatchedPath
 from mailspur.index.schema import MARK
 from mailspur.model import BodyState
 from mailspur.text.folding import fold
+from mailspur.text.terms import Terms, terms_of
 
-_MAX_BODY_CHARACTERS = 2_000_000
+MAX_BODY_CHARACTERS = 2_000_000
 _MOST_SITES = 100
 
 
@@ -26,7 +27,7 @@ class Reading:
     copy: Copy
     state: BodyState
     content: Content | None = None
-    body: str = ""  # Folded.
+    body: str = ""  # Its terms.
     awaited: list[WatchedPath] = field(default_factory=list)
     started_at: float = 0
 
@@ -59,8 +60,8 @@ def _read(store: Store, copy: Copy) -> Reading:
     awaited_paths = [copy.file]  # If it cannot be read, it is tried again when it changes.
     try:
         content = read_content(copy.file)
-        body = _body_text(content)
-        state = BodyState.TOO_LARGE if len(body) > _MAX_BODY_CHARACTERS else content.state
+        body, is_cut = _body_text(content)
+        state = BodyState.TOO_LARGE if is_cut else content.state
         awaited_paths = content.awaited
     except Unreadable as error:
         state = error.reason
@@ -72,23 +73,22 @@ def _read(store: Store, copy: Copy) -> Reading:
     except Exception:  # noqa: BLE001 - one bad message is counted, and never stops a sync
         state = BodyState.DAMAGED
     awaited = [WatchedPath(path, changed_at(path, started_at)) for path in awaited_paths]
-    return Reading(copy, state, content, body[:_MAX_BODY_CHARACTERS], awaited, started_at)
+    return Reading(copy, state, content, body, awaited, started_at)
 
 
-def _body_text(content: Content) -> str:
+def _body_text(content: Content) -> Terms:
     """What is shown, and any alternative form that has a word of its own."""
     texts: list[str] = []
-    alternatives: list[str] = []
-    for text in content.texts:
-        folded = fold(text.visible(), _MAX_BODY_CHARACTERS)
-        if text.is_alternative:
-            alternatives.append(folded)
-        else:
-            texts.append(folded)
-    if alternatives and sum(map(len, texts)) <= _MAX_BODY_CHARACTERS:
-        shown_words = set(" ".join(texts).split())
-        texts += [each for each in alternatives if not shown_words.issuperset(each.split())]
-    return f" {MARK} ".join(texts + _unnamed_sites(content, texts))
+    room = MAX_BODY_CHARACTERS
+    for text in sorted(content.texts, key=lambda text: text.is_alternative):
+        terms = terms_of(text.visible(), max(room, 0))
+        if text.is_alternative and set(" ".join(texts).split()).issuperset(terms.text.split()):
+            continue
+        texts.append(terms.text)
+        room -= len(terms.text)
+        if terms.is_cut:
+            return Terms(f" {MARK} ".join(texts), is_cut=True)
+    return Terms(f" {MARK} ".join(texts + _unnamed_sites(content, texts)), is_cut=False)
 
 
 def _unnamed_sites(content: Content, texts: list[str]) -> list[str]:

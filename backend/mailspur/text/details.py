@@ -13,7 +13,7 @@ _ODD_SPACES = str.maketrans("\u00a0\u202f\u2009\u2011", "   -")
 
 _IBAN_START = re.compile(r"\b(?=([A-Z]{2}[0-9]{2}(?:[ -]?[A-Z0-9]){11,30}))", re.I | re.ASCII)
 # By country. With these, a word that follows an IBAN cannot pass for its end.
-_IBAN_LENGTHS = {
+IBAN_LENGTHS = {
     country: length
     for length, countries in {
         15: "NO",
@@ -118,7 +118,7 @@ def _follows_as_code(lead: str, number: str) -> bool:
 
 def _ibans(text: str) -> Iterator[Detail]:
     for found in _IBAN_START.finditer(text):
-        length = _IBAN_LENGTHS.get(found[1][:2].upper())
+        length = IBAN_LENGTHS.get(found[1][:2].upper())
         written = length and re.match(rf"(?:[ -]?\w){{{length}}}\b", found[1])
         if written:
             value = re.sub("[ -]", "", written[0]).upper()

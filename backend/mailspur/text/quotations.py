@@ -1,7 +1,8 @@
-"""Taking out of a reply what it repeats from the earlier messages of its conversation.
+"""Telling what a reply says from what it quotes.
 
-Looking like a quotation is not enough, since people answer inside quotations, edit them, and quote
-mail that the reader never had. A paragraph goes only if an earlier message has it word for word.
+To be left out of what is shown, looking like a quotation is not enough: people answer inside
+quotations, edit them, and quote mail that the reader never had. A paragraph goes only if an earlier
+message has it word for word.
 """
 
 from __future__ import annotations
@@ -12,6 +13,7 @@ from itertools import accumulate, groupby
 
 from mailspur.text.folding import words
 
+_MARKED_LINE = re.compile(r"\s*>")
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)*")
 # Mail programs add `>` in front of lines, and `*` or `_` around what was bold or underlined.
 _TOKEN = re.compile(r"[^\W_]+|[^\w\s>*]")
@@ -124,6 +126,17 @@ class EarlierMessages:
             word in self._heading_words or _NUMBER_OR_TIME.fullmatch(word)
             for word in words(introduction.text)
         )
+
+
+def without_quotations(body: str) -> str:
+    """What a reply seems to say itself, judged by its look alone."""
+    for introduction in _INTRODUCTION.finditer(body):
+        # With no `>` to show where the quotation ends, it runs to the end.
+        if not _MARKED_LINE.match(body, introduction.end()):
+            body = body[: introduction.start()]
+            break
+    lines = _INTRODUCTION.sub("", body).split("\n")
+    return "\n".join(line for line in lines if not line.lstrip().startswith(">"))
 
 
 def _paragraphs(body: str) -> list[_Paragraph]:
