@@ -80,6 +80,11 @@ class Plan:
         ((count, size),) = self.index.rows(totals, values)
         return count, int(size)
 
+    def sizes(self, *, up_to: int) -> dict[bytes | int, int]:
+        """The bytes of each file that `count` counts, by what identical files share."""
+        query, values = self._select(f"{self.corpus.counted}, {self.corpus.size}")
+        return dict(self.index.rows(f"{query} LIMIT {up_to}", values))
+
     def _select(
         self,
         columns: str,

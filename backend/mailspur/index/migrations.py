@@ -71,6 +71,17 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     db.execute("CREATE VIRTUAL TABLE reply_text_instances USING fts5vocab(reply_text, instance)")
     db.execute("INSERT INTO reply_text (reply_text, rank) VALUES ('hashsize', 32000000)")
 
+    # Until a sync says otherwise, the user is whoever `people.written_to` was counted for, and it
+    # is not known which account has which address.
+    db.execute(
+        "INSERT INTO state SELECT 'accounts', '? ' || value FROM state WHERE name = 'own_addresses'"
+    )
+    db.execute(
+        """UPDATE state SET value = ltrim(replace(value, ' ', char(10)) || coalesce(
+               (SELECT group_concat(char(10) || address, '') FROM people WHERE written_as), ''
+           ), char(10)) WHERE name = 'own_addresses'"""
+    )
+
 
 # By the format that each leads to. A step uses `execute` alone, since `executescript` commits.
 STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {

@@ -129,7 +129,7 @@ class Index:
             WHERE seq IN ({listed(seqs)})
         """
         found = {
-            row["seq"]: Message.from_row(row, self.mailboxes_at(row["place"]))
+            row["seq"]: Message.from_row(row, self.mailboxes_at(row["place"]), self.state.own)
             for row in self.records(query)
         }
         return [found[seq] for seq in seqs]
@@ -143,9 +143,8 @@ class Index:
         return self.messages(seqs)[0]
 
     def sent_since(self, date: int) -> list[Message]:
-        return self.messages(
-            self.column("SELECT seq FROM details WHERE seq >= ? AND sent", (date,))
-        )
+        in_sent = self.column("SELECT seq FROM details WHERE seq >= ? AND sent", (date,))
+        return [message for message in self.messages(in_sent) if message.sent]
 
     def shares_message_id(self, message: Message) -> bool:
         """Whether a different message has the same Message-ID, so that a link could open either."""

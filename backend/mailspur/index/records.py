@@ -85,7 +85,7 @@ class Message:
     date: int
     unread: bool
     flag: FlagColor | None
-    sent: bool
+    sent: bool  # By the user. A Sent mailbox can also hold the mail of others.
     body_state: BodyState
     mailboxes: list[Mailbox]  # The most prominent first.
 
@@ -99,7 +99,7 @@ class Message:
     shortfall: Shortfall | None = None  # Only a near match has one.
 
     @classmethod
-    def from_row(cls, row: Row, mailboxes: list[Mailbox]) -> Message:
+    def from_row(cls, row: Row, mailboxes: list[Mailbox], own: frozenset[str]) -> Message:
         return cls(
             seq=row["seq"],
             id=row["id"],
@@ -111,7 +111,7 @@ class Message:
             date=row["date"],
             unread=bool(row["unread"]),
             flag=None if row["flag"] is None else FlagColor.numbered(row["flag"]),
-            sent=bool(row["sent"]),
+            sent=bool(row["sent"]) and row["sender_address"] in own,
             body_state=BodyState(row["body"]),
             mailboxes=mailboxes,
         )

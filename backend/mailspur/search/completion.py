@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mailspur.index import contacts
+from mailspur import people
 from mailspur.index.reader import Index, prominence
 from mailspur.query.operators import ANYWHERE, OPERATORS, ROLES, SYNTAX, Operator, Value
 from mailspur.query.parser import Parsed, quoted
@@ -66,9 +66,9 @@ def _operators(before: str, typed: str) -> list[Proposal]:
 def _values(index: Index, operator: Operator, typed: str, account: str) -> dict[str, str]:
     """The values that fit what is typed, each with a detail to show."""
     if operator.value is Value.PERSON:
-        people = contacts.matching(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
+        found = people.matching(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
         me = {"me": "Any of your addresses"} if "me".startswith(typed) else {}
-        return me | {person.address: person.name for person in people}
+        return me | {each.person.address: each.person.name for each in found}
 
     mailboxes = sorted(index.mailboxes.values(), key=prominence)
     if account:
