@@ -149,19 +149,15 @@ def index_contents(path):
     contents["totals"] = set(
         db.execute("SELECT * FROM state WHERE name IN ('messages', 'with_body') AND value")
     )
-<<<<<<< ours
+    contents["user"] = set(
+        db.execute("SELECT * FROM state WHERE name IN ('accounts', 'own_addresses')")
+    )
     for table, shift in (
         ("message_text", 0),
         ("header_text", 0),
         ("reply_text", 0),
         ("file_text", 10),
     ):
-=======
-    contents["user"] = set(
-        db.execute("SELECT * FROM state WHERE name IN ('accounts', 'own_addresses')")
-    )
-    for table, shift in (("message_text", 0), ("header_text", 0), ("file_text", 10)):
->>>>>>> theirs
         db.execute(
             f"CREATE VIRTUAL TABLE temp.{table}_all USING fts5vocab(main, {table}, instance)"
         )
