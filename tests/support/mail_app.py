@@ -283,11 +283,17 @@ class System:
             for window in self.desktop.windows
         ]
 
+    def _accessible_windows(self):
+        if "closes a window" in self.desktop.quirks:
+            self.desktop.quirks.remove("closes a window")
+            raise ScriptError("Can’t get window 2. Invalid index.", -1719)
+        return self._windows()
+
     def _process(self):
         return Thing(
             {"name": "Mail", "frontmost": lambda: self.desktop.front == "Mail"},
             {
-                "window": self._windows,
+                "window": self._accessible_windows,
                 "menu bar": self._menu_bars,
                 "attribute": lambda: _attributes(AXFocusedWindow=next(iter(self._windows()), None)),
             },

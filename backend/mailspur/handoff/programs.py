@@ -25,6 +25,7 @@ _PRIVACY_PANE = "x-apple.systempreferences:com.apple.preference.security?Privacy
 FULL_DISK_ACCESS_PANE = f"{_PRIVACY_PANE}_AllFiles"
 AUTOMATION_PANE = f"{_PRIVACY_PANE}_Automation"
 ACCESSIBILITY_PANE = f"{_PRIVACY_PANE}_Accessibility"
+FILES_AND_FOLDERS_PANE = f"{_PRIVACY_PANE}_FilesAndFolders"
 
 # Longer than the scripts' own timeout, and than a first-time permission prompt usually waits.
 _SECONDS = 150
@@ -79,6 +80,11 @@ _NO_ACCESSIBILITY = _Failure(
     "{app} may not use Mail’s menus.",
     f"Turn on {{app}} in {_PRIVACY} ▸ Accessibility (Device Control and Data Access on macOS 27).",
 )
+_UNSURE_WINDOW = _Failure(
+    _coded("unsure_window"),
+    "Mail’s windows were not as expected.",
+    "Close other compose windows and dialogs.",
+)
 _FAILURES = {
     -1743: _Failure(
         _coded("no_automation"),
@@ -100,11 +106,7 @@ _FAILURES = {
     ),
     # Numbers from 9001 are raised by our own scripts.
     9001: _GONE,
-    9002: _Failure(
-        _coded("unsure_window"),
-        "Mail’s windows were not as expected.",
-        "Close other compose windows and dialogs.",
-    ),
+    9002: _UNSURE_WINDOW,
     9003: _Failure(
         _coded("no_menu_item"),
         "Mail’s menus have no such item.",
@@ -134,7 +136,7 @@ _FAILURES = {
 }
 # "No such object" and "bad index" mean something different to each script.
 _NOT_FOUND_NUMBERS = (-1728, -1719)
-_NOT_FOUND = {"message": _GONE, "send-again": _NO_ACCESSIBILITY, "permissions": _NO_ACCESSIBILITY}
+_NOT_FOUND = {"message": _GONE, "send-again": _UNSURE_WINDOW, "permissions": _NO_ACCESSIBILITY}
 
 
 def run_script(name: str, *values: str) -> str:

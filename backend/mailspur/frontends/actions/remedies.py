@@ -53,6 +53,16 @@ REMEDIES = (
         codes=("no_accessibility",),
         effect="opens Accessibility",
     ),
+    Remedy(
+        Action(
+            "grant-folders",
+            "Open Files & Folders",
+            "lock",
+            run=silently(lambda _: programs.open_item(programs.FILES_AND_FOLDERS_PANE)),
+        ),
+        codes=("no_folder_access",),
+        effect="opens it",
+    ),
     Remedy(OPEN_LOG, codes=("crash",), effect="opens it"),
     Remedy(OPEN_LOG, codes=("sync_died",), effect="opens the log"),
     Remedy(REFRESH, codes=("no_index",), effect="builds it", hint="Newest mail is indexed first."),
@@ -64,7 +74,7 @@ REMEDIES = (
     ),
     Remedy(
         Action("preferences", "Open Preferences", "account", Kind.PREFERENCES),
-        codes=("no_fts5", "no_store", "bad_setting", "ambiguous_date"),
+        codes=("no_fts5", "no_store", "bad_setting", "foreign_index", "ambiguous_date"),
         effect="opens the preferences",
     ),
     Remedy(

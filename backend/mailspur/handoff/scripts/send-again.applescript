@@ -7,28 +7,39 @@ on run argv
 	set vSubject to item 3 of argv
 	set vTitles to items 4 thru -1 of argv
 	
+	-- Only here do these two numbers mean a missing permission. Later they mean that a window has gone.
+	try
+		with timeout of 60 seconds
+			tell application "System Events" to tell process "Mail" to count of menu bar items of menu bar 1
+		end timeout
+	on error vText number vNumber
+		if {-1719, -1728} does not contain vNumber then error vText number vNumber
+		error vText number -25211
+	end try
+	
 	set vNewIds to my waitForNewWindows(vOldIds, 10)
 	if vNewIds is {} then
 		if my closeOldViewer(vSubject) then return "closed an old viewer"
-		set vNewIds to my waitForNewWindows(vOldIds, 40)
+		set vNewIds to my waitForNewWindows(vOldIds, 65)
 	end if
 	if (count of vNewIds) is not 1 then error "There is not exactly one new window." number 9002
 	set vViewerId to item 1 of vNewIds
 	
-	-- Mail takes a moment to come forward and to load the message. Only the checks are repeated, never the click.
+	-- Mail takes a moment to come forward and to load the message. A window may close while it is looked at.
+	-- Only the checks are repeated, never the click.
 	repeat with vAttempt from 1 to 20
 		try
 			set vItem to my itemIfSafe(vViewerId, vSubject, vTitles)
 			exit repeat
 		on error vText number vNumber
-			if vAttempt is 20 or {9002, 9003} does not contain vNumber then error vText number vNumber
+			if vAttempt is 20 or {9002, 9003, -1719, -1728} does not contain vNumber then error vText number vNumber
 		end try
 	end repeat
 	with timeout of 60 seconds
 		tell application "System Events" to click vItem
 	end timeout
 	
-	set vComposeIds to my waitForNewWindows(vOldIds & (vViewerId as text) & " ", 50)
+	set vComposeIds to my waitForNewWindows(vOldIds & (vViewerId as text) & " ", 100)
 	if vComposeIds is {} then error "No compose window opened." number 9002
 	-- Attachments are still loading into the new window. A viewer that will not close does no harm.
 	delay 1

@@ -1,0 +1,47 @@
+"""Looking through the user's folders, which may be slow, guarded or in the cloud."""
+
+import os
+from types import SimpleNamespace
+
+import pytest
+
+from mailspur.drafts import finder
+from tests.support.alfred import Alfred
+
+
+@pytest.fixture
+def documents(mac, monkeypatch):
+    for name, value in mac.env.items():
+        monkeypatch.setenv(name, value)
+    (mac.folder / "Documents/2023/Lyon").mkdir(parents=True)
+    (mac.folder / "Documents/2023/Lyon/devis.pdf").touch()
+    return mac.folder / "Documents"
+
+
+def find(query):
+    paths, notices = finder.find_on_disk(query, 10)
+    return [os.path.basename(path) for path in paths], [notice.code for notice in notices]
+
+
+def test_a_slow_walk_says_so_and_the_next_keystroke_goes_on(documents, monkeypatch):
+    monkeypatch.setattr(finder, "_SECONDS_OF_WALKING", 0)
+    partial = ([], ["more_folders"])
+    assert [find("devis") for _ in range(3)] == [partial, partial, (["devis.pdf"], [])]
+
+
+def test_a_folder_in_the_cloud_is_listed_and_not_entered(documents, monkeypatch):
+    lstat = os.lstat
+
+    def as_on_macos(path):
+        return SimpleNamespace(st_flags=0x40000060) if str(path).endswith("Lyon") else lstat(path)
+
+    monkeypatch.setattr(os, "lstat", as_on_macos)
+    assert (find("lyon"), find("devis")) == ((["Lyon"], []), ([], ["cloud_folders"]))
+    assert find(f"{documents}/2023/Lyon/dev") == (["devis.pdf"], [])
+
+
+@pytest.mark.parametrize("typed", ["devis", "~/Documents/dev"])
+def test_a_refused_folder_is_named_and_return_opens_the_permission(workflow, mac, documents, typed):
+    documents.chmod(0)
+    Alfred(workflow, mac.env).keyword(f"draft {typed}").enter("Mailspur may not look in Documents.")
+    assert mac.calls("open")[0][0].endswith("Privacy_FilesAndFolders")
