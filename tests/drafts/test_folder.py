@@ -1,5 +1,7 @@
 """The drafts folder: what else may be in it, and what becomes of a discarded draft."""
 
+import errno
+import fcntl
 import json
 import os
 import time
@@ -54,7 +56,7 @@ STRAYS = {
 @pytest.mark.parametrize("kind", STRAYS)
 def test_a_stray_entry_is_named_and_spoils_nothing(mac, kind):
     new(mac, "Waits")
-    stray = new(mac, "Sent").with_name("x.eml")
+    stray = new(mac, "Sent", "--to", DUPONT).with_name("x.eml")
     STRAYS[kind](stray)
     send_from_mail(mac, "Sent")
     mac.receive(mail("Bill", files=[("a.xlsx", spreadsheet(["zinc"]))]))
@@ -93,7 +95,7 @@ def test_raw_accents_and_a_senseless_date_are_read(mac, date):
 
 
 def test_files_in_place_of_our_folders_lose_nothing(mac):
-    path = new(mac, "Sent")
+    path = new(mac, "Sent", "--to", DUPONT)
     path.with_name("sent").touch()
     path.with_name("discarded").touch()
     path.with_name(".mailspur-unfinished-x").mkdir()
@@ -107,7 +109,7 @@ def test_files_in_place_of_our_folders_lose_nothing(mac):
 def test_a_sync_files_a_large_draft_that_was_never_listed(mac):
     (plans := mac.folder / "plans.bin").write_bytes(bytes(3_000_000))
     new(mac, "Plans", plans)
-    send_from_mail(mac, "Plans", files=[("plans.bin", b"x")])
+    send_from_mail(mac, "Plans", files=[("plans.bin", plans.read_bytes())])
     mac.sync()
     assert subjects(mac) == []
 
@@ -123,13 +125,71 @@ def test_a_discarded_draft_is_restored_whole_and_over_no_other(mac):
     assert mac.error("draft restore", path)["code"] == "no_such_draft"
 
 
-def test_it_is_deleted_thirty_days_after_it_was_discarded(mac):
-    def age(path, days):
-        os.utime(path, (time.time() - days * DAY,) * 2)
+def age(path, days):
+    os.utime(path, (time.time() - days * DAY,) * 2)
 
+
+def test_it_is_deleted_thirty_days_after_it_was_discarded(mac):
     age(old := new(mac, "Written long ago"), 400)
     mac.json("draft discard", old)
     age(mac.json("draft discard", new(mac, "Recent"))["path"], 29)
     age(mac.json("draft discard", new(mac, "Expired"))["path"], 31)
     mac.receive(mail())
     assert subjects(mac, "--discarded") == ["Recent", "Written long ago"]
+
+
+def test_it_is_deleted_thirty_days_after_it_was_filed(mac):
+    for subject in ("Recent", "Expired"):
+        new(mac, subject, "--to", DUPONT)
+        send_from_mail(mac, subject)
+    mac.sync()
+    for draft in mac.json("draft list", "--sent")["drafts"]:
+        age(draft["path"], 29 if draft["subject"] == "Recent" else 31)
+    mac.sync()
+    assert subjects(mac, "--sent") == ["Recent"]
+
+
+def test_what_an_earlier_release_filed_gets_its_thirty_days_from_the_update(mac):
+    path = new(mac, "Filed long ago")
+    (sent := path.with_name("sent")).mkdir()
+    age(path := path.rename(sent / path.name), 400)
+    for _ in range(2):
+        mac.sync()
+        assert subjects(mac, "--sent") == ["Filed long ago"]
+    age(path, 31)
+    mac.sync()
+    assert subjects(mac, "--sent") == []
+
+
+@pytest.mark.parametrize("place", ["discarded", "sent"])
+def test_a_file_that_mailspur_did_not_write_is_never_deleted(mac, place):
+    (mine := mac.home / "drafts" / place / "mine.eml").parent.mkdir(parents=True)
+    mine.write_text("Subject: Mine\nMessage-ID: <1@atelier.example>\n\n")
+    for _ in range(2):
+        age(mine, 400)
+        mac.sync()
+        mac.json("draft discard", new(mac, "Ours"))
+    assert mine.exists()
+
+
+def test_a_name_that_is_both_discarded_and_sent_needs_its_path(mac):
+    discarded = mac.json("draft discard", new(mac, "Devis", "--to", "a@x.example"))["path"]
+    path = new(mac, "Devis", "--to", DUPONT)
+    send_from_mail(mac, "Devis")
+    mac.sync()
+    assert mac.error("draft restore", path.name)["code"] == "ambiguous_draft"
+    assert mac.error("draft list", "--sent", "--discarded")["code"] == "bad_request"
+    assert mac.json("draft show", discarded)["draft"]["to"][0]["address"] == "a@x.example"
+
+
+def test_only_a_draft_waits_for_the_drive_and_a_refusal_is_harmless(mac, monkeypatch):
+    commands = []
+
+    def refuse(_, command):
+        commands.append(command)
+        raise OSError(errno.ENOTSUP, "Operation not supported")
+
+    monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
+    monkeypatch.setattr(fcntl, "fcntl", refuse)
+    mac.json("draft attach", new(mac, "Devis"), __file__)
+    assert (commands, subjects(mac)) == ([51, 51], ["Devis"])

@@ -54,7 +54,7 @@ def test_a_draft_opened_again_is_not_edited_twice_nor_from_an_old_viewer(mac, dr
     [
         ("windows", -1743, "Automation"),
         ("windows", -600, "Open Mail"),
-        ("send-again", -1719, "Accessibility"),
+        ("send-again", -1719, "compose windows"),
         ("send-again", -25211, "Accessibility"),
         ("send-again", -1712, "in time"),
         ("send-again", 9002, "compose windows"),
@@ -71,6 +71,28 @@ def test_on_any_doubt_the_viewer_stays_and_the_menu_item_is_named(
     assert "Message ▸ Invia di nuovo" in notice["message"]
     assert remedy in notice["hint"]
     assert len(mac.calls("open")) == 1
+
+
+@pytest.mark.parametrize(
+    ("quirk", "codes"), [("closes a window", []), ("denies Accessibility", ["no_accessibility"])]
+)
+def test_a_window_that_closes_is_not_taken_for_a_missing_permission(mac, draft, quirk, codes):
+    mac.arrange_desktop(quirks=[quirk])
+    notices = mac.json("draft open", draft["path"])["notices"]
+    assert [notice["code"] for notice in notices] == codes
+
+
+@pytest.mark.parametrize(
+    ("header", "lost"),
+    [("Content-Type: text/html", "text/html"), ("Reply-To: r@x.example", "Reply-To")],
+)
+def test_a_draft_that_mail_would_rebuild_with_less_is_refused(mac, draft, header, lost):
+    Path(draft["path"]).write_text(f"To: a@x.example\nSubject: Devis\n{header}\n\n<b>Oui</b>")
+    mac.env |= {"MAILSPUR_ALLOW_SEND": "1", "MAILSPUR_HANDOFF": "compose"}
+    for command in ("draft send", "draft open"):
+        error = mac.error(command, draft["path"])
+        assert (error["code"], lost in error["message"]) == ("draft_too_rich", True)
+    assert mac.script_calls() == []
 
 
 def test_the_title_of_send_is_refused(mac, draft):

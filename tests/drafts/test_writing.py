@@ -8,7 +8,6 @@ import random
 import shutil
 import stat
 import subprocess
-import time
 import unicodedata
 import zipfile
 from pathlib import Path
@@ -230,30 +229,6 @@ def test_only_drafts_can_be_discarded(mac):
     assert (other.exists(), mac.json("draft list")["drafts"]) == (True, [])
 
 
-@pytest.mark.parametrize(
-    ("sent", "is_filed"),
-    [
-        ([{}], True),
-        ([{}, {}], False),
-        ([{"date": APRIL_2023}], False),
-        ([{"to": ["other@x.example"], "files": [("Décompte.pdf", b"y")]}], False),
-        ([{"files": [("other.pdf", b"y")]}], False),
-    ],
-)
-def test_a_draft_is_filed_when_exactly_one_later_message_is_like_it(mac, sent, is_filed):
-    path = Path(new(mac, "--to", DUPONT, write(mac, "Décompte.pdf"))["path"])
-    like_it = {
-        "sender": ME,
-        "to": [DUPONT],
-        "date": int(time.time()) + 1,
-        "files": [("De\u0301compte.pdf", b"x")],
-    }
-    for differences in sent:
-        mac.store.add(mail("Edited in Mail", **like_it | differences), mac.sent)
-    mac.sync()
-    assert (path.exists(), (path.parent / "sent" / path.name).exists()) == (not is_filed, is_filed)
-
-
 @pytest.mark.parametrize("name", ["\u00a0", " ", "\u202e", "\t"])
 def test_a_file_with_a_blank_name_gets_one(mac, name):
     draft = new(mac, write(mac, name, b"first"))
@@ -266,7 +241,8 @@ def test_a_stored_attachment_with_no_name_survives_a_change(mac):
     path = Path(new(mac, write(mac, "a.txt", b"first"))["path"])
     path.write_bytes(path.read_bytes().replace(b'name="a.txt"', b"name"))
     draft = mac.json("draft attach", path, write(mac, "b.pdf"))["draft"]
-    assert attachments(draft) == [("Untitled", b"first"), ("b.pdf", b"x")]
+    assert attachments(draft) == [("", b"first"), ("b.pdf", b"x")]
+    assert draft["attachments"][0]["name"] == "Untitled"
 
 
 def test_a_long_name_is_folded_in_both_of_its_forms():

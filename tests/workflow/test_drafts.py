@@ -1,11 +1,13 @@
 """From files to a draft, through the built workflow's own scripts."""
 
 import os
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.support.alfred import Alfred
+from tests.support.store import DUPONT, ME, mail
 
 ATTACH = "Attach to Mail Draft"
 
@@ -81,6 +83,17 @@ def test_the_keyword_lists_drafts_to_preview_open_reveal_and_discard(alfred, dem
     assert alfred.keyword("draft").titles == ["No such file", "Discarded drafts"]
     alfred.enter("Discarded drafts").enter("Restore “Pièces”")
     assert only_draft(demo)["path"] == path
+
+
+def test_a_draft_that_was_sent_is_listed_and_restored(workflow, mac):
+    path = mac.json("draft new", "--no-open", "--subject=Pièces", "--to", DUPONT)["draft"]["path"]
+    mac.store.add(mail("Pièces", sender=ME, to=[DUPONT], date=int(time.time()) + 1), mac.sent)
+    mac.sync()
+    alfred = Alfred(workflow, mac.env).keyword("draft")
+    assert alfred.titles == ["No such file", "Sent drafts"]
+    alfred.enter("Sent drafts").enter("Restore “Pièces”")
+    mac.sync()
+    assert only_draft(mac)["path"] == path
 
 
 def test_stray_entries_are_named_beside_the_drafts(alfred, demo):

@@ -1,3 +1,4 @@
 """Drafts are self-contained `.eml` files in a folder of ours, never drafts inside Mail."""
 
-DAYS_RESTORABLE = 30  # How long a discarded draft is kept.
+DAYS_RESTORABLE = 30  # How long a draft is kept once it is discarded, or filed as sent.
+OUR_DOMAIN = "mailspur.invalid"  # That of the Message-ID of every draft that Mailspur writes.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.drafts import folder
+from mailspur.drafts import eml, folder
 from mailspur.drafts.draft import Draft
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff.file_copies import copy_for_apps
@@ -28,6 +28,7 @@ def open_draft(stored: folder.Stored) -> list[Notice]:
     mode = settings.HANDOFF.chosen()
     try:
         if mode == "compose":
+            _require_scriptable(stored)
             run_script("compose", "show", *_script_values(stored.draft))
         elif mode == "review":
             _open_viewer(stored.path)
@@ -54,6 +55,7 @@ def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> fold
         raise MailspurError(
             "incomplete_draft", "The draft lacks a recipient or a subject.", "Finish it in Mail."
         )
+    _require_scriptable(stored)
     return stored
 
 
@@ -110,14 +112,22 @@ def _choose_it_yourself(titles: list[str], cause: Notice) -> Notice:
     return Notice(cause.code, message, f"{cause.message} {cause.hint}")
 
 
-def _script_values(draft: Draft) -> list[str]:
+def _require_scriptable(stored: folder.Stored) -> None:
+    draft = stored.draft
+    way_on = f"Open the draft with {settings.HANDOFF.set_to('edit')}."
+    if extras := eml.beyond_a_draft(stored.path.read_bytes()):
+        message = f"Mail would rebuild this draft without its {' or its '.join(extras)}."
+        raise MailspurError("draft_too_rich", message, way_on)
     if len(draft.body.encode()) > MAX_SCRIPTED_TEXT or len(draft.attachments) > MAX_SCRIPTED_FILES:
         raise MailspurError(
             "draft_too_large",
             f"A script can give Mail at most {MAX_SCRIPTED_TEXT:,} bytes of text "
             f"and {MAX_SCRIPTED_FILES} files.",
-            f"Open the draft with {settings.HANDOFF.set_to('edit')}.",
+            way_on,
         )
+
+
+def _script_values(draft: Draft) -> list[str]:
     values = [
         str(draft.sender) if draft.sender else "",
         draft.subject,

@@ -12,7 +12,8 @@ import email.policy
 import mimetypes
 import quopri
 import time
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from email.header import Header
 from email.message import Message
 from email.utils import formataddr, formatdate, getaddresses, make_msgid, mktime_tz, parsedate_tz
@@ -20,11 +21,14 @@ from typing import cast
 from urllib.parse import quote
 
 from mailspur.documents.formats import extension, format_of
+from mailspur.drafts import OUR_DOMAIN
 from mailspur.drafts.draft import AttachedFile, Draft
+from mailspur.drafts.splicing import SEALED, splice
 from mailspur.model import Person
 from mailspur.text.charsets import decode
 from mailspur.text.display import one_line
 from mailspur.text.headers import decode_words
+from mailspur.text.markup import visible_text
 
 # LF line ends: with CRLF, Quick Look shows only the headers.
 _AS_WRITTEN = email.policy.compat32.clone(max_line_length=0, mangle_from_=False, linesep="\n")
@@ -46,15 +50,13 @@ class _TextHeadersPolicy(email.policy.Compat32):
 
 
 def to_bytes(draft: Draft) -> bytes:
-    """Dated now, with a new Message-ID: Mail ignores a file whose id it already has."""
     message = Message()
     senders = [draft.sender] if draft.sender else []
     for name, people in {"from": senders, **draft.recipients}.items():
         if people:  # An empty To would block sending.
             message[name.title()] = ",\n ".join(map(_encode_person, people))
-    message["Subject"] = _encode(draft.subject, "Subject")
-    message["Date"] = formatdate(time.time(), localtime=True)
-    message["Message-ID"] = make_msgid(domain="mailspur.invalid")
+    for name, value in (subject_header(draft.subject) | fresh_headers()).items():
+        message[name] = value
     if draft.references:
         message["In-Reply-To"] = f"<{draft.references[-1]}>"
         message["References"] = "\n ".join(f"<{reference}>" for reference in draft.references)
@@ -63,14 +65,41 @@ def to_bytes(draft: Draft) -> bytes:
     text = quopri.encodestring(draft.body.encode("utf-8", "replace"))
     message.attach(_part('text/plain; charset="utf-8"', "quoted-printable", text))
     for file in draft.attachments:
-        message.attach(_attachment(attachment_name(file.name), file.data))
+        message.attach(_attachment(file))
     return message.as_bytes(policy=_AS_WRITTEN)
 
 
+def subject_header(subject: str) -> dict[str, str]:
+    return {"Subject": _encode(subject, "Subject")}
+
+
+def fresh_headers() -> dict[str, str]:
+    """Dated now, with a new Message-ID: Mail ignores a file whose id it already has."""
+    return {
+        "Date": formatdate(time.time(), localtime=True),
+        "Message-ID": make_msgid(domain=OUR_DOMAIN),
+    }
+
+
+def with_files(data: bytes, files: Sequence[AttachedFile], headers: dict[str, str]) -> bytes:
+    parts = [_attachment(file).as_bytes(policy=_AS_WRITTEN) for file in files]
+    return splice(data, parts, headers)
+
+
+def beyond_a_draft(data: bytes) -> list[str]:
+    """What a file holds that its readers would see, and that a `Draft` has no place for."""
+    message = _parse(data)
+    kinds = [part.get_content_type() for part in _leaves(message) if not _is_attachment(part)]
+    extras = [f"{kind} part" for kind in dict.fromkeys(kinds) if kind != "text/plain"]
+    if message.get_content_type() in SEALED:
+        extras.append("signature or encryption")
+    if "Reply-To" in message:
+        extras.append("Reply-To")
+    return extras
+
+
 def from_bytes(data: bytes) -> Draft:
-    if data.count(b"\n") + data.count(b"\r") > _MOST_LINES:
-        raise ValueError("too many lines")
-    message = email.message_from_bytes(data, policy=_TextHeadersPolicy())
+    message = _parse(data)
     draft = Draft(
         sender=next(iter(_people(message, "From")), None),
         to=_people(message, "To"),
@@ -82,17 +111,28 @@ def from_bytes(data: bytes) -> Draft:
         ],
         date=_date(message),
     )
+    html = ""
     for part in _leaves(message):
         if _is_attachment(part):
             draft.attachments.append(AttachedFile(_name_of(part), _payload(part)))
         elif part.get_content_type() == "text/plain":
             draft.body += decode(_payload(part), part.get_content_charset())
+        elif part.get_content_type() == "text/html":
+            html += decode(_payload(part), part.get_content_charset())
+    if html and not draft.body.strip():
+        draft.body = visible_text(html)
     return draft
 
 
 def attachment_name(name: str) -> str:
     """Never blank: a mail program may not show a part that has no name."""
     return one_line(name) or "Untitled"
+
+
+def _parse(data: bytes) -> Message:
+    if data.count(b"\n") + data.count(b"\r") > _MOST_LINES:
+        raise ValueError("too many lines")
+    return email.message_from_bytes(data.removeprefix(BOM_UTF8), policy=_TextHeadersPolicy())
 
 
 def _header(message: Message, name: str) -> str:
@@ -140,8 +180,9 @@ def _name_of(part: Message) -> str:
     return attachment_name(name if is_verbatim else decode_words(name))
 
 
-def _attachment(name: str, data: bytes) -> Message:
+def _attachment(file: AttachedFile) -> Message:
     """Always base64, and never a container type, so that no reader changes a byte."""
+    name = attachment_name(file.name)
     kind = format_of(name).media_type or mimetypes.types_map.get(extension(name), "")
     if kind.startswith(("message/", "multipart/")) or not kind:
         kind = "application/octet-stream"
@@ -150,7 +191,7 @@ def _attachment(name: str, data: bytes) -> Message:
     else:
         # The standard form is RFC 2231. Older Outlooks read only encoded words, in `name`.
         label, filename = Header(name, "utf-8", maxlinelen=68).encode(), _extended_filename(name)
-    part = _part(f'{kind};\n name="{label}"', "base64", base64.encodebytes(data))
+    part = _part(f'{kind};\n name="{label}"', "base64", base64.encodebytes(file.data))
     part["Content-Disposition"] = f"attachment;\n {filename}"
     return part
 

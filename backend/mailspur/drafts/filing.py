@@ -1,40 +1,31 @@
 """Noticing that a draft has been sent from Mail.
 
-The Message-ID is no help, as Mail may give the sent message a new one.
+The Message-ID is no help, as Mail may give the sent message a new one. So the proof is a later
+message in Sent that took what the draft holds to everyone whom it names.
 """
 
 from __future__ import annotations
 
 import os
-import re
-from enum import IntEnum
 
 from mailspur.drafts import folder, listing
-from mailspur.drafts.listing import Summary
+from mailspur.drafts.listing import FileSummary, Summary
+from mailspur.drafts.reading import read_draft
 from mailspur.errors import MailspurError
-from mailspur.index import sent_files
+from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.system import disk, log
+from mailspur.system.contents import content_digest
+from mailspur.text.folding import words
 
 # Parsing takes many times a draft's size in memory. A larger one is known from when it was
 # written or last listed.
 _LARGEST_PARSED = 2_000_000
-_HOUR = 3600
-_DAY = 24 * _HOUR
-_FORWARDED = re.compile(r"(fwd?|tr|wg|rv)\s*:", re.IGNORECASE)
-
-
-class _Likeness(IntEnum):
-    """How surely a sent message is a draft."""
-
-    NONE = 0
-    SAME_FILES = 1  # By their contents. The subject or the recipients were changed in Mail.
-    AS_WRITTEN = 2
 
 
 def file_sent_drafts() -> None:
-    """A sync's care of the drafts: file those that were sent, and delete those long discarded."""
+    """A sync's care of the drafts: file those that were sent, and delete those long put away."""
     with disk.lock("drafts", wait=False) as held:
         if not held:
             return
@@ -42,83 +33,111 @@ def file_sent_drafts() -> None:
             folder.delete_expired()
         except OSError as error:
             log.explain(error)
-        for draft in _sent(listing.waiting(parse_up_to=_LARGEST_PARSED).drafts):
+        waiting = listing.waiting(parse_up_to=_LARGEST_PARSED).drafts
+        put_away = [
+            *listing.filed(parse_up_to=_LARGEST_PARSED).drafts,
+            *listing.discarded(parse_up_to=_LARGEST_PARSED).drafts,
+        ]
+        for message, drafts in _proofs(waiting + put_away):
+            folder.spend(message.id)
             try:
-                folder.file_as_sent(draft)
+                if draft := _the_one_sent(message, drafts, waiting):
+                    folder.file_as_sent(draft)
             except (OSError, MailspurError) as error:
                 log.explain(error)  # The draft stays in the list, and the sync goes on.
 
 
-def _sent(drafts: list[Summary]) -> list[Summary]:
-    """Each draft that has one likeliest message in Sent, which no other draft is as like."""
+def _proofs(drafts: list[Summary]) -> list[tuple[Message, list[Summary]]]:
+    """Each message that has not served yet, with the drafts that it could have been made from."""
     if not drafts:
         return []
+    spent = folder.spent_messages()
+    proofs = []
     with Index() as index:
-        messages = index.sent_since(min(draft.date for draft in drafts))
-        digests = sent_files.digests(index, messages)
-
-    def likeness(draft: Summary, message: Message) -> _Likeness:
-        return _likeness(draft, message, digests.get(message.id, set()))
-
-    sent = []
-    for draft in drafts:
-        best = max((likeness(draft, message) for message in messages), default=_Likeness.NONE)
-        likeliest = [message for message in messages if likeness(draft, message) == best]
-        if best is _Likeness.NONE or len(likeliest) > 1:
-            continue
-        (message,) = likeliest
-        rivals = [other for other in drafts if other is not draft]
-        if best is _Likeness.SAME_FILES:
-            rivals += _filed_since(message)
-        if all(likeness(rival, message) < best for rival in rivals):
-            sent.append(draft)
-    return sent
+        for message in index.sent_since(min(draft.date for draft in drafts)):
+            if message.id in spent:
+                continue
+            if proven := [draft for draft in drafts if _is_proof(index, message, draft)]:
+                proofs.append((message, proven))
+    return proofs
 
 
-def _filed_since(message: Message) -> list[Summary]:
-    """The drafts that may already have been filed as this message.
-
-    `draft send` files one a little before Mail dates it, hence the hour.
-    """
-    filed = listing.filed(parse_up_to=_LARGEST_PARSED).drafts
-    return [draft for draft in filed if os.path.getmtime(draft.path) > message.date - _HOUR]
-
-
-def _likeness(draft: Summary, message: Message, digests: set[bytes]) -> _Likeness:
-    if message.date < draft.date:
-        return _Likeness.NONE
-    if _is_as_written(draft, message):
-        return _Likeness.AS_WRITTEN
-    # An empty file is like every other empty file.
-    contents = {bytes.fromhex(file.digest) for file in draft.attachments if file.size}
-    if contents and contents <= digests and _is_same_occasion(draft, message):
-        return _Likeness.SAME_FILES
-    return _Likeness.NONE
+def _the_one_sent(
+    message: Message, proven: list[Summary], waiting: list[Summary]
+) -> Summary | None:
+    """None if the message could as well be another draft, even one that has left the list since."""
+    # A draft's file is dated from when it was written, restored, discarded or filed.
+    dated = [
+        (draft, os.path.getmtime(draft.path)) for draft in proven if os.path.exists(draft.path)
+    ]
+    candidates = [draft for draft, date in dated if draft in waiting and int(date) <= message.date]
+    if not candidates:
+        return None
+    since = min(date for draft, date in dated if draft in candidates)
+    rivals = [draft for draft, date in dated if draft not in waiting and date > since]
+    possible = candidates + rivals
+    likeliest, *others = [draft for draft in possible if _is_unchanged(draft, message)] or possible
+    return likeliest if likeliest in candidates and not others else None
 
 
-def _is_as_written(draft: Summary, message: Message) -> bool:
+def _is_proof(index: Index, message: Message, draft: Summary) -> bool:
     addressed = _addressed(draft)
-    names = sorted(file.name for file in draft.attachments)
-    if names != sorted(message.filenames) or (addressed and addressed != _reached(message)):
+    if message.date < draft.date or not addressed <= _reached(message):
         return False
-    return bool(addressed and names) or message.subject == draft.subject != ""
+    files = [file for file in draft.attachments if file.size]  # Empty ones are all alike.
+    has_same_subject = message.subject == draft.subject != ""
+    if not files and not has_same_subject:
+        return False
+    try:
+        if files and not _holds_files(index, message, files):
+            return False
+        if files and has_same_subject:
+            return True
+        # Neither a file nor a subject is enough alone: each is sent many times.
+        return _holds_text(index, message, draft) if draft.has_text else bool(addressed)
+    except (OSError, MailspurError):
+        return False  # The message is not all on this Mac yet.
 
 
-def _is_same_occasion(draft: Summary, message: Message) -> bool:
-    """A file can be sent many times. The less else a message shares, the sooner it must follow."""
-    delay = message.date - draft.date
-    if _addressed(draft) & _reached(message):
-        return True
-    if message.subject == draft.subject:
-        return delay < 7 * _DAY
-    if _FORWARDED.match(message.subject):
+def _holds_files(index: Index, message: Message, files: list[FileSummary]) -> bool:
+    """By their contents, under any names. Mail's file is read only if the sizes agree."""
+    sizes = {file.size for file in files}
+    if not sizes <= {file.size for file in index.files_of(message)}:
         return False
-    return delay < (_HOUR if _addressed(draft) else _DAY)
+    alike = [file for file in original(index, message).attachments if file.size in sizes]
+    held = {content_digest(file.chunks()).hex() for file in alike}
+    return all(file.digest in held for file in files)
+
+
+def _holds_text(index: Index, message: Message, draft: Summary) -> bool:
+    """Each paragraph, in order. More may have been written around them."""
+    if draft.size > _LARGEST_PARSED:
+        return False
+    rest = _spaced(original(index, message).body())
+    whole, _ = read_draft(draft.path)
+    for paragraph in filter(words, whole.body.split("\n\n")):
+        _, found, after = rest.partition(_spaced(paragraph))
+        if not found:
+            return False
+        rest = f" {after}"
+    return True
+
+
+def _spaced(text: str) -> str:
+    return f" {' '.join(words(text))} "
+
+
+def _is_unchanged(draft: Summary, message: Message) -> bool:
+    return (
+        draft.subject == message.subject
+        and _addressed(draft) == _reached(message)
+        and len(draft.attachments) == len(message.filenames)
+    )
 
 
 def _addressed(draft: Summary) -> set[str]:
-    return {person.address.lower() for field in ("to", "cc") for person in draft.recipients[field]}
+    return {person.address.lower() for people in draft.recipients.values() for person in people}
 
 
 def _reached(message: Message) -> set[str]:
-    return {person.address for field in ("to", "cc") for person in message.recipients(field)}
+    return {person.address for field in ("to", "cc", "bcc") for person in message.recipients(field)}

@@ -14,14 +14,15 @@ from pathlib import Path
 
 from mailspur import settings
 from mailspur.drafts import DAYS_RESTORABLE, eml, listing
-from mailspur.drafts.draft import Draft
+from mailspur.drafts.draft import AttachedFile, Draft
 from mailspur.drafts.listing import (
     DISCARDED,
     SENT,
+    SPENT,
     Summary,
     drafts_folder,
 )
-from mailspur.drafts.reading import read_draft, unreadable
+from mailspur.drafts.reading import is_our_draft, read_draft, unreadable
 from mailspur.errors import MailspurError
 from mailspur.system import disk
 
@@ -49,72 +50,132 @@ def add(draft: Draft) -> Stored:
         with suppress(OSError):
             abandoned.unlink()
     name = f"{time.strftime('%Y-%m-%d')} {draft.subject[:60] or 'Draft'}.eml"
-    return _read_back(disk.create(_folder(), name, eml.to_bytes(draft)))
+    return _read_back(disk.create(_folder(), name, eml.to_bytes(draft), durable=True))
+
+
+def add_files(stored: Stored, files: list[AttachedFile], *, subject: str) -> Stored:
+    """Every other part stays byte for byte. So does every header, unless Mailspur wrote the draft.
+
+    One of its own gets this subject, and is dated again.
+    """
+    headers = {}
+    if is_our_draft(stored.path):
+        headers = eml.fresh_headers()
+        if subject != stored.draft.subject:
+            headers |= eml.subject_header(subject)
+    try:
+        data = eml.with_files(stored.path.read_bytes(), files, headers)
+        _require_whole(eml.from_bytes(data), stored.draft, files)
+    except ValueError as error:
+        raise MailspurError(
+            "cannot_attach",
+            f"No file can be added to “{stored.path.name}”: {error}.",
+            "Open it in Mail, and add the file there. The draft is unchanged.",
+        ) from error
+    disk.replace(stored.path, data, durable=True)
+    return _read_back(stored.path)
 
 
 def rewrite(stored: Stored) -> Stored:
-    disk.replace(stored.path, eml.to_bytes(stored.draft))
-    return _read_back(stored.path)
+    before = _read(stored.path)
+    added = stored.draft.attachments[len(before.draft.attachments) :]
+    return add_files(before, added, subject=stored.draft.subject)
 
 
 def load(name: str) -> Stored:
     return _read(find(name))
 
 
+def load_any(name: str) -> Stored:
+    """To look at: a draft that waits, or one that can be restored."""
+    return _read(_entry(name, _folder()) or _put_away(name) or find(name))
+
+
 def find(name: str) -> Path:
     """A waiting draft, by its path or file name. No other file can be reached this way."""
     if path := _entry(name, _folder()):
         return path
-    raise _no_such_draft(name, "waiting", listed_by="draft list")
+    raise _no_such_draft(name, "waiting", listed_by="`mailspur draft list` shows them.")
 
 
 def file_as_sent(draft: Summary) -> Path:
     path = _move_into(SENT, Path(draft.path))
-    with suppress(OSError):  # It is filed all the same.
-        os.utime(path)  # When it was filed says which message it can have become.
-    listing.remember_filed(replace(draft, path=str(path)))
+    listing.remember(replace(draft, path=str(path)))
     return path
 
 
 def discard(path: Path) -> Path:
-    os.utime(path)  # Its days in `discarded/` are counted from this time.
     return _move_into(DISCARDED, path)
 
 
 def restore(name: str) -> Path:
-    """Make a discarded draft wait again.
-
-    It is named by its path in `discarded/`, or its file name.
-    """
-    if path := _entry(name, _folder() / DISCARDED):
+    """Make a discarded or filed draft wait again. It is named by its path, or its file name."""
+    if path := _put_away(name):
+        os.utime(path)  # Only a message sent from now on can file it.
         return disk.move(path, _folder(), path.name)
-    raise _no_such_draft(name, "discarded", listed_by="draft list --discarded")
+    hint = "`mailspur draft list` shows them, with --discarded or --sent."
+    raise _no_such_draft(name, "discarded or sent", listed_by=hint)
+
+
+def spent_messages() -> set[str]:
+    try:
+        return set((_folder() / SPENT).read_text(errors="replace").split())
+    except FileNotFoundError:
+        return set()
+
+
+def spend(*message_ids: str) -> None:
+    """These will file no other draft, nor the same one once it is restored."""
+    lines = [f"{id}\n" for id in sorted(spent_messages().union(message_ids))]
+    disk.replace(_folder() / SPENT, "".join(lines).encode())
 
 
 def delete_expired() -> None:
-    """Delete the drafts that were discarded too long ago."""
-    folder = _folder() / DISCARDED
-    if os.path.islink(folder):
-        return  # What it leads to is not ours to delete.
+    """Delete the drafts that Mailspur wrote, and that were discarded or filed too long ago."""
+    if not (_folder() / SPENT).exists() and (filed := _our_drafts_in(SENT)):
+        # Releases that left no such file filed on a guess, and for ever. Those days start now.
+        for path in filed:
+            os.utime(path)
+        spend()
     oldest_kept = time.time() - DAYS_RESTORABLE * 86_400
-    for path in folder.glob("*.eml"):
-        with suppress(OSError):  # The list of discarded drafts names an entry that stays.
-            if path.lstat().st_mtime < oldest_kept:
+    for path in _our_drafts_in(SENT) + _our_drafts_in(DISCARDED):
+        with suppress(OSError):  # Its list names an entry that stays.
+            if path.stat().st_mtime < oldest_kept:
                 path.unlink()
-    # Listing the folder drops the deleted drafts' subjects and recipients from the cache.
+    # Listing the folders drops the deleted drafts' subjects and recipients from the cache.
+    listing.filed(parse_up_to=0)
     listing.discarded(parse_up_to=0)
 
 
+def _our_drafts_in(subfolder: str) -> list[Path]:
+    folder = _folder() / subfolder
+    if folder.is_symlink():
+        return []  # What it leads to is not ours to delete.
+    return list(filter(is_our_draft, folder.glob("*.eml")))
+
+
+def _require_whole(changed: Draft, before: Draft, added: list[AttachedFile]) -> None:
+    """In a malformed file, readers may not find a part where it was put."""
+    expected = [file.data for file in before.attachments + added]
+    if changed.body != before.body or [file.data for file in changed.attachments] != expected:
+        raise ValueError("it is malformed")
+
+
+def _put_away(name: str) -> Path | None:
+    found = [path for place in (DISCARDED, SENT) if (path := _entry(name, _folder() / place))]
+    if len(found) > 1:
+        message = f"A discarded draft and a sent one are both named “{name}”."
+        raise MailspurError("ambiguous_draft", message, "Give its whole path.")
+    return found[0] if found else None
+
+
 def _no_such_draft(name: str, state: str, *, listed_by: str) -> MailspurError:
-    if settings.in_launcher():
-        hint = "Open the list of drafts again."
-    else:
-        hint = f"`mailspur {listed_by}` shows them."
+    hint = "Open the list of drafts again." if settings.in_launcher() else listed_by
     return MailspurError("no_such_draft", f"“{name}” is not a {state} draft.", hint)
 
 
 def _folder() -> Path:
-    return Path(drafts_folder()).absolute()
+    return Path(drafts_folder())
 
 
 def _entry(name: str, folder: Path) -> Path | None:
@@ -131,6 +192,7 @@ def _move_into(subfolder: str, path: Path) -> Path:
         folder.mkdir(mode=0o700, exist_ok=True)
     except FileExistsError:
         raise unreadable(str(folder), "it should be a folder") from None
+    os.utime(path)  # Its days there are counted from this time.
     return disk.move(path, folder, path.name)
 
 

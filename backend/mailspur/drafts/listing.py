@@ -19,13 +19,15 @@ from mailspur.text import display
 
 # Folders inside that of the drafts.
 SENT, DISCARDED = "sent", "discarded"
+# Beside them, the ids of the messages that have been matched with a draft, one a line.
+SPENT = ".mailspur-spent-messages"
 
 
 @dataclass(frozen=True)
 class FileSummary:
     name: str
     size: int
-    digest: str = ""  # In hexadecimal. Empty in a list that version 1.0 remembered.
+    digest: str  # In hexadecimal.
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,24 @@ class Summary:
     sender: Person | None
     recipients: dict[str, list[Person]]  # By field: to, cc and bcc.
     attachments: list[FileSummary]
+    has_text: bool
     date: int
     size: int
 
     @classmethod
     def of(cls, path: str, draft: Draft, size: int) -> Summary:
-        files = [FileSummary(file.name, len(file.data), file.digest) for file in draft.attachments]
-        return cls(path, draft.subject, draft.sender, draft.recipients, files, draft.date, size)
+        return cls(
+            path=path,
+            subject=draft.subject,
+            sender=draft.sender,
+            recipients=draft.recipients,
+            attachments=[
+                FileSummary(file.name, len(file.data), file.digest) for file in draft.attachments
+            ],
+            has_text=bool(draft.body.strip()),
+            date=draft.date,
+            size=size,
+        )
 
     @classmethod
     def from_dict(cls, saved: dict[str, Any]) -> Summary:
@@ -57,6 +70,7 @@ class Summary:
                 for field, people in saved["recipients"].items()
             },
             attachments=[FileSummary(**file) for file in saved["attachments"]],
+            has_text=saved["has_text"],
             date=saved["date"],
             size=saved["size"],
         )
@@ -109,27 +123,29 @@ def drafts_folder() -> str:
 
 def waiting(*, parse_up_to: int | None = None) -> Listing:
     """With `parse_up_to`, a draft of more bytes than that is left out unless it is remembered."""
-    return _list(drafts_folder(), "drafts", parse_up_to)
+    return _list(drafts_folder(), parse_up_to)
 
 
 def discarded(*, parse_up_to: int | None = None) -> Listing:
-    return _list(f"{drafts_folder()}/{DISCARDED}", "discarded", parse_up_to)
+    return _list(f"{drafts_folder()}/{DISCARDED}", parse_up_to)
 
 
 def filed(*, parse_up_to: int | None = None) -> Listing:
-    return _list(f"{drafts_folder()}/{SENT}", "sent", parse_up_to)
+    return _list(f"{drafts_folder()}/{SENT}", parse_up_to)
+
+
+def chosen(*, only_discarded: bool, only_sent: bool) -> Listing:
+    if only_discarded and only_sent:
+        message = "Discarded drafts and sent ones are listed apart."
+        raise MailspurError("bad_request", message, "Ask for one or the other.")
+    if only_discarded:
+        return discarded()
+    return filed() if only_sent else waiting()
 
 
 def remember(summary: Summary) -> None:
-    """Spare the next list, and the next sync, the parsing of a draft that was just written."""
-    _remember_one("drafts", summary)
-
-
-def remember_filed(summary: Summary) -> None:
-    _remember_one("sent", summary)
-
-
-def _remember_one(memo_name: str, summary: Summary) -> None:
+    """Spare the next list, and the next sync, the parsing of a draft just written or moved."""
+    memo_name = os.path.basename(os.path.dirname(summary.path))
     parsed = _recall(memo_name)
     parsed[summary.path] = _Parsed(summary, stamp(summary.path))
     _remember(memo_name, parsed)
@@ -137,23 +153,27 @@ def _remember_one(memo_name: str, summary: Summary) -> None:
 
 def _recall(memo_name: str) -> dict[str, _Parsed]:
     """By path."""
-    return {
-        path: _Parsed(Summary.from_dict(saved["summary"]), saved["stamp"])
-        for path, saved in (memo.recall(memo_name) or {}).items()
-    }
+    try:
+        return {
+            path: _Parsed(Summary.from_dict(saved["summary"]), saved["stamp"])
+            for path, saved in (memo.recall(memo_name) or {}).items()
+        }
+    except KeyError:  # It was remembered with other fields.
+        return {}
 
 
 def _remember(memo_name: str, parsed: dict[str, _Parsed]) -> None:
     memo.remember(memo_name, {path: asdict(each) for path, each in parsed.items()})
 
 
-def _list(folder: str, memo_name: str, parse_up_to: int | None) -> Listing:
+def _list(folder: str, parse_up_to: int | None) -> Listing:
     try:
         names = sorted(os.listdir(folder))
     except FileNotFoundError:
         return Listing([], [])
     except OSError as error:
         return Listing([], [unreadable(folder, error.strerror or "")])
+    memo_name = os.path.basename(folder)
     remembered = _recall(memo_name)
     current = {}
     notices: list[Notice] = []

@@ -3,13 +3,33 @@
 from __future__ import annotations
 
 import os
+import re
 from pathlib import Path
 from stat import S_ISLNK, S_ISREG
 
+from mailspur.drafts import OUR_DOMAIN
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.sizes import MAX_ENCODED_BYTES
 from mailspur.errors import MailspurError
 from mailspur.text import display
+
+_OUR_MESSAGE_ID = re.compile(
+    rf"^Message-ID:\s+<[^>]*@{re.escape(OUR_DOMAIN)}>".encode(), re.MULTILINE
+)
+_MOST_HEADER_BYTES = 256_000
+
+
+def is_our_draft(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            start = file.read(_MOST_HEADER_BYTES)
+    except OSError:
+        return False
+    # Only its own headers count: someone else's message may quote one of ours.
+    headers, _, _ = start.replace(b"\r\n", b"\n").partition(b"\n\n")
+    return bool(_OUR_MESSAGE_ID.search(headers))
 
 
 def checked_size(path: str) -> int:

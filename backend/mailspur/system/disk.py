@@ -18,6 +18,8 @@ _MAX_NAME_BYTES = 240  # Of 255, leaving room for a number.
 _LONGEST_WRITE_SECONDS = 3600
 _LONGEST_UNPLUGGED_SECONDS = 90 * 86_400
 
+_Preparation = Callable[[Path], None]  # It is given the complete file before that gets its name.
+
 
 @contextmanager
 def lock(name: str, *, wait: bool = True, shared: bool = False) -> Iterator[bool]:
@@ -67,17 +69,24 @@ def safe_name(name: str) -> str:
     )
 
 
-def replace(path: Path, data: bytes, prepare: Callable[[Path], None] | None = None) -> None:
-    """`prepare` is given the complete file before it gets its name."""
-    with _staged(path.parent, data, prepare) as staged:
+def replace(
+    path: Path, data: bytes, prepare: _Preparation | None = None, *, durable: bool = False
+) -> None:
+    """What is `durable` survives a power cut, and takes longer to write."""
+    with _staged(path.parent, data, prepare, durable) as staged:
         staged.replace(path)
 
 
 def create(
-    folder: Path, name: str, data: bytes, prepare: Callable[[Path], None] | None = None
+    folder: Path,
+    name: str,
+    data: bytes,
+    prepare: _Preparation | None = None,
+    *,
+    durable: bool = False,
 ) -> Path:
     """Write a new file. If the name is taken it becomes "name 2.pdf", as in Finder."""
-    with _staged(folder, data, prepare) as staged:
+    with _staged(folder, data, prepare, durable) as staged:
         return move(staged, folder, name)
 
 
@@ -137,8 +146,17 @@ def _age(path: Path) -> float:
     return time.time() - path.lstat().st_mtime
 
 
+def _empty_drive_cache(descriptor: int) -> None:
+    """On macOS, `fsync` only hands the data to the drive."""
+    if command := getattr(fcntl, "F_FULLFSYNC", None):
+        with suppress(OSError):  # Network shares refuse it.
+            fcntl.fcntl(descriptor, command)
+
+
 @contextmanager
-def _staged(folder: Path, data: bytes, prepare: Callable[[Path], None] | None) -> Iterator[Path]:
+def _staged(
+    folder: Path, data: bytes, prepare: _Preparation | None, durable: bool
+) -> Iterator[Path]:
     staged = folder.absolute() / f"{UNFINISHED}{os.urandom(8).hex()}"
     note = _notes() / staged.name
     with lock("unfinished", shared=True):
@@ -150,6 +168,8 @@ def _staged(folder: Path, data: bytes, prepare: Callable[[Path], None] | None) -
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+                if durable:
+                    _empty_drive_cache(file.fileno())
             if prepare:
                 prepare(staged)
             yield staged

@@ -9,11 +9,15 @@ import { ResultActions } from "./components/ResultActions";
 import { useBackend } from "./hooks/useBackend";
 
 const { Common } = Keyboard.Shortcut;
+const SHELVES = { waiting: "Waiting", sent: "Sent", discarded: "Discarded" };
 
 export default function Drafts() {
-  const { data, problem, isLoading, reload } = useBackend<DraftListing>(["raycast", "drafts"]);
+  const [shelf, setShelf] = useState("waiting");
+  const request = ["raycast", "drafts", shelf];
+  const { data, problem, isLoading, reload } = useBackend<DraftListing>(request);
   const [selected, setSelected] = useState<string | null>(null);
   const drafts = data?.drafts ?? [];
+  const previewed = drafts.find(({ path }) => path === selected) ?? drafts[0];
   const context = { query: "", actions: data?.actions ?? [], reload };
   return (
     <List
@@ -21,6 +25,13 @@ export default function Drafts() {
       isShowingDetail={drafts.length > 0}
       onSelectionChange={setSelected}
       searchBarPlaceholder="Filter drafts"
+      searchBarAccessory={
+        <List.Dropdown tooltip="Drafts" value={shelf} onChange={setShelf}>
+          {Object.entries(SHELVES).map(([value, title]) => (
+            <List.Dropdown.Item key={value} value={value} title={title} />
+          ))}
+        </List.Dropdown>
+      }
     >
       {problem ? (
         <NoticeView notice={problem} reload={reload} />
@@ -44,7 +55,7 @@ export default function Drafts() {
           subtitle={people(draft.to)}
           keywords={[people(draft.to), ...draft.attachments.map(({ name }) => name)]}
           quickLook={{ path: draft.path }}
-          detail={draft.path === (selected ?? drafts[0].path) && <Preview draft={draft} />}
+          detail={draft === previewed && <Preview draft={draft} />}
           actions={
             <ResultActions result={draft} context={context}>
               <Action.ToggleQuickLook shortcut={Common.ToggleQuickLook} />

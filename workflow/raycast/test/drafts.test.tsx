@@ -1,5 +1,6 @@
 import { waitFor } from "@testing-library/react";
-import { truncateSync } from "node:fs";
+import { mkdirSync, renameSync, truncateSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import AttachToDraft from "../src/attach-to-draft";
 import Drafts from "../src/drafts";
@@ -52,7 +53,7 @@ test("without Finder there is a picker, a size warning, and no draft for a bad a
   expect(popToRoot).not.toHaveBeenCalled();
 });
 
-test("a draft is previewed, added to, opened and discarded", async () => {
+test("a draft is previewed, added to, opened, discarded and restored", async () => {
   const { path } = cli("draft", "new", "--no-open", "--subject=Pièces", "--body=*Bonjour*").draft;
   launch(<Drafts />);
   await (await row("Pièces")).findByText("*Bonjour*");
@@ -70,6 +71,24 @@ test("a draft is previewed, added to, opened and discarded", async () => {
   confirmAlert.mockResolvedValue(true);
   await choose("Discard", "Pièces");
   await waitFor(() => expect(titles()).toEqual([]));
+
+  type("Drafts", "discarded");
+  await (await row("Pièces")).findByText("*Bonjour*");
+  await choose("Restore", "Pièces");
+  await waitFor(() => expect(titles()).toEqual([]));
+  expect(cli("draft", "list").drafts).toMatchObject([{ path }]);
+});
+
+test("a draft that was filed as sent is listed and restored", async () => {
+  const { path } = cli("draft", "new", "--no-open", "--subject=Pièces").draft;
+  mkdirSync(join(dirname(path), "sent"));
+  renameSync(path, join(dirname(path), "sent", basename(path)));
+  launch(<Drafts />);
+  type("Drafts", "sent");
+  await choose("Restore", "Pièces");
+  await waitFor(() => expect(titles()).toEqual([]));
+  type("Drafts", "waiting");
+  await (await row("Pièces")).findByText("Open in Mail");
 });
 
 test("a reply to all takes a file from disk and a received one", async () => {

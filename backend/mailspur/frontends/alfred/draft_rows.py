@@ -1,15 +1,18 @@
-"""The rows of drafts that wait, or were discarded."""
+"""The rows of drafts that wait, or can be restored."""
 
 from __future__ import annotations
 
 from mailspur.drafts import DAYS_RESTORABLE
-from mailspur.drafts.listing import Summary, discarded
+from mailspur.drafts.listing import Summary, discarded, filed
 from mailspur.errors import Notice
 from mailspur.frontends.actions import ON_DRAFTS, Action
 from mailspur.frontends.actions.on_drafts import RESTORE
 from mailspur.frontends.alfred import items
 from mailspur.frontends.alfred.items import Item
 from mailspur.text.folding import fold, words
+
+# Where a draft can be put away: an icon, and the function that lists them.
+_SHELVES = {"sent": ("message", filed), "discarded": ("trash", discarded)}
 
 
 def waiting_row(draft: Summary) -> Item:
@@ -30,12 +33,27 @@ def action_row(action: Action, draft: Summary, **variables: str) -> Item:
     return items.item(title, draft.describe(), action.icon, quicklookurl=draft.path, **effect)
 
 
+def shelf_rows() -> list[Item]:
+    """The ways to the drafts that can be restored."""
+    subtitle = f"⇥ Restore one. They are kept for {DAYS_RESTORABLE} days."
+    return [
+        items.completion(f"{name.title()} drafts", subtitle, icon, f"{name}:")
+        for name, (icon, list_them) in _SHELVES.items()
+        if list_them().drafts
+    ]
+
+
 def restore_rows(query: str) -> list[Item]:
-    listing = discarded()
-    listed = [action_row(RESTORE, draft) for draft in listing.drafts if mentions(draft, query)]
+    """Empty unless the query starts with `sent:` or `discarded:`."""
+    name, colon, typed = query.partition(":")
+    if not colon or name not in _SHELVES:
+        return []
+    _, list_them = _SHELVES[name]
+    listing = list_them()
+    listed = [action_row(RESTORE, draft) for draft in listing.drafts if mentions(draft, typed)]
     if not listed:
-        hint = f"A draft is kept for {DAYS_RESTORABLE} days after it is discarded."
-        listed.append(items.notice(Notice("no_match", "No such discarded draft", hint)))
+        hint = f"A draft is kept for {DAYS_RESTORABLE} days after it is {name}."
+        listed.append(items.notice(Notice("no_match", f"No such {name} draft", hint)))
     return listed + unreadable_rows(listing.notices)
 
 

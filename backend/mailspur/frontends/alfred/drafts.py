@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mailspur.drafts import DAYS_RESTORABLE
-from mailspur.drafts.listing import discarded, waiting
+from mailspur.drafts.listing import waiting
 from mailspur.frontends import picking
 from mailspur.frontends.actions import Kind
 from mailspur.frontends.alfred import composing, draft_rows, items
@@ -13,15 +12,13 @@ from mailspur.frontends.alfred.items import Item, Screen
 from mailspur.frontends.alfred.plan import Plan
 from mailspur.frontends.request import Request
 
-_DISCARDED_MARK = "discarded:"
-
 
 def drafts_screen(_: Request, query: str) -> Screen:
     """The `draft` keyword: waiting drafts and files; after Tab on a file, its recipients."""
     if rows := composing.rows_after_path(Plan(), query):
         return items.screen(rows)
-    if query.startswith(_DISCARDED_MARK):
-        return items.screen(draft_rows.restore_rows(query.removeprefix(_DISCARDED_MARK)))
+    if rows := draft_rows.restore_rows(query):
+        return items.screen(rows)
     listing = waiting()
     mentioned = [draft for draft in listing.drafts if draft_rows.mentions(draft, query)]
     drafts = [draft_rows.waiting_row(draft) for draft in mentioned]
@@ -29,9 +26,8 @@ def drafts_screen(_: Request, query: str) -> Screen:
     if query.strip() or not drafts:
         files = composing.file_rows(Plan(), query)
     asides = draft_rows.unreadable_rows(listing.notices)
-    if not query.strip() and discarded().drafts:
-        subtitle = f"⇥ Restore one. They are kept for {DAYS_RESTORABLE} days."
-        asides.append(items.completion("Discarded drafts", subtitle, "trash", _DISCARDED_MARK))
+    if not query.strip():
+        asides += draft_rows.shelf_rows()
     # Return is for the first draft or, with none, the first file.
     if drafts:
         return items.screen(drafts + asides + files)

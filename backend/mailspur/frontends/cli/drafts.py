@@ -80,19 +80,20 @@ def new(
 
 
 @draft.command("list")
-@click.option("--discarded", is_flag=True, help="List those that can be restored instead.")
+@click.option("--discarded", is_flag=True, help="List those that were discarded instead.")
+@click.option("--sent", is_flag=True, help="List those that were filed as sent instead.")
 @reporting
-def list_(discarded: bool) -> Report:
+def list_(discarded: bool, sent: bool) -> Report:
     """List the drafts that wait."""
     from mailspur.drafts import listing
 
-    found = listing.discarded() if discarded else listing.waiting()
+    found = listing.chosen(only_discarded=discarded, only_sent=sent)
     lines = [f"{each.path}\n  {each.title} · {each.describe()}" for each in found.drafts]
     data = {
         "drafts": [each.to_json() for each in found.drafts],
         "notices": [notice.to_json() for notice in found.notices],
     }
-    nothing = "No draft can be restored." if discarded else "No draft is waiting."
+    nothing = "No draft can be restored." if discarded or sent else "No draft is waiting."
     return Report(data, lines or [nothing], found.notices)
 
 
@@ -101,9 +102,9 @@ def list_(discarded: bool) -> Report:
 @reporting
 def show(path: str) -> Report:
     """Show a draft."""
-    from mailspur.drafts.folder import load
+    from mailspur.drafts.folder import load_any
 
-    stored = load(path)
+    stored = load_any(path)
     return replace(_report(stored, []), lines=_describe(stored))
 
 
@@ -185,7 +186,7 @@ def discard(path: str) -> Report:
 @path_argument
 @reporting
 def restore(path: str) -> Report:
-    """Bring back a discarded draft."""
+    """Bring back a draft that was discarded, or filed as sent."""
     from mailspur.drafts import compose
 
     moved = compose.restore(path)

@@ -58,19 +58,21 @@ def draft_attach(
     return _draft(written.stored, notices + written.notices)
 
 
-def draft_list(limit: Limit = 20, offset: Offset = 0, discarded: bool = False) -> Reply:
-    """List the drafts that wait, or the `discarded` ones, newest first.
+def draft_list(
+    limit: Limit = 20, offset: Offset = 0, discarded: bool = False, sent: bool = False
+) -> Reply:
+    """List the drafts that wait, or the `discarded` ones, or those filed as `sent`, newest first.
 
     `notices` name unreadable files.
     """
-    found = listing.discarded() if discarded else listing.waiting()
+    found = listing.chosen(only_discarded=discarded, only_sent=sent)
     reply = page("drafts", [draft.to_json() for draft in found.drafts], offset, limit)
     return reply | {"notices": [notice.to_json() for notice in found.notices]}
 
 
 def draft_show(path: str, offset: Offset = 0) -> Reply:
     """Read a draft."""
-    return _draft(drafts.load(path), [], offset)
+    return _draft(drafts.load_any(path), [], offset)
 
 
 def draft_open(path: str) -> Reply:
@@ -85,7 +87,7 @@ def draft_discard(path: str) -> Reply:
 
 
 def draft_restore(path: str) -> Reply:
-    """Bring back a discarded draft."""
+    """Bring back a draft that was discarded, or filed as sent."""
     return compose.restore(path).to_json()
 
 

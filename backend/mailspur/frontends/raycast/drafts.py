@@ -6,6 +6,7 @@ from dataclasses import asdict
 
 from mailspur.drafts import sizes
 from mailspur.frontends import actions, rows
+from mailspur.frontends.actions.on_drafts import RESTORE
 from mailspur.frontends.deferred import completion, folder, listing, picking
 from mailspur.frontends.raycast.replies import (
     Reply,
@@ -19,22 +20,23 @@ from mailspur.frontends.request import Request
 _PEOPLE_SHOWN = 8
 
 
-def _drafts(_: Request) -> Reply:
-    waiting = listing.waiting()
+def _drafts(_: Request, shelf: str) -> Reply:
+    found = listing.chosen(only_discarded=shelf == "discarded", only_sent=shelf == "sent")
+    offered = actions.ON_DRAFTS if shelf == "waiting" else (RESTORE,)
     return {
-        "drafts": [_draft(draft) for draft in waiting.drafts],
-        "actions": [action_json(action) for action in actions.ON_DRAFTS],
-        "notices": [notice_json(rows.notice_row(notice)) for notice in waiting.notices],
+        "drafts": [_draft(draft, offered) for draft in found.drafts],
+        "actions": [action_json(action) for action in offered],
+        "notices": [notice_json(rows.notice_row(notice)) for notice in found.notices],
     }
 
 
-def _draft(draft: listing.Summary) -> Reply:
-    values = action_values(actions.ON_DRAFTS, draft)
+def _draft(draft: listing.Summary, offered: tuple[actions.Action, ...]) -> Reply:
+    values = action_values(offered, draft)
     return draft.to_json() | {"id": draft.path, "title": draft.title, "actions": values}
 
 
 def _whole_draft(_: Request, path: str) -> Reply:
-    return {"draft": folder.load(path).to_json()}
+    return {"draft": folder.load_any(path).to_json()}
 
 
 def _draft_form(_: Request, typed: str, *paths: str) -> Reply:
