@@ -41,12 +41,12 @@ class Setting:
 
 class Folder(Setting):
     def path(self) -> str:
-        return expand_home(self.text())
+        return _absolute(self.text())
 
 
 class Folders(Setting):
     def paths(self) -> list[str]:
-        return [expand_home(path.strip()) for path in self.text().split(":") if path.strip()]
+        return [_absolute(path.strip()) for path in self.text().split(":") if path.strip()]
 
 
 class Switch(Setting):
@@ -175,12 +175,25 @@ def expand_home(path: str) -> str:
     return os.getenv("HOME", "") + path[1:] if path == "~" or path.startswith("~/") else path
 
 
+def _absolute(typed: str) -> str:
+    """A folder as people type it, or paste it from a terminal.
+
+    Only in a terminal is it relative to the working folder. A launcher's is Mailspur's own code,
+    which an update replaces.
+    """
+    unquoted = re.sub(r"""^(["'])(.+)\1$""", r"\2", typed)
+    path = expand_home(re.sub(r"^\$(HOME|\{HOME\})(?=/|$)", "~", unquoted))
+    if os.path.isabs(path):
+        return path
+    return os.path.abspath(os.path.join(os.path.expanduser("~") if launcher() else "", path))
+
+
 def home() -> str:
     if HOME.text():
         return HOME.path()
     if sys.platform == "darwin":
         return expand_home("~/Library/Application Support/Mailspur")
-    return (os.getenv("XDG_DATA_HOME", "") or expand_home("~/.local/share")) + "/mailspur"
+    return _absolute(os.getenv("XDG_DATA_HOME", "") or "~/.local/share") + "/mailspur"
 
 
 def cache() -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ctypes
 import hashlib
 import os
-import shutil
 import stat
 import sys
 import time
@@ -13,20 +12,22 @@ from contextlib import suppress
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.system import disk
+from mailspur.system import disk, memo
 from mailspur.system.contents import content_digest
 
 MAX_BYTES = 500_000_000
 MAX_SECONDS = 7 * 86_400
 # Within the cache. The data folder may be one of the user's, so nothing else there is touched.
 FOLDERS = "files/" + "[0-9a-f]" * 16
-_READ_ONLY = 0o400  # As Mail does: an edit saved in the cache would be lost with it.
+_READ_ONLY = 0o400  # As Mail does. It also tells our copy from a file of the user's.
 
 
 def copy_for_apps(name: str, data: bytes, *, has_room: bool = False) -> Path:
     """With `has_room`, the caller has trimmed the cache once for many copies."""
     path = _path_for(name, content_digest([data]))
-    if not (_is_sealed(path) and path.read_bytes() == data):
+    if path.is_file() and path.read_bytes() != data:
+        disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
+    if not _is_sealed(path):
         if not has_room:
             trim(room=len(data))
         disk.replace(path, data, prepare=_seal)
@@ -45,24 +46,36 @@ def kept_copy(name: str, digest: bytes) -> Path | None:
 
 def _path_for(name: str, digest: bytes) -> Path:
     folder = hashlib.sha256(name.encode() + digest[:8]).hexdigest()[:16]
-    return Path(settings.cache(), "files", folder, disk.safe_name(name)).absolute()
+    return Path(settings.cache(), "files", folder, disk.safe_name(name))
 
 
 def trim(room: int = 0) -> None:
     """Remove what killed writers left, and the copies last used too long ago or that do not fit."""
     cache = Path(settings.cache())
     disk.remove_unfinished(cache, Path(settings.home(), "drafts"))
-    if (cache / "files").is_file():  # Earlier releases kept a list of file names there.
+    if memo.is_memo(cache / "files"):  # Earlier releases kept a list of file names there.
         (cache / "files").unlink(missing_ok=True)
     last_used = {}
     for folder in cache.glob(FOLDERS):
         with suppress(FileNotFoundError):  # Another process may be trimming too.
             last_used[folder] = folder.stat().st_mtime
     for folder in sorted(last_used, key=last_used.__getitem__, reverse=True):
-        with suppress(FileNotFoundError):
-            room += sum(path.stat().st_size for path in folder.glob("*"))
-        if room > MAX_BYTES or time.time() - last_used[folder] > MAX_SECONDS:
-            shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):  # It is gone, or holds something that is not ours.
+            copies = copies_in(folder)
+            room += sum(path.stat().st_size for path in copies)
+            if room > MAX_BYTES or time.time() - last_used[folder] > MAX_SECONDS:
+                for path in copies:
+                    path.unlink()
+                folder.rmdir()
+
+
+def copies_in(folder: Path) -> list[Path]:
+    """Not what the user has unlocked to edit, nor what an app has saved beside a copy."""
+    return [
+        path
+        for path in folder.glob("*")
+        if _is_sealed(path) or path.name.startswith(disk.UNFINISHED)
+    ]
 
 
 def _seal(path: Path) -> None:

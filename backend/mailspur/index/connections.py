@@ -7,6 +7,7 @@ import threading
 from dataclasses import dataclass
 from urllib.parse import quote
 
+from mailspur.index.ownership import require_ours
 from mailspur.system.disk import stamp
 
 
@@ -31,7 +32,10 @@ class Connections:
                 if lease.stamp == current:
                     return lease
                 lease.db.close()
-        return Lease(connect(path), current) if current else None
+        if not current:
+            return None
+        require_ours(path)
+        return Lease(connect(path), current)
 
     def give_back(self, lease: Lease) -> None:
         with self._lock:

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from mailspur.index import damage, migrations, reader, schema
+from mailspur.index.ownership import is_anothers_database, is_ours, require_ours, seal
 from mailspur.system.disk import identity, stamp
 
 # Without `secure_delete`, freed pages would keep the words of deleted mail.
@@ -21,6 +22,7 @@ _MILLISECONDS_FOR_A_SEARCH = 100
 @contextmanager
 def writable(path: str) -> Iterator[sqlite3.Connection]:
     """The index at `path`, created or migrated if need be. The caller holds the write lock."""
+    require_ours(path)
     try:
         if not os.path.exists(path):
             remove(path)  # A log left by an earlier file would be replayed into the new one.
@@ -30,9 +32,11 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
             reader.require_known_format(version)
             if version:
                 _verify(db, path)
+                seal(path).write_text(identity(path))
                 migrations.migrate(db)
             else:
                 damage.remove_mark()  # This file may have been given the damaged one's identity.
+                seal(path).write_text(identity(path))
                 db.executescript(schema.creation_script())
             db.executescript(_WRITING_OPTIONS)
             yield db
@@ -41,7 +45,7 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
             db.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_FOR_A_SEARCH}")
             _, pages_logged, pages_copied = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if pages_logged == pages_copied:  # Otherwise a search has yet to copy the rest of the log.
-            _seal(path).write_text(stamp(path))
+            seal(path).write_text(stamp(path))
     except sqlite3.DatabaseError as error:
         explained = damage.explain(error, path, identity(path))
         if explained is error:
@@ -49,23 +53,14 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
         raise explained from error
 
 
-def _seal(path: str) -> Path:
-    """Holds the index's stamp as the last sync left it, to tell if anything else has written since.
-
-    It is absent while a sync is writing, or while part of its log has yet to reach the file.
-    """
-    return Path(f"{path}-seal")
-
-
 def _verify(db: sqlite3.Connection, path: str) -> None:
     """Raise if damage has been met before. Look for some if the seal is broken."""
     if damage.is_marked(path):
         raise damage.being_rebuilt("it could not be read earlier")
-    if _seal(path).exists() and _seal(path).read_text() != stamp(path):
+    if seal(path).exists() and seal(path).read_text() not in (stamp(path), identity(path)):
         (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
             raise damage.damaged(verdict, identity(path))
-    _seal(path).unlink(missing_ok=True)
 
 
 @contextmanager
@@ -80,11 +75,33 @@ def replacement(old: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
     damage.remove_mark()  # Whatever they have met is gone.
 
 
+def our_files(path: str) -> list[Path]:
+    """The index at `path` and all that goes with it. Nothing, if it is another program's."""
+    files = _with_logs(path) + _leftovers(path) if is_ours(path) else []
+    return [file for file in files if file.exists()]
+
+
 def remove_leftovers(path: str) -> None:
-    """Version 1.0 rebuilt in a named file, which stayed behind if the rebuild was killed."""
-    remove(f"{path}.new")
+    for file in _leftovers(path):
+        file.unlink(missing_ok=True)
 
 
 def remove(path: str) -> None:
-    for suffix in ("-seal", "-wal", "-shm", ""):
-        Path(path + suffix).unlink(missing_ok=True)
+    for file in _with_logs(path):
+        file.unlink(missing_ok=True)
+
+
+def _leftovers(path: str) -> list[Path]:
+    """Version 1.0 rebuilt beside its index, in a file that stayed if the rebuild was killed."""
+    rebuilt = f"{path}.new"
+    if not (os.path.exists(rebuilt) and os.path.exists(path) and is_ours(path)):
+        return []
+    with suppress(sqlite3.DatabaseError):  # It may have been killed before it wrote a header.
+        if is_anothers_database(rebuilt):
+            return []
+    return _with_logs(rebuilt)
+
+
+def _with_logs(path: str) -> list[Path]:
+    """The seal comes last, since it may be all that says whose the file is."""
+    return [Path(path + suffix) for suffix in ("-wal", "-shm", "-journal", "", "-seal")]

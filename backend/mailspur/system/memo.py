@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 import json
+import os
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from mailspur import __version__, settings
 from mailspur.system import disk
+
+# How a memo begins: in JSON, or as version 1.0 marshalled it.
+_OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\d', re.DOTALL)
 
 
 def recall(name: str) -> Any:
@@ -22,5 +27,18 @@ def recall(name: str) -> Any:
 
 def remember(name: str, value: object) -> None:
     saved = json.dumps({"version": __version__, "value": value})
+    path = Path(settings.cache(), name)
     with suppress(OSError):
-        disk.replace(Path(settings.cache(), name), saved.encode())
+        if is_memo(path) or not os.path.lexists(path):
+            disk.replace(path, saved.encode())
+
+
+def is_memo(path: Path) -> bool:
+    """The cache may be in a folder of the user's, where a name proves nothing."""
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return bool(_OPENING.match(file.read(100)))
+    except OSError:
+        return False

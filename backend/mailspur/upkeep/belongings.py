@@ -1,21 +1,23 @@
 """The files that Mailspur has made.
 
-They are known by their names, never by the folder they are in: the user may have chosen a data
-folder that holds other things.
+They are never known by the folder they are in, since the user may have chosen a data folder that
+holds other things. Where a name could be another program's, the content must be ours too.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.drafts.listing import DISCARDED, SENT, drafts_folder
+from mailspur.drafts.listing import DISCARDED, SENT, SPENT, drafts_folder
+from mailspur.drafts.reading import is_our_draft
 from mailspur.handoff import file_copies
-from mailspur.system import running
+from mailspur.index import storage
+from mailspur.index.reader import index_path
+from mailspur.system import memo, running
 from mailspur.system.disk import UNFINISHED
 
 _ALFRED_CACHES = "~/Library/Caches/com.runningwithcrayons.Alfred/Workflow Data"
@@ -37,11 +39,6 @@ _LOCKS = (
 )
 
 # Patterns for `glob`. Some names were only ever written by an earlier release.
-_INDEX = [
-    f"{name}{suffix}"
-    for name in ("index.sqlite", "index.sqlite.new")
-    for suffix in ("", "-wal", "-shm", "-journal", "-seal")
-]
 _STATE = [
     "mailspur.log",
     "mailspur.log.1",
@@ -50,25 +47,12 @@ _STATE = [
     "upkeep.requested",
     *(f"sync.{kind}.{name}" for kind in ("attempts", "errors", "failed") for name in _LAUNCHERS),
     *(f"proof.{reader}" for reader in ("PDFKit", "mdimport", "Vision")),
-    *(f"{name}.lock" for name in _LOCKS),
     f"{UNFINISHED}*",
     f"unfinished/{UNFINISHED}*",
 ]
-_CACHE = [
-    "drafts",
-    DISCARDED,
-    SENT,
-    "file-names",
-    "files",
-    f"{file_copies.FOLDERS}/*",
-    "reading/tmp*/file*",
-    f"{UNFINISHED}*",
-]
+_MEMOS = ["drafts", DISCARDED, SENT, "file-names", "files"]
+_CACHE = ["reading/tmp????????/file*", f"{UNFINISHED}*"]
 _LAUNCHER_CACHE = [f"previews/{_HEX}*.txt", "resident/socket"]
-
-# Every draft that Mailspur writes has such a Message-ID.
-_OUR_MESSAGE_ID = re.compile(rb"^Message-ID:\s+<[^>]*@mailspur\.invalid>", re.MULTILINE)
-_MOST_HEADER_BYTES = 256_000
 
 
 @dataclass(frozen=True)
@@ -77,26 +61,31 @@ class Belongings:
     cache: list[Path]  # With what is in the launchers' folders.
     state: list[Path]  # The log, locks and notes.
     drafts: list[Path]  # Waiting, sent and discarded.
+    with_drafts: list[Path]  # What is kept for as long as they are.
 
 
 def find() -> Belongings:
     home = Path(settings.home())
-    cache = _files(Path(settings.cache()), _CACHE)
-    for folder in launcher_caches():
-        cache += _files(folder, _LAUNCHER_CACHE)
+    locks = _files(home, [f"{name}.lock" for name in _LOCKS])
     drafts = _files(Path(drafts_folder()), ["*.eml", f"{SENT}/*.eml", f"{DISCARDED}/*.eml"])
     return Belongings(
-        index=_files(home, _INDEX),
-        cache=cache,
-        state=[*_files(home, _STATE), *running.files().values()],
-        drafts=[path for path in drafts if _is_our_draft(path)],
+        index=storage.our_files(index_path()),
+        cache=_cached(),
+        state=[*_files(home, _STATE), *filter(is_our_lock, locks), *running.files().values()],
+        drafts=list(filter(is_our_draft, drafts)),
+        with_drafts=_files(Path(drafts_folder()), [SPENT]),
     )
+
+
+def is_our_lock(path: Path) -> bool:
+    """Ours are empty, but for the process id in that of the resident process."""
+    return path.name == "resident.lock" or size([path]) == 0
 
 
 def folders(*, of_drafts: bool) -> list[Path]:
     """Those that Mailspur makes inside the data folder and the caches, innermost first."""
     cache = Path(settings.cache())
-    made = [*cache.glob(file_copies.FOLDERS), *cache.glob("reading/tmp*")]
+    made = [*cache.glob(file_copies.FOLDERS), *cache.glob("reading/tmp????????")]
     made += [cache / "files", cache / "reading", cache, Path(settings.home(), "unfinished")]
     for folder in launcher_caches():
         made += [folder / "previews", folder / "resident"]
@@ -126,14 +115,11 @@ def _files(folder: Path, patterns: list[str]) -> list[Path]:
     return [path for path in found if not path.is_dir()]
 
 
-def _is_our_draft(path: Path) -> bool:
-    if path.is_symlink() or not path.is_file():
-        return False
-    try:
-        with path.open("rb") as file:
-            start = file.read(_MOST_HEADER_BYTES)
-    except OSError:
-        return False
-    # Only its own headers count: someone else's message may quote one of ours.
-    headers, _, _ = start.replace(b"\r\n", b"\n").partition(b"\n\n")
-    return bool(_OUR_MESSAGE_ID.search(headers))
+def _cached() -> list[Path]:
+    cache = Path(settings.cache())
+    found = [*_files(cache, _CACHE), *filter(memo.is_memo, _files(cache, _MEMOS))]
+    for folder in cache.glob(file_copies.FOLDERS):
+        found += file_copies.copies_in(folder)
+    for folder in launcher_caches():
+        found += _files(folder, _LAUNCHER_CACHE)
+    return found

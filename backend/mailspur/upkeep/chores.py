@@ -34,14 +34,14 @@ def rebuild() -> str:
 def open_log() -> str:
     if not os.path.exists(log_path()):
         return "There is no log: nothing has been written to it."
-    open_item(os.path.abspath(log_path()))
+    open_item(log_path())
     return ""
 
 
 def open_data_folder() -> str:
     if not os.path.isdir(settings.home()):
         return f"There is no data folder. A search makes it at {settings.home()}."
-    open_item(os.path.abspath(settings.home()))
+    open_item(settings.home())
     return ""
 
 

@@ -28,12 +28,14 @@ def remove(*, with_drafts: bool) -> str:
         for launcher_cache in belongings.launcher_caches():
             removal_mark.leave_in(launcher_cache)
         # From here on the mark holds. A resident process may have started just before.
-        Path(settings.home(), "sync.lock").unlink(missing_ok=True)
+        if belongings.is_our_lock(sync_lock := Path(settings.home(), "sync.lock")):
+            sync_lock.unlink(missing_ok=True)
         _end_processes()
         disk.remove_unfinished(Path(drafts_folder()))
 
         found = belongings.find()
-        doomed = found.index + found.cache + (found.drafts if with_drafts else []) + found.state
+        drafts = found.drafts + found.with_drafts if with_drafts or not found.drafts else []
+        doomed = found.index + found.cache + drafts + found.state
         freed = belongings.size(doomed)
         for path in doomed:
             path.unlink(missing_ok=True)
