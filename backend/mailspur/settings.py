@@ -105,7 +105,9 @@ SAVE_FOLDER = Folder(
     "MAILSPUR_SAVE_FOLDER", "Save Folder", "Where attachments are saved.", "~/Downloads"
 )
 FROM = Setting(
-    "MAILSPUR_FROM", "Default Sender", "The From of drafts to people you have not written to."
+    "MAILSPUR_FROM",
+    "Default Sender",
+    "The From of drafts to people you have exchanged no mail with.",
 )
 HANDOFF = Choice(
     "MAILSPUR_HANDOFF",

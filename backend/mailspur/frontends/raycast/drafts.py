@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
-from mailspur.drafts import sizes
 from mailspur.frontends import actions, rows
 from mailspur.frontends.actions.on_drafts import RESTORE
-from mailspur.frontends.deferred import completion, folder, listing, picking
+from mailspur.frontends.deferred import folder, listing, picking
+from mailspur.frontends.raycast.draft_form import draft_form
 from mailspur.frontends.raycast.replies import (
     Reply,
     Requests,
@@ -16,8 +16,6 @@ from mailspur.frontends.raycast.replies import (
     notice_json,
 )
 from mailspur.frontends.request import Request
-
-_PEOPLE_SHOWN = 8
 
 
 def _drafts(_: Request, shelf: str) -> Reply:
@@ -37,16 +35,6 @@ def _draft(draft: listing.Summary, offered: tuple[actions.Action, ...]) -> Reply
 
 def _whole_draft(_: Request, path: str) -> Reply:
     return {"draft": folder.load_any(path).to_json()}
-
-
-def _draft_form(_: Request, typed: str, *paths: str) -> Reply:
-    people = completion.complete_recipients(typed, _PEOPLE_SHOWN)
-    warnings = sizes.warnings(sizes.encoded(sizes.measure(list(paths))))
-    return {
-        "completions": [{"title": str(person), "text": f"{text}, "} for person, text in people],
-        "senders": completion.senders(),
-        "notices": [warning.to_json() for warning in warnings],
-    }
 
 
 def _candidates(_: Request, query: str) -> Reply:
@@ -69,7 +57,7 @@ def _passed_on(request: Request, target: str) -> Reply:
 OTHERS: Requests = {
     "drafts": _drafts,
     "draft": _whole_draft,
-    "draft-form": _draft_form,
+    "draft-form": draft_form,
     "candidates": _candidates,
     "picked": _picked,
     "passed-on": _passed_on,
