@@ -2,7 +2,8 @@
 # launch.sh sources this file, and runs the request as a process of its own unless it exits.
 # The protocol is described in frontends/resident/over_socket.py.
 #
-# Alfred's script sets `setting_names` and `variable_names`; launch.sh sets `cache` and `python`.
+# Alfred's script sets `setting_names` and `variable_names`.
+# launch.sh sets `cache`, `python` and `bytecode`.
 
 # Succeeds if the reply arrives whole, and leaves it in `answer`.
 exchange() {
@@ -41,9 +42,9 @@ ask_resident() {
   fi
   [[ $MAILSPUR_STAY_READY == 0 ]] && return
   # This keystroke first: two Pythons that start together slow each other down.
-  "$python" -I -S -X utf8 ./main.py alfred "$@"
-  MAILSPUR_LAUNCHER_SIGNATURE=$signature \
-    "$python" -I -S -X utf8 ./main.py resident socket "$cache/resident" </dev/null >/dev/null &!
+  "$python" -I -S -X utf8 $bytecode ./main.py alfred "$@"
+  MAILSPUR_LAUNCHER_SIGNATURE=$signature "$python" -I -S -X utf8 $bytecode \
+    ./main.py resident socket "$cache/resident" </dev/null >/dev/null &!
   exit 0
 }
 

@@ -82,8 +82,13 @@ if [ ! -x "$python" ] || [ "$setting" != "$MAILSPUR_PYTHON" ]; then
   } 2>/dev/null
 fi
 
+# Apple's Python ships no bytecode for its own library, and whether it keeps any under -I is not
+# documented. Given a folder, it does.
+bytecode=""
+case "$python" in */Developer/*) bytecode="-Xpycache_prefix=$cache/bytecode" ;; esac
+
 export MAILSPUR_LAUNCHER_CACHE="$cache"
 if [ -n "$setting_names" ] && [ "$1 $2" = "alfred screen" ]; then
   . ./client.zsh
 fi
-exec "$python" -I -S -X utf8 "${0%/*}/main.py" "$@"
+exec "$python" -I -S -X utf8 ${bytecode:+"$bytecode"} "${0%/*}/main.py" "$@"

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.alfred import Alfred
 from tests.support.mac import Mac
+from tests.support.store import mail
 from workflow import raycast_manifest
 
 SEEN = json.loads(Path(__file__).with_name("alfred_objects.json").read_text())
@@ -106,6 +108,20 @@ def test_a_keystroke_imports_nothing_heavy(workflow, demo, arguments):
     modules = imported(workflow / "main.py", *arguments) - imported("-c", "")
     assert "mailspur.settings" in modules
     assert not modules & HEAVY
+
+
+def test_apples_python_is_given_a_folder_for_its_bytecode(workflow, mac):
+    python = mac.folder / "Library/Developer/CommandLineTools/usr/bin/python3"
+    python.parent.mkdir(parents=True)
+    python.symlink_to(sys.executable)
+    mac.store.add(mail(), mac.inbox)
+    mac.store.commit()
+    alfred = Alfred(workflow, mac.env, MAILSPUR_PYTHON=str(python))
+    assert alfred.keyword("mail").settle().titles == ["Devis"]
+    bytecode = Path(alfred.env["alfred_workflow_cache"], "bytecode")
+    # Of Python's own library, of a keystroke, and of a sync.
+    for module in ("json/decoder", "search/find", "sync/message_pass"):
+        assert list(bytecode.rglob(f"{module}.*.pyc"))
 
 
 def test_both_launchers_have_the_same_preferences(workflow):

@@ -34,7 +34,8 @@ except PermissionError:
 
 def python(_: Diagnosis) -> str:
     _run(_LOAD_THE_INDEXER)
-    return f"{platform.python_version()} at {sys.executable} loads Mailspur in the background"
+    loads = f"{platform.python_version()} at {sys.executable} loads Mailspur in the background"
+    return f"{loads}, with its bytecode in {sys.pycache_prefix}" if sys.pycache_prefix else loads
 
 
 def disk_access(_: Diagnosis) -> str:

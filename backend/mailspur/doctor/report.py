@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import platform
 import sqlite3
+import sys
 from collections.abc import Iterator, Mapping
 
 from mailspur import __version__, settings
@@ -37,6 +38,7 @@ def _versions(facts: Facts) -> Iterator[str]:
     yield f"Mail: {facts.mail} ({facts.mail_build})"
     yield f"Launcher: {_launcher()}"
     yield f"Python: {platform.python_version()}"
+    yield f"Bytecode: {'in a cache' if sys.pycache_prefix else 'beside its source'}"
     yield f"SQLite: {sqlite3.sqlite_version}"
 
 
