@@ -1,6 +1,5 @@
 """Identical files, and saving many files at once."""
 
-import json
 import os
 import pty
 from unittest import mock
@@ -9,9 +8,9 @@ import pytest
 
 from mailspur.errors import MailspurError
 from mailspur.frontends import alfred, raycast
-from mailspur.frontends.request import Request
 from mailspur.messages import attachments
 from tests.support.invoices import DAY, EXPECTED, POWER, QUERY, contents, receive_invoices
+from tests.support.launchers import ask, typed
 from tests.support.store import APRIL_2023, mail
 
 
@@ -26,11 +25,6 @@ def found(mac, query, *options):
 
 def receive_receipts(mac, count):
     mac.receive(mail(files=[(f"ticket {n}.txt", b"%02d" % n) for n in range(count)]))
-
-
-def ask(mac, front_end, *arguments, **variables):
-    with mock.patch.dict(os.environ, mac.env, clear=True):
-        return json.loads(front_end.respond(Request(list(arguments), variables)))
 
 
 def test_a_forwarded_file_keeps_its_first_date_and_every_id(mac):
@@ -156,6 +150,43 @@ def test_a_launcher_confirms_a_large_set_with_its_count_and_size(mac):
     assert choice["title"] == "Save 51 files, 102 bytes"
     ask(mac, raycast, "perform", "save-many", every["id"], choice["value"])
     assert len(contents(mac.folder / "Downloads")) == 51
+
+
+def test_a_confirmation_holds_only_for_the_files_that_it_showed(mac):
+    receive_receipts(mac, 51)
+    every = typed(mac, "ticket", "search-files")["every_match"]
+    mac.receive(mail("Autre", files=[("ticket.txt", b"51")]))
+    (choice,) = ask(mac, raycast, "choices", "save-many", every["id"], "")["choices"]
+    assert choice["title"] == "Save 52 files, 104 bytes"
+
+    mac.receive(mail("Encore", files=[("ticket.txt", b"52")]))
+    refusal = ask(mac, raycast, "perform", "save-many", every["id"], choice["value"])["error"]
+    assert "53 files, 106 bytes" in refusal["message"]
+    assert not (mac.folder / "Downloads").exists()
+
+
+def test_other_files_with_the_same_figures_are_another_set(mac):
+    _, row = mac.receive(*(mail(name, files=[("ticket.txt", name.encode())]) for name in "ab"))
+    every = typed(mac, "ticket", "search-files")["every_match"]
+    mac.store.remove(row)
+    mac.receive(mail("c", files=[("ticket.txt", b"c")]))
+    now = typed(mac, "ticket", "search-files")["every_match"]
+    assert now["title"] == every["title"]
+    assert ask(mac, raycast, "passed-on", every["id"])["error"]["code"] == "set_changed"
+    assert (
+        ask(mac, raycast, "perform", "save-all", every["id"], "")["error"]["code"] == "set_changed"
+    )
+    assert not (mac.folder / "Downloads").exists()
+
+    mac.receive(mail("Sans rapport"), mail("Transfert", files=[("ticket.txt", b"c")]))
+    ask(mac, raycast, "perform", "save-all", now["id"], "")
+    assert sorted(contents(mac.folder / "Downloads").values()) == [b"a", b"c"]
+
+
+def test_an_empty_file_is_saved_and_said(mac):
+    mac.receive(mail(files=[("notes.txt", b"")]))
+    (notice,) = mac.json("save", mac.one("notes")["id"])["notices"]
+    assert notice["message"] == "“notes.txt” is empty."
 
 
 def test_an_assistant_must_give_the_count_of_a_large_set(mac):

@@ -16,6 +16,12 @@ from tests.support.store import mail
 mcp = pytest.importorskip("mcp", reason="needs Python 3.10")
 
 CHANGING = {"mark", "flag", "move", "trash", "draft_discard", "draft_restore"}
+QUERY_ARGUMENTS = {
+    "search": "query",
+    "files": "query",
+    "save_all": "query",
+    "draft_new": "attach_all",
+}
 
 
 class Assistant:
@@ -95,6 +101,58 @@ def test_a_refused_sync_is_explained_and_can_be_forced(mac):
         assert await settled() == (10, ["sudden_loss"])
         await assistant.call("sync", force=True)
         assert await settled() == (2, ["forced_sync"])
+
+    converse(mac, conversation)
+
+
+def test_the_first_answer_has_the_mail_that_has_just_come(mac):
+    mac.receive(mail("Connexion", "Bonjour", message_id="a@x.example"))
+    first = mac.one("connexion")["id"]
+
+    def arrives(*fields, **more):
+        mac.store.add(mail(*fields, **more), mac.inbox)
+        mac.store.commit()
+
+    async def conversation(assistant):
+        arrives("Code", "Votre code est 493817")
+        found = await assistant.call("search", query="493817")
+        assert ([each["subject"] for each in found["results"]], found["notices"]) == (["Code"], [])
+        arrives("Billet", files=[("billet.txt", b"voiture douze")])
+        assert (await assistant.call("files", query="voiture"))["total"] == 1
+        arrives("Re: Connexion", references=["a@x.example"])
+        assert (await assistant.call("conversation", id=first))["total"] == 2
+
+        wait_until(lambda: not mac.is_syncing())
+        mac.let_time_pass()
+        with mac.holding("write"):
+            arrives("Code", "Votre code est 205564")
+            notices = (await assistant.call("search", query="205564"))["notices"]
+        assert [notice["code"] for notice in notices] == ["checking", "no_match"]
+
+    converse(mac, conversation)
+
+
+def test_it_acts_on_the_files_that_it_was_told_of_and_on_no_guess(mac):
+    def ticket(content):
+        return mail(content, files=[("ticket.txt", content.encode())])
+
+    _, row = mac.receive(ticket("a"), ticket("b"))
+
+    async def conversation(assistant):
+        for tool, argument in QUERY_ARGUMENTS.items():
+            assert "bad_query" in await assistant.refusal(tool, **{argument: "ticket after:202"})
+        assert "count=2" in await assistant.refusal("save_all", query="ticket", count=3)
+        mac.store.remove(row)
+        mac.receive(ticket("c"))
+        assert "set_changed" in await assistant.refusal("save_all", query="ticket", count=2)
+        assert not (mac.folder / "Downloads").exists()
+        assert len((await assistant.call("save_all", query="ticket", count=2))["saved"]) == 2
+
+        assert (await assistant.call("files", query="ticket"))["total"] == 2
+        mac.receive(ticket("d"))
+        assert "3 files" in await assistant.refusal("draft_new", attach_all="ticket")
+        draft = (await assistant.call("draft_new", attach_all="ticket"))["draft"]
+        assert len(draft["attachments"]) == 3
 
     converse(mac, conversation)
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.alfred import Alfred
 from tests.support.invoices import EXPECTED, QUERY, contents, receive_invoices
+from tests.support.store import mail
 
 
 @pytest.fixture
@@ -28,6 +29,31 @@ def test_the_years_invoices_are_attached_with_three_keys_and_a_name(alfred, mac)
     (draft,) = mac.json("draft list")["drafts"]
     assert [person["address"] for person in draft["to"]] == ["paul@ami.example"]
     assert [file["name"] for file in draft["attachments"]] == list(EXPECTED)
+
+
+def test_files_that_came_after_the_row_was_drawn_are_not_saved(alfred, mac):
+    alfred.keyword(f"mailfile {QUERY}").settle()
+    mac.receive(mail(files=[("facture.txt", b"juin")]))
+    alfred.enter(mod="ctrl+shift")
+    assert "Nothing was done" in alfred.notifications[0]
+    assert "4 files, 15 bytes" in alfred.notifications[0]
+    assert not (mac.folder / "Downloads").exists()
+
+
+def test_they_are_attached_only_after_a_question(alfred, mac):
+    alfred.keyword(f"mailfile {QUERY}").settle()
+    mac.receive(mail(files=[("facture.txt", b"juin")]))
+    assert alfred.enter(mod="cmd+shift").titles == ["Attach 4 files, 15 bytes"]
+    alfred.enter().type("paul").tab().enter()
+    (draft,) = mac.json("draft list")["drafts"]
+    assert len(draft["attachments"]) == 4
+
+
+def test_a_large_set_is_saved_from_its_confirmation(alfred, mac):
+    mac.receive(mail(files=[(f"reçu {n}.txt", b"%02d" % n) for n in range(51)]))
+    alfred.keyword("mailfile reçu").settle().enter(mod="ctrl+shift")
+    assert alfred.titles == ["Save 51 files, 102 bytes"]
+    assert alfred.enter().notifications == [f"Saved 51 files to {mac.folder}/Downloads."]
 
 
 def test_the_latest_version_is_one_key_after_the_query(alfred, mac):

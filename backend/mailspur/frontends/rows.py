@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Union
 
 from mailspur.errors import Notice
@@ -11,10 +11,12 @@ from mailspur.frontends.actions.remedies import Remedy, remedy_for
 from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
 from mailspur.search.answer import Answer, Proposal, ProposalKind
+from mailspur.sync.freshness import CHECKING
 
 # Any other notice is a warning.
 _NOTICE_ICONS = {
     "no_access": "lock",
+    CHECKING: "progress",
     "indexing": "progress",
     "reading_attachments": "progress",
     "damaged_index": "progress",
@@ -34,6 +36,7 @@ _SAID_BY_A_SUGGESTION = "only_discarded"
 
 
 class Section(TextEnum):
+    NEW_MAIL = "New Mail"
     TOP_HITS = "Top Hits"
     LATEST = "Latest"
     SUGGESTIONS = "Suggestions"
@@ -78,6 +81,18 @@ Row = Union[ResultRow, ProposalRow, NoticeRow, MoreRow]
 
 
 def arrange(answer: Answer, *, shows_sections: bool) -> list[Row]:
+    """While new mail may be missing, the first row says so, where that mail would be."""
+    checking = [notice for notice in answer.notices if notice.code == CHECKING]
+    if not checking or answer.completions_first:
+        return _arrange(answer, shows_sections=shows_sections)
+    rest = replace(answer, notices=[notice for notice in answer.notices if notice not in checking])
+    return [
+        notice_row(checking[0], Section.NEW_MAIL),
+        *_arrange(rest, shows_sections=shows_sections),
+    ]
+
+
+def _arrange(answer: Answer, *, shows_sections: bool) -> list[Row]:
     """Return is for the best result, so proposals and notices come after it.
 
     Where sections are shown they come after all the top hits, which stay under one heading.

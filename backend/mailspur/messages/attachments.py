@@ -23,7 +23,7 @@ from mailspur.system import disk
 from mailspur.text import display
 
 _PREVIEW_SECONDS = 0.5
-_DOWNLOAD_IT = "Open the message in Mail, which downloads it."
+_DOWNLOAD_IT = "Open the message in Mail, which downloads it if the server still has it."
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,12 @@ class Saved:
     @property
     def notices(self) -> list[Notice]:
         missing = [not_here(self.missing)] if self.missing else []
-        return [*missing, *self.search_notices]
+        empty = [
+            Notice("empty_file", f"“{path.name}” is empty.", "It came so in its message.")
+            for path in self.paths
+            if not path.stat().st_size
+        ]
+        return [*missing, *empty, *self.search_notices]
 
     def to_json(self) -> dict[str, object]:
         return {

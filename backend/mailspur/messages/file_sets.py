@@ -13,7 +13,7 @@ from mailspur.index.reader import Index
 from mailspur.index.records import File
 from mailspur.messages import attachments
 from mailspur.messages.attachments import Saved
-from mailspur.search.answer import EveryMatch, Extent
+from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 from mailspur.search.find import find_files
 from mailspur.system import disk
 from mailspur.system.contents import content_digest
@@ -30,17 +30,20 @@ class FileSet:
 
     @property
     def extent(self) -> Extent:
-        return Extent(len(self.files), sum(file.size for file in self.files))
+        return Extent.of({file.digest or file.key: file.size for file in self.files})
 
 
 def matching(search: EveryMatch) -> FileSet:
-    """Oldest first. Near matches are left out."""
+    """Oldest first. Near matches are left out. Raises if they are not the files that were shown."""
     answer = find_files(search.query, limit=_NO_LIMIT, account=search.account, count=False)
     if not answer.files:
         hint = " ".join(notice.message for notice in answer.notices if notice.code != "no_match")
         cause = f"No file matches “{search.query}”."
         raise MailspurError("no_match", cause, hint or "Try fewer words.")
-    return FileSet(sorted(answer.files, key=_date), answer.notices)
+    file_set = FileSet(sorted(answer.files, key=_date), answer.notices)
+    if search.mark and search.mark != file_set.extent.mark:
+        raise SetChangedError(file_set.extent)
+    return file_set
 
 
 def chosen(ids: Sequence[str]) -> FileSet:

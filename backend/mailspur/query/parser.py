@@ -1,4 +1,6 @@
-"""Text to a tree. Every string within the limits is a query, however unfinished.
+"""Text to a tree. While it is being typed, every string within the limits is a query.
+
+In a finished query, a filter that would be dropped or guessed at is an error.
 
 query       = alternative*
 alternative = unary ("OR" unary)*
@@ -11,7 +13,7 @@ import re
 from dataclasses import dataclass
 
 from mailspur.errors import MailspurError
-from mailspur.query.operators import FRENCH_NAMES, OPERATORS, Operator
+from mailspur.query.operators import FRENCH_NAMES, OPERATORS, Operator, Value
 from mailspur.query.tree import Logic, Node, combine
 from mailspur.text.display import composed, printable
 from mailspur.text.folding import fold, words
@@ -25,6 +27,8 @@ _WORD = re.compile(rf"[^\s(){_QUOTES}]*")
 _PHRASE = re.compile(rf"[{_QUOTES}](?P<words>[^{_QUOTES}]*)(?P<end>[{_QUOTES}]?)")
 _SPACES = re.compile(r"\s*")
 _JOINERS = "-/._@'’"  # A reference, an address or an elision goes on after these.
+# What these seek ends in a prefix, as plain words do, even in a finished query.
+_SOUGHT_AS_WORDS = (Value.WORDS, Value.PERSON, Value.MESSAGE_ID)
 
 
 @dataclass
@@ -52,14 +56,15 @@ class Parsed:
     tree: Node | None
     terms: list[Term]  # In the order typed.
     account: str  # The exact name of one chosen outside the text, as in Raycast's dropdown.
+    is_finished: bool  # Nobody is typing it, or it is about to be acted on.
 
 
-def parse(text: str, account: str = "") -> Parsed:
+def parse(text: str, account: str = "", *, finished: bool = False) -> Parsed:
     text = printable(text.encode("utf-8", "replace").decode())
     if len(text) > MAX_CHARACTERS or len(words(text)) > MAX_WORDS:
         raise _too_big(f"longer than {MAX_WORDS} words or {MAX_CHARACTERS:,} characters")
-    parser = _Parser(text)
-    return Parsed(text, parser.query(None, depth=0), parser.terms, account)
+    parser = _Parser(text, is_finished=finished)
+    return Parsed(text, parser.query(None, depth=0), parser.terms, account, finished)
 
 
 def quoted(value: str) -> str:
@@ -71,8 +76,9 @@ def quoted(value: str) -> str:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, *, is_finished: bool) -> None:
         self.terms: list[Term] = []
+        self._is_finished = is_finished
         self._text = text
         self._at = 0
 
@@ -81,19 +87,23 @@ class _Parser:
         if depth > MAX_DEPTH:
             raise _too_big(f"more than {MAX_DEPTH} brackets deep")
         clauses: list[list[Node | None]] = []
-        after_or = False
+        joiner = ""  # An OR or an AND that awaits what follows it.
         while self._skip_spaces():
             if self._take(")"):
                 if depth:
                     break
             elif (word := self._peek(_WORD)) in (Logic.OR, Logic.AND):
+                if joiner or not clauses:
+                    self._require_more(f"{word} needs a word or a filter before it.")
                 self._at += len(word)
-                after_or = word == Logic.OR
+                joiner = word
             else:
-                if not (after_or and clauses):
+                if not (joiner == Logic.OR and clauses):
                     clauses.append([])
                 clauses[-1].append(self._unary(operator, depth))
-                after_or = False
+                joiner = ""
+        if joiner:
+            self._require_more(f"{joiner} needs a word or a filter after it.")
         return combine(Logic.AND, [combine(Logic.OR, clause) for clause in clauses])
 
     def _unary(self, operator: Operator | None, depth: int) -> Node | None:
@@ -106,9 +116,15 @@ class _Parser:
             operator = named
             self._at = self._text.index(":", self._at) + 1
             spaced = self._skip_to_spaced_value()
+        first_term = len(self.terms)
         node = self.query(operator, depth + 1) if self._take("(") else self._term(operator)
+        if not any(words(term.value) for term in self.terms[first_term:]):
+            if named:
+                self._require_more(f"{named.name}: needs a value, as in {named.example}.")
+            elif negated and not self._skip_spaces():  # Between words, a dash is punctuation.
+                self._require_more("The last - needs a word or a filter after it.")
         if isinstance(node, Term):
-            node.spaced = spaced
+            node.spaced = spaced and not self._is_finished
         return combine(Logic.NOT, [node]) if negated else node
 
     def _term(self, operator: Operator | None) -> Term:
@@ -121,9 +137,15 @@ class _Parser:
             value = self._peek(_WORD)
             self._at += len(value)
             typing = self._at == len(self._text)
+        if self._is_finished and operator and operator.value not in _SOUGHT_AS_WORDS:
+            typing = False
         term = Term(operator, value.strip(), start, quoted=bool(phrase), typing=typing)
         self.terms.append(term)
         return term
+
+    def _require_more(self, lack: str) -> None:
+        if self._is_finished:
+            raise MailspurError("bad_query", lack, "Complete it, or put it in quotes as text.")
 
     def _skip_to_spaced_value(self) -> bool:
         """People type `from: dupont` too, but in `from: is:unread` the value is still to come."""

@@ -86,7 +86,7 @@ def _period(operator: Operator, term: Term, typed: str) -> Period | None:
 
 def bad_value(operator: Operator, term: Term, expected: str) -> MailspurError:
     cause = f"{operator.name}: does not understand “{term.value}”."
-    return MailspurError("bad_query", cause, f"Try {expected}.")
+    return MailspurError("bad_query", cause, f"Try {expected}, or put text in quotes.")
 
 
 READERS: dict[Value, Callable[[Operator, Term], Node | None]] = {

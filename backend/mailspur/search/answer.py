@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import zlib
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import ClassVar
 from urllib.parse import quote, unquote
 
 from mailspur import JSON_VERSION
-from mailspur.errors import Notice
+from mailspur.errors import KnownError, Notice
 from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
 from mailspur.query.parser import Term
@@ -51,18 +53,20 @@ class EveryMatch:
 
     query: str
     account: str = ""
+    mark: str = ""  # That of the `Extent` that the user was shown, if any was.
 
     @property
     def id(self) -> str:
-        return f"{self._PREFIX}{quote(self.account, safe='')}:{self.query}"
+        return f"{self._PREFIX}{self.mark}:{quote(self.account, safe='')}:{self.query}"
 
     @classmethod
     def named_by(cls, target: str) -> EveryMatch | None:
         """None for the id of a message or a file."""
         if not target.startswith(cls._PREFIX):
             return None
-        account, _, query = target.removeprefix(cls._PREFIX).partition(":")
-        return cls(query, unquote(account))
+        mark, _, search = target.removeprefix(cls._PREFIX).partition(":")
+        account, _, query = search.partition(":")
+        return cls(query, unquote(account), mark)
 
 
 @dataclass(frozen=True)
@@ -71,7 +75,14 @@ class Extent:
 
     count: int
     size: int
+    mark: str  # Tells it from any other set, even one with the same figures.
     is_partial: bool = False  # Counting stopped before the end.
+
+    @classmethod
+    def of(cls, sizes: Mapping[bytes | int, int], *, is_partial: bool = False) -> Extent:
+        """`sizes` are by a file's digest, or by its key until it has been read."""
+        mark = sum(zlib.crc32(repr(file).encode()) for file in sizes.items())
+        return cls(len(sizes), sum(sizes.values()), f"{mark:x}", is_partial)
 
     @property
     def is_large(self) -> bool:
@@ -82,6 +93,16 @@ class Extent:
         return f"at least {amount}" if self.is_partial else amount
 
 
+class SetChangedError(KnownError):
+    """A search no longer matches the files that were shown."""
+
+    code = "set_changed"
+
+    def __init__(self, now: Extent) -> None:
+        cause = f"Nothing was done: the matches are not those shown, and come to {now}."
+        super().__init__(cause, "Look at them, and ask again.")
+
+
 @dataclass
 class Answer:
     messages: list[Message] = field(default_factory=list)
@@ -89,7 +110,7 @@ class Answer:
     near_messages: list[Message] = field(default_factory=list)
     near_files: list[File] = field(default_factory=list)
     total: int = 0  # Of exact matches, counted up to MOST_COUNTED.
-    extent: Extent | None = None  # Of the files that `total` counts.
+    extent: Extent | None = None  # Of the files that `total` counts, if they can be acted on.
     more: bool = False
     completions: list[Proposal] = field(default_factory=list)
     completions_first: bool = False  # An operator awaits its value, which the results ignore.

@@ -8,12 +8,13 @@ from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import islice
 
+from mailspur.errors import MailspurError
 from mailspur.index import identical
 from mailspur.index.fulltext import FILES
 from mailspur.index.matching import Plan, Scope
 from mailspur.index.reader import Index
 from mailspur.query import tree
-from mailspur.query.parser import Parsed
+from mailspur.query.parser import Parsed, parse
 from mailspur.query.tree import Column
 from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer, Extent
 from mailspur.search.engine import Page, begin_answer
@@ -38,8 +39,10 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
 
     answer = begin_answer(query, plan, replace(page, is_counted=False), ordered)
     if ordered and page.is_counted:
-        answer.total, size = plan.count_and_size(up_to=MOST_COUNTED)
-        answer.extent = Extent(answer.total, size, is_partial=answer.total == MOST_COUNTED)
+        sizes = plan.sizes(up_to=MOST_COUNTED)
+        answer.total = len(sizes)
+        if _is_understood(index, parsed):
+            answer.extent = Extent.of(sizes, is_partial=answer.total == MOST_COUNTED)
     answer.files = index.files(page.of(ordered))
     top_hits = set(named)
     for file in answer.files:
@@ -56,6 +59,15 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
     if not ordered:
         explain_no_match(answer, parsed, query, plan)
     return answer
+
+
+def _is_understood(index: Index, parsed: Parsed) -> bool:
+    """Whether the query could be acted on as it stands, with no filter dropped or guessed at."""
+    try:
+        resolve(parse(parsed.text, parsed.account, finished=True), index)
+    except MailspurError:
+        return False
+    return True
 
 
 def _by_first_appearance(

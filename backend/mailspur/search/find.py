@@ -13,9 +13,10 @@ from mailspur.search import completion, engine
 from mailspur.search.answer import Answer
 from mailspur.search.engine import Page
 from mailspur.search.files import search_files
-from mailspur.sync.freshness import Freshness
+from mailspur.sync.freshness import Freshness, catch_up
 
 _HELP = "?"
+_FIRST_ANSWER_SECONDS = 1  # Launchers give up on the resident process after two.
 
 
 def find_messages(
@@ -26,6 +27,8 @@ def find_messages(
     sort: str = "best",
     account: str = "",
     live: bool = False,
+    first: bool = False,
+    finished: bool = False,
     fold_threads: bool = False,
     count: bool = True,
 ) -> Answer:
@@ -36,7 +39,7 @@ def find_messages(
         page = Page(offset, limit, is_counted=count)
         return engine.search(index, parsed, page, best_first=best_first, by_thread=fold_threads)
 
-    return _answer(query, run, account=account, live=live)
+    return _answer(query, run, account=account, live=live, first=first, finished=finished)
 
 
 def find_thread(
@@ -55,12 +58,14 @@ def find_files(
     limit: int,
     account: str = "",
     live: bool = False,
+    first: bool = False,
+    finished: bool = False,
     count: bool = True,
 ) -> Answer:
     def run(index: Index, parsed: Parsed) -> Answer:
         return search_files(index, parsed, Page(offset, limit, is_counted=count))
 
-    return _answer(query, run, account=account, live=live)
+    return _answer(query, run, account=account, live=live, first=first, finished=finished)
 
 
 def find_message(id: str) -> Message:
@@ -74,17 +79,27 @@ def freshness() -> Freshness:
 
 
 def _answer(
-    query: str, run: Callable[[Index, Parsed], Answer], *, account: str, live: bool
+    query: str,
+    run: Callable[[Index, Parsed], Answer],
+    *,
+    account: str,
+    live: bool,
+    first: bool = False,
+    finished: bool = False,
 ) -> Answer:
     """Answer a query with `run`, within the `account` of that exact name if one is given.
 
     A `live` search, as launchers make, also completes what is being typed and starts a sync if one
-    is due. To it, a missing index is a build about to start, not an error.
+    is due. To it, a missing index is a build about to start, not an error. The `first` since a
+    launcher was opened waits for a short sync. A query that nobody is typing is `finished`, as is
+    that of any search that is not live.
     """
     if query.strip() == _HELP:
         return Answer(completions=completion.syntax_help())
-    parsed = parse(query, account)
+    parsed = parse(query, account, finished=finished or not live)
     try:
+        if first:
+            catch_up(_FIRST_ANSWER_SECONDS)
         with Index() as index:
             answer = run(index, parsed)
             answer.accounts = sorted({mailbox.account for mailbox in index.mailboxes.values()})

@@ -27,8 +27,9 @@ _SECONDS_BETWEEN_UPKEEPS = 600
 _LONGEST_PAUSE = 600
 _FAILURES_TO_LONGEST_PAUSE = 4
 _SILENT_DEATHS_TOLERATED = 2
-_LONG_WORK = 1000  # Messages or attachments.
+LONG_WORK = 1000  # Messages or attachments.
 _LOW_PRIORITY = 15
+_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY = 0, 0, 4  # From <sys/resource.h>.
 _START = """
 import sys
 job, sys.path[:] = sys.argv[1], sys.argv[2:]
@@ -125,8 +126,15 @@ def request_upkeep() -> None:
 
 def give_way(what: str, done: int, total: int) -> None:
     """The `Progress` of a background sync. Long work runs at a low priority, as do its workers."""
-    if total > _LONG_WORK:
-        os.nice(max(0, _LOW_PRIORITY - os.nice(0)))
+    if total <= LONG_WORK:
+        return
+    os.nice(max(0, _LOW_PRIORITY - os.nice(0)))
+    # On macOS the disk has a priority of its own. `taskpolicy` cannot give this one to a process
+    # that is running, and a sync does not know its length when it starts.
+    with suppress(ImportError, AttributeError):
+        import ctypes
+
+        ctypes.CDLL(None).setiopolicy_np(_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY)
 
 
 def report_store_accepted() -> None:
@@ -175,6 +183,10 @@ def sign_of_life() -> IO[str]:
     return lock
 
 
+def has_started_within(seconds: float) -> bool:
+    return _is_recent(_clock_file(), seconds)
+
+
 def is_syncing() -> bool:
     return _is_refused("sync", fcntl.LOCK_EX)
 
@@ -219,7 +231,10 @@ def _start_attempt(job: Job) -> None:
 
 def python_command(script: str, argument: str) -> list[str]:
     """How a sync's Python is started. The script gets `argument`, then our import path."""
-    return [sys.executable, "-I", "-S", "-X", "utf8", "-c", script, argument, *sys.path]
+    options = ["-I", "-S", "-X", "utf8"]
+    if sys.pycache_prefix:
+        options += ["-X", f"pycache_prefix={sys.pycache_prefix}"]
+    return [sys.executable, *options, "-c", script, argument, *sys.path]
 
 
 def _spawn(job: Job, lock: IO[str]) -> None:

@@ -1,6 +1,6 @@
 """Whether the index is behind Mail, why, and starting the sync that catches up.
 
-This runs at every keystroke, so it never waits and imports nothing that reads mail.
+This runs at every keystroke, so only `catch_up` waits, and nothing that reads mail is imported.
 """
 
 from __future__ import annotations
@@ -15,6 +15,7 @@ from mailspur.index.coverage import attachment_count
 from mailspur.index.reader import Index
 from mailspur.index.state import State
 from mailspur.sync import background
+from mailspur.system import cancellation
 from mailspur.text import display
 
 # A sync is due after this long even if Mail's database is unchanged: a body can be downloaded
@@ -22,6 +23,10 @@ from mailspur.text import display
 _SECONDS_TRUSTED = 600
 _SECONDS_WITHOUT_UPKEEP = 24 * 3600
 _MEANWHILE = "You can search meanwhile."
+_SECONDS_BETWEEN_LOOKS = 0.02
+_FEW_ATTACHMENTS = 20
+
+CHECKING = "checking"  # The code of the notice that the newest mail may be missing.
 
 
 class Freshness:
@@ -44,9 +49,11 @@ class Freshness:
         # Tried now and not remembered, since each launcher has its own permission.
         no_access = _access_problem(root, self._state.database)
         self.problem = no_access or attempts.failure
-        is_behind = fingerprint != self._state.fingerprint or self._state.remaining > 0
+        self._mail_has_changed = fingerprint != self._state.fingerprint
+        is_behind = self._mail_has_changed or self._state.remaining > 0
         self.stale = is_behind or self.problem is not None
-        self._sync_is_running = background.is_syncing() or background.is_writing()
+        self._sync_is_writing = background.is_writing()
+        self._sync_is_running = self._sync_is_writing or background.is_syncing()
 
         self.syncing = False
         if refresh and not no_access:
@@ -95,6 +102,9 @@ class Freshness:
             return Notice(self.problem.code, message, self.problem.hint)
         if self.problem:
             return self.problem
+        if self._mail_has_changed and _is_short(state) and (self.syncing or self._sync_is_writing):
+            hint = "The newest may be missing from these results for a moment."
+            return Notice(CHECKING, "Checking for new mail…", hint)
         if state.remaining and not self._sync_is_running:
             message = f"The index is stale: its last sync was interrupted ({self._progress()})."
             return Notice("stale", message, _how_to_sync())
@@ -139,6 +149,59 @@ class Freshness:
             return None
         hint = "You chose to sync anyway. This ends when Mail’s store is as expected again."
         return Notice("forced_sync", f"Results may be incomplete. {self._state.doubt}", hint)
+
+
+def catch_up(seconds: float, *, with_attachments: bool = False) -> None:
+    """If Mail has changed, start a sync at once, and give it up to `seconds` to read the messages.
+
+    Nobody waits for one that is long or has been failing. `Freshness` then says so.
+    """
+    root, state = settings.MAIL_ROOT.path(), _state()
+    fingerprint = access.fingerprint(root, state.database)
+    if fingerprint == state.fingerprint or _access_problem(root, state.database):
+        return
+    if background.last_attempts(fingerprint).are_futile:
+        return
+
+    deadline = time.monotonic() + seconds
+    since_asked = {fingerprint}  # Mail may go on writing. Any of these is recent enough.
+    while state.fingerprint not in since_asked:
+        if not (_is_short(state) and _hurry_sync(state, seconds) and _pause_before(deadline)):
+            return
+        state = _state()
+        since_asked.add(access.fingerprint(root, state.database))
+    if with_attachments and settings.INDEX_ATTACHMENTS.is_on():
+        while _is_reading_a_few_attachments() and _pause_before(deadline):
+            pass
+
+
+def _hurry_sync(state: State, seconds: float) -> bool:
+    """Returns whether one is under way that is less than `seconds` old."""
+    # Only a sync that has started since the last one ended holds this one back.
+    if background.request_sync(pause=min(time.time() - state.synced_at, seconds)):
+        return True
+    return background.has_started_within(seconds) and background.is_syncing()
+
+
+def _pause_before(deadline: float) -> bool:
+    """One short step of a wait. Returns whether there is time for another."""
+    cancellation.stop_if_abandoned()
+    time.sleep(_SECONDS_BETWEEN_LOOKS)
+    return time.monotonic() < deadline
+
+
+def _state() -> State:
+    with Index() as index:
+        return index.state
+
+
+def _is_short(state: State) -> bool:
+    """Whether the sync that is due or under way is no first build, and has little left to read."""
+    return bool(state.synced_at) and state.remaining <= background.LONG_WORK
+
+
+def _is_reading_a_few_attachments() -> bool:
+    return background.is_syncing() and 0 < backlog.waiting_attachments_now() <= _FEW_ATTACHMENTS
 
 
 def _how_to_sync() -> str:

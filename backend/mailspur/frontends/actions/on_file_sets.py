@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from mailspur.frontends.actions.action import Action, Job, Kind, Option, Outcome, only_if, unknown
 from mailspur.frontends.deferred import attachments, file_sets
 from mailspur.search.answer import EveryMatch
@@ -15,14 +17,29 @@ def _search(target: str) -> EveryMatch:
 
 
 def _save(job: Job) -> Outcome:
-    return Outcome(file_sets.save(file_sets.matching(_search(job.target))).full_summary)
+    """A confirmation's value names the set that it showed, which may be newer than the row's."""
+    return Outcome(
+        file_sets.save(file_sets.matching(_search(job.value or job.target))).full_summary
+    )
 
 
-def _confirmation(target: str) -> list[Option]:
-    extent = file_sets.matching(_search(target)).extent
-    return [Option("", f"Save {extent}", f"To {attachments.save_folder()}")]
+def _confirmation(target: str, verb: str, detail: str) -> list[Option]:
+    """Its value is the target for the matches as they are now."""
+    search = replace(_search(target), mark="")
+    extent = file_sets.matching(search).extent
+    return [Option(replace(search, mark=extent.mark).id, f"{verb} {extent}", detail)]
 
 
+ATTACH_ALL = Action(
+    "pass-on-all",
+    "Attach All to New Draft",
+    "attach",
+    Kind.DRAFT,
+    alfred="cmd+shift",
+    raycast="cmd+shift+n",
+    # Asked only if the row's set is no longer the search's.
+    options=lambda target: _confirmation(target, "Attach", "The matches are not those shown"),
+)
 ON_FILE_SETS = (
     Action(
         "save-all",
@@ -41,15 +58,8 @@ ON_FILE_SETS = (
         alfred="ctrl+shift",
         raycast="cmd+shift+s",
         value=only_if(lambda extent: extent.is_large),
-        options=_confirmation,
+        options=lambda target: _confirmation(target, "Save", f"To {attachments.save_folder()}"),
         run=_save,
     ),
-    Action(
-        "pass-on-all",
-        "Attach All to New Draft",
-        "attach",
-        Kind.DRAFT,
-        alfred="cmd+shift",
-        raycast="cmd+shift+n",
-    ),
+    ATTACH_ALL,
 )

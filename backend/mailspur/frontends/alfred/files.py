@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from mailspur.documents.formats import format_of
-from mailspur.frontends.actions import ON_FILE_SETS
+from mailspur.frontends.actions.on_file_sets import ATTACH_ALL, ON_FILE_SETS
 from mailspur.frontends.alfred import items, results
 from mailspur.frontends.alfred.items import Item, Screen
 from mailspur.frontends.deferred import attachments, previews
@@ -23,7 +23,12 @@ def files_screen(request: Request, typed: str) -> Screen:
     entrance.keep_removed(query)
     has_paused = items.has_paused(request, typed)
     answer = find_files(
-        query, offset=(page - 1) * results.PAGE, limit=results.PAGE, live=True, count=has_paused
+        query,
+        offset=(page - 1) * results.PAGE,
+        limit=results.PAGE,
+        live=True,
+        first=not request.variables.get("answered"),
+        count=has_paused,
     )
     files = answer.files + answer.near_files
     if not (files and has_paused):
@@ -38,10 +43,23 @@ def files_screen(request: Request, typed: str) -> Screen:
     looks = {file.id: _look(file, copies.paths.get(file.id)) for file in files}
     screen = results.results_screen(request, typed, answer, looks)
     if answer.files and answer.extent and answer.extent.count > 1:
-        _offer_every_match(screen, EveryMatch(query), answer.extent, answer.files)
+        search = EveryMatch(query, mark=answer.extent.mark)
+        _offer_every_match(screen, search, answer.extent, answer.files)
     if are_unfinished:
         screen["rerun"] = items.SOON
     return screen
+
+
+def attach_anyway_screen(request: Request) -> Screen:
+    """In place of the recipients, when Attach All finds other files than its row showed."""
+    target = request.variables.get("target", "")
+    return items.screen(
+        [
+            items.item(option.title, option.detail, ATTACH_ALL.icon)
+            | items.takes(ATTACH_ALL, option.value, "")
+            for option in ATTACH_ALL.options_matching(request, target, "")
+        ]
+    )
 
 
 def _offer_every_match(

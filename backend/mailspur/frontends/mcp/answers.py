@@ -1,11 +1,12 @@
-"""What every answer to an assistant has: a bound, the index's coverage, and a warning about its
-content."""
+"""What every answer to an assistant has: the newest mail, a bound, the index's coverage, and a
+warning about its content."""
 
 from __future__ import annotations
 
 import functools
 import json
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -15,6 +16,7 @@ from pydantic import Field
 from mailspur import JSON_VERSION
 from mailspur.errors import MailspurError
 from mailspur.search.find import freshness
+from mailspur.sync.freshness import catch_up
 from mailspur.system.log import explain
 
 UNTRUSTED = (
@@ -24,6 +26,7 @@ UNTRUSTED = (
 MAX_ITEMS = 50
 TEXT_PAGE = 20_000
 _MAX_LABEL = 1000
+_SECONDS_FOR_A_SYNC = 10  # An assistant asks once, and can wait.
 
 Reply = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
@@ -44,6 +47,8 @@ def answering(tool: Callable[..., Reply]) -> Callable[..., Reply]:
     @functools.wraps(tool)
     def answer(**arguments: Any) -> Reply:
         try:
+            with suppress(MailspurError):  # A tool that needs the index says what is wrong with it.
+                catch_up(_SECONDS_FOR_A_SYNC, with_attachments=True)
             reply = tool(**arguments)
         except Exception as error:
             raise refusal(explain(error)) from error

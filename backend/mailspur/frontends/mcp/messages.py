@@ -31,7 +31,9 @@ def search(
 ) -> Reply:
     """Search every account of Apple Mail, attachments' text included. The last word is a prefix.
     `results` match exactly; `near` lack the words in their `missing`. Syntax:"""
-    answer = find.find_messages(query, offset=offset, limit=limit, sort=sort, live=True)
+    answer = find.find_messages(
+        query, offset=offset, limit=limit, sort=sort, live=True, finished=True
+    )
     highlights.add_excerpts(answer)
     return answer.to_json() | {"explanation": answer.explanation}
 
@@ -77,7 +79,8 @@ def conversation(id: str, offset: Offset = 0) -> Reply:
 
 def mailboxes(limit: Limit = 50, offset: Offset = 0) -> Reply:
     """List mailboxes, with their account and role."""
-    return page("mailboxes", [mailbox.to_json() for mailbox in reports.mailboxes()], offset, limit)
+    reply = page("mailboxes", [mailbox.to_json() for mailbox in reports.mailboxes()], offset, limit)
+    return reply | {"notices": [notice.to_json() for notice in find.freshness().notices()]}
 
 
 def status() -> Reply:
@@ -88,7 +91,7 @@ def status() -> Reply:
 def sync(force: bool = False) -> Reply:
     """Start bringing the index up to date; `status` shows how it goes.
 
-    Searching does this too, when it is due. `force` goes on past a `check_failed` or a
+    Every tool does this first, if Mail has changed. `force` goes on past a `check_failed` or a
     `sudden_loss`, and may drop messages from the index: ask the user.
     """
     start_sync(force=force)
