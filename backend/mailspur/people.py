@@ -124,16 +124,20 @@ class User:
         return len(self.senders) != 1 or len(accounts) > 1
 
     def sender_for(self, message: Message, delivered_to: str = "") -> Person | None:
-        """The address that a message reached or, for the user's own, left from."""
-        boxes = sorted(message.mailboxes, key=lambda box: box.role is not Role.INBOX)
-        of_account = [each for box in boxes for each in self._by_account.get(box.account_id, [])]
-        people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
-        named = self._usable(person.address for person in people)
+        """The address that a message reached or, for the user's own, left from.
+
+        One that its readers saw comes first, so that a reply reveals no other.
+        """
         delivered = self._usable(_ADDRESS.findall(delivered_to.lower()))
-        # An address that its readers saw comes first, so that a reply reveals no other.
-        named_here = [each for each in named if each in delivered or each in of_account]
-        found = named_here or named or delivered or of_account
+        found = self.named_in(message) or delivered or self._of_accounts_holding(message)
         return self.signing(found[0]) if found else None
+
+    def named_in(self, message: Message) -> list[str]:
+        """The user's addresses in From, To and Cc; first those of an account that holds it."""
+        people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
+        here = self._of_accounts_holding(message)
+        named = self._usable(person.address for person in people)
+        return sorted(named, key=lambda address: address not in here)
 
     def sender_to(self, recipients: Iterable[Person]) -> Person | None:
         """That of the last exchange with the first of these people who has had one."""
@@ -150,6 +154,10 @@ class User:
         names = [message.sender.name for message in sent if message and message.sender.name]
         name = names[0] if names else contacts.person(self._index, address.lower()).name
         return Person(name, address)
+
+    def _of_accounts_holding(self, message: Message) -> list[str]:
+        accounts = [mailbox.account_id for mailbox in message.mailboxes]
+        return [each for account in accounts for each in self._by_account.get(account, [])]
 
     def _usable(self, addresses: Iterable[str]) -> list[str]:
         """Those that are the user's, each in a spelling that Mail can send from."""

@@ -10,7 +10,7 @@ from mailspur.frontends import alfred, raycast
 from mailspur.frontends.request import NeedsOwnProcessError, Request
 from mailspur.search.answer import EveryMatch
 from tests.drafts.test_writing import write
-from tests.support.store import ME, mail
+from tests.support.store import APRIL_2023, DAY, ME, mail
 
 
 @pytest.fixture
@@ -79,3 +79,74 @@ def test_an_assistant_attaches_every_match_and_is_told_of_those_left_out(invoice
 def test_a_resident_process_picks_no_file(front_end, arguments):
     with pytest.raises(NeedsOwnProcessError):
         front_end.respond(Request(arguments, is_resident=True))
+
+
+OLD, NEW = "helene@old.example", "helene@new.example"
+JEAN = "jean.dupont@toitures.example"
+
+
+def write_to_helene(mac, address, times, days_ago):
+    for minute in range(times):
+        date = APRIL_2023 - days_ago * DAY + 60 * minute
+        mac.store.add(mail(sender=ME, to=[f"Hélène Martin <{address}>"], date=date), mac.sent)
+    mac.sync()
+
+
+def recipient_rows(mac, line):
+    path = write(mac, "a.txt")
+    rows = screen("drafts", f"{path} {line}")["items"]
+    return [
+        row | {"autocomplete": row.get("autocomplete", "")[len(str(path)) + 1 :]} for row in rows
+    ]
+
+
+def form(*arguments):
+    return json.loads(raycast.respond(Request(["draft-form", *arguments])))
+
+
+def test_a_name_stands_for_the_address_in_use(invoices, mac):
+    write_to_helene(mac, OLD, 25, days_ago=5 * 365)
+    write_to_helene(mac, NEW, 12, days_ago=10)
+    mac.receive(
+        mail(sender="Hélène Martin <news@network.example>", bulk=True),
+        mail(cc=[f"Hélène Martin <{OLD}>"]),
+    )
+    assert recipient_rows(mac, "hélène, dupont")[0]["arg"] == f"{NEW}, {JEAN}"
+    assert recipient_rows(mac, "hélène")[0]["arg"] == NEW
+    assert recipient_rows(mac, "hélène subject:Lot 4")[0]["arg"] == NEW
+    assert recipient_rows(mac, "hélène old, dupont")[0]["arg"] == f"{OLD}, {JEAN}"
+    assert form("hélène, dupont")["completions"][0]["text"] == f"{NEW}, {JEAN}, "
+
+
+@pytest.mark.parametrize("rest", [", dupont", " cc:dupont", " subject:Lot 4"])
+def test_two_addresses_in_use_are_both_listed_and_neither_is_filled_in(invoices, mac, rest):
+    write_to_helene(mac, OLD, 3, days_ago=40)
+    write_to_helene(mac, NEW, 1, days_ago=10)
+    rows = recipient_rows(mac, f"hélène{rest}")
+    assert [(row["valid"], row["autocomplete"]) for row in rows] == [
+        (False, NEW + rest),
+        (False, OLD + rest),
+    ]
+
+
+def test_a_stranger_who_borrows_a_name_does_not_replace_its_address(invoices, mac):
+    write_to_helene(mac, OLD, 1, days_ago=700)
+    mac.receive(mail(sender=f"MARTIN Helene <{NEW}>"))
+    asked = form("hélène, dupont")
+    assert asked["question"] == "Which address for “hélène”?"
+    assert [each["text"] for each in asked["completions"]] == [f"{NEW}, dupont", f"{OLD}, dupont"]
+
+
+def test_both_launchers_show_the_sender_of_a_reply(invoices, mac):
+    home = "camille@maison.example"
+    mac.store.add_mailbox(mac.store.add_account("Home", home), "INBOX")
+    post = mail("Liste", to=["members@x.example"])
+    post.raw = f"Delivered-To: {home}\n".encode() + post.to_bytes()
+    mac.receive(post)
+    target = mac.one("liste")["id"]
+    path = write(mac, "a.txt")
+    for query in ("facture", f"{path} ", f"{path} ada"):
+        row = screen("reply-with-file", query, target=target)["items"][0]
+        assert f"From {home}" in row["subtitle"]
+    assert form("", "", target)["sender"] == home
+    assert form("nobody@x.example")["sender"] == ""

@@ -4,7 +4,7 @@ import pytest
 
 from tests.drafts.test_writing import attachments, write
 from tests.support.alfred import Alfred
-from tests.support.store import ME, mail
+from tests.support.store import APRIL_2023, DAY, ME, mail
 
 JEAN, ADA = "jean.dupont@toitures.example", "ada@x.example"
 
@@ -69,3 +69,16 @@ def test_a_new_draft_with_a_copy_a_subject_and_one_more_file(keyboard, mac):
     files = [("Kbis.txt", b"extract"), ("Solde.csv", b"cells")]
     assert made(mac) == ([JEAN], [ADA], "Pièces", files)
     assert keyboard.keys == 44
+
+
+def test_a_choice_of_address_and_a_sender_left_to_mail_are_both_shown(keyboard, mac):
+    mac.store.add_mailbox(mac.store.add_account("Home", "camille@maison.example"), "INBOX")
+    mac.receive(mail(sender="Jean Dupont <jd@new.example>", date=APRIL_2023 + DAY))
+    keyboard.type("draft solde").enter().type("dupont, greffe")
+    assert keyboard.alfred.titles == ["Jean Dupont <jd@new.example>", f"Jean Dupont <{JEAN}>"]
+    keyboard.enter()
+    assert keyboard.row[1].startswith("jd@new.example, greffe@x.example · From camille@atelier")
+    keyboard.alfred.type("new@x.example")
+    assert keyboard.row[1].startswith("Mail chooses the sender")
+    keyboard.enter()
+    assert keyboard.alfred.notifications[0].startswith("Mail will choose the sender.")

@@ -1,67 +1,94 @@
-"""What a launcher shows while a draft is being put together.
-
-Without an index, there is simply less.
-"""
+"""From the names that are typed in a launcher to addresses. Without an index, there are none."""
 
 from __future__ import annotations
 
-from mailspur.drafts.recipients import parse_recipients
+from dataclasses import dataclass
+
+from mailspur import people
+from mailspur.drafts.recipients import is_valid
 from mailspur.errors import MailspurError
-from mailspur.index import contacts
 from mailspur.index.reader import Index
-from mailspur.model import Person
-from mailspur.people import own_addresses
+from mailspur.people import Contact
+from mailspur.text import display
 from mailspur.text.folding import words
 
 
-def complete_recipients(typed: str, limit: int) -> list[tuple[Person, str]]:
-    """People whom the last recipient typed may be, each with what the whole list then becomes.
+@dataclass(frozen=True)
+class Completion:
+    contact: Contact
+    recipients: str  # What the whole list becomes.
+    question: str = ""  # Set if it is one of the addresses that an earlier name may stand for.
 
-    Every list returned is one that a draft accepts.
+    @property
+    def text(self) -> str:
+        """What the field becomes, ready for more typing."""
+        return self.recipients if self.question else f"{self.recipients}, "
+
+    @property
+    def title(self) -> str:
+        return " · ".join(filter(None, [str(self.contact.person), self.last_used]))
+
+    @property
+    def last_used(self) -> str:
+        date = self.contact.last_used
+        return f"Last used {display.day(date)}" if date else ""
+
+
+def complete_recipients(typed: str, limit: int) -> list[Completion]:
+    """People whom the last recipient typed may be, each with a list that a draft accepts.
+
+    While an earlier name leaves a choice of addresses, it is those that are returned.
     """
-    if not _is_valid(typed):
+    if not is_valid(typed):
         typed = typed.rstrip(",; ")  # After "dupont,", it is still Dupont who is to be completed.
     cut = max(typed.rfind(","), typed.rfind(";")) + 1
     before, last = f"{typed[:cut]} ".lstrip(), typed[cut:].strip()
-    unwanted = before.replace(",", " ").replace(";", " ").split()
     try:
         with Index() as index:
-            if not last:
-                unwanted += own_addresses(index)
-            if not _is_valid(before):
-                before = _with_names_completed(index, before)
-            found = contacts.matching(index, last, limit + len(unwanted))
+            before, choices = _with_names_completed(index, before, rest=last)
+            if choices:
+                return choices
+            unwanted = {word.strip(",;<>").lower() for word in before.split()}
+            own = set() if last else set(people.own_addresses(index))
+            found = people.matching(index, last, limit + len(unwanted), leaving_out=own)
     except MailspurError:
         return []
     offers = [
-        (person, before + person.address) for person in found if person.address not in unwanted
+        Completion(contact, before + contact.person.address)
+        for contact in found
+        if contact.person.address not in unwanted
     ]
-    return [(person, completed) for person, completed in offers if _is_valid(completed)][:limit]
+    return [offer for offer in offers if is_valid(offer.recipients)][:limit]
 
 
-def senders() -> list[str]:
+def complete_names(recipients: str) -> tuple[str, list[Completion]]:
+    """A finished list with its names as addresses, and the choices that the user has to make."""
     try:
         with Index() as index:
-            return own_addresses(index)
+            return _with_names_completed(index, recipients)
     except MailspurError:
-        return []
+        return recipients, []
 
 
-def _with_names_completed(index: Index, recipients: str) -> str:
-    """Each bare name replaced by the address of its likeliest owner."""
-    pieces = recipients.replace(";", ",").split(",")
-    completed = []
-    for piece, following in zip(pieces, [*pieces[1:], ""]):
+def _with_names_completed(
+    index: Index, recipients: str, rest: str = ""
+) -> tuple[str, list[Completion]]:
+    """Each bare name becomes the current address of its likeliest owner, up to one with several."""
+    if is_valid(recipients):
+        return recipients, []
+    pieces = [piece.strip() for piece in recipients.replace(";", ",").split(",")]
+    for position, (piece, following) in enumerate(zip(pieces, [*pieces[1:], ""])):
         is_surname = "<" in following and not piece.islower()  # As in `Dupont, Jean <address>`.
-        is_bare_name = words(piece) and not set(piece) & set('@"<') and not is_surname
-        found = contacts.matching(index, piece, 1) if is_bare_name else []
-        completed.append(found[0].address if found else piece.strip())
-    return ", ".join(completed)
-
-
-def _is_valid(recipients: str) -> bool:
-    try:
-        parse_recipients(recipients)
-    except MailspurError:
-        return False
-    return True
+        is_name = words(piece) and not (is_valid(piece) or is_surname or set(piece) & set('"<'))
+        current = people.current_addresses(index, piece) if is_name else []
+        choices = []
+        for contact in current:
+            filled = [*pieces[:position], contact.person.address, *pieces[position + 1 :]]
+            choices.append(
+                Completion(contact, ", ".join(filled) + rest, f"Which address for “{piece}”?")
+            )
+        if len(choices) > 1:
+            return recipients, choices
+        if current:
+            pieces[position] = current[0].person.address
+    return ", ".join(pieces), []

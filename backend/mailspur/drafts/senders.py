@@ -38,6 +38,17 @@ def choose(draft: Draft, asked: str = "") -> Sender:
         return Sender(given[0]) if given else _left_to_mail()
 
 
+def of_reply(id: str) -> Person | None:
+    """For a launcher to show. Only a message that does not name the user has to be read."""
+    with Index() as index:
+        user, message = User(index), index.message(id)
+        if user.named_in(message):
+            return user.sender_for(message)
+    from mailspur.drafts.compose import outline  # Slow to import.
+
+    return outline(reply_to=id)[0].sender
+
+
 def available() -> list[str]:
     try:
         with Index() as index:

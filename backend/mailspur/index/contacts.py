@@ -27,10 +27,6 @@ def _any_of(addresses: Iterable[str]) -> str:
     return "({})".format(" OR ".join(map(address_token, addresses)) or '""')
 
 
-def matching(index: Index, typed: str, limit: int) -> list[Person]:
-    return [person(index, address) for address, _ in most_written_to(index, typed, limit)]
-
-
 def most_written_to(index: Index, typed: str, limit: int) -> list[tuple[str, int]]:
     """The addresses that have, or whose name has, words that start so.
 

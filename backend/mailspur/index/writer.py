@@ -78,18 +78,11 @@ class Writer:
             self.sent_mail.save_user(accounts, own)
 
     def begin_messages(
-        self,
-        count: int,
-        *,
-        database: str,
-        mailboxes: Iterable[StoreMailbox],
-        own_addresses: set[str] | None = None,
+        self, count: int, *, database: str, mailboxes: Iterable[StoreMailbox]
     ) -> None:
         """Start a pass that will write `count` messages from Mail's `database`."""
         with transaction(self._db):
             mailbox_rows.save(self._db, mailboxes)
-            if own_addresses is not None:
-                self.sent_mail.save_user({"?": sorted(own_addresses)}, own_addresses)
             set_state(self._db, database=database, remaining=count)
         segments.prepare_for(self._db, count)
 

@@ -11,10 +11,7 @@ import re
 from dataclasses import dataclass, replace
 from unicodedata import normalize
 
-from mailspur.drafts.completion import complete_recipients
-from mailspur.drafts.recipients import parse_recipients
-from mailspur.errors import MailspurError
-from mailspur.model import Person
+from mailspur.drafts.completion import Completion, complete_names, complete_recipients
 
 _MARK = re.compile(r"(?<![^\s,;])(to|cc|bcc|subject):", re.IGNORECASE)
 
@@ -29,10 +26,9 @@ class Addressing:
 
 @dataclass(frozen=True)
 class Offer:
-    """A person whom the last name typed may be, and what choosing them gives."""
+    """A person whom a name may be, and what choosing them gives."""
 
-    person: Person
-    addressing: Addressing
+    completion: Completion
     line: str
 
 
@@ -41,24 +37,27 @@ def starts_with_mark(line: str) -> bool:
 
 
 def read(line: str) -> Addressing:
-    """Names before the last mark, which Tab can no longer complete, become the likeliest people."""
+    """Names before the last mark, which Tab can no longer complete, become current addresses."""
     *earlier, last = _fields(line)
     addressing = Addressing()
     for field in earlier:
-        text = field.text if field.name == "subject" else _likeliest(field.text)
+        text = field.text if field.name == "subject" else complete_names(field.text)[0]
         addressing = _adding(addressing, field.name, text)
     return _adding(addressing, last.name, last.text)
 
 
 def offers(line: str, limit: int) -> list[Offer]:
-    last = _fields(line)[-1]
+    """For the last name typed or, first, for an earlier one that has several addresses in use."""
+    *earlier, last = _fields(line)
+    for field in earlier:
+        _, choices = complete_names(field.text) if field.name != "subject" else ("", [])
+        before, after = line[: field.start], line[field.start + len(field.text) :]
+        if choices:
+            return [Offer(each, f"{before}{each.text.rstrip()} {after}") for each in choices]
     if last.name == "subject":
         return []
-    before = line[: last.start]
-    return [
-        Offer(person, read(before + completed), f"{before}{completed}, ")
-        for person, completed in complete_recipients(last.text, limit)
-    ]
+    completions = complete_recipients(last.text, limit)
+    return [Offer(each, line[: last.start] + each.text) for each in completions]
 
 
 @dataclass(frozen=True)
@@ -77,15 +76,6 @@ def _fields(line: str) -> list[_Field]:
             fields.append(_Field(name, opening, start))
             name, start = mark[1].lower(), mark.end()
     return [*fields, _Field(name, line[start:], start)]
-
-
-def _likeliest(recipients: str) -> str:
-    try:
-        parse_recipients(recipients)
-    except MailspurError:
-        for _, completed in complete_recipients(recipients, 1):
-            return completed
-    return recipients
 
 
 def _adding(addressing: Addressing, name: str, text: str) -> Addressing:

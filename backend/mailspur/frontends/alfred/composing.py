@@ -6,7 +6,7 @@ import os
 from dataclasses import replace
 
 from mailspur.documents.formats import format_of
-from mailspur.drafts import sizes
+from mailspur.drafts import senders, sizes
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.finder import on_disk
 from mailspur.drafts.listing import waiting
@@ -17,6 +17,7 @@ from mailspur.frontends.alfred import addressing, draft_rows, items
 from mailspur.frontends.alfred.addressing import Addressing
 from mailspur.frontends.alfred.items import Item
 from mailspur.frontends.alfred.plan import Plan
+from mailspur.model import Person
 from mailspur.text import display
 
 PICKER, RECIPIENTS = "picker", "recipients"  # The names of the screens.
@@ -42,7 +43,8 @@ def picker_rows(plan: Plan, query: str) -> list[Item]:
 
 def file_rows(plan: Plan, query: str) -> list[Item]:
     found, notices = picking.candidates(query)
-    rows = [_file_row(plan, file) for file in found if file.key not in plan.files]
+    sender = _from(Draft(sender=plan.sender())) if plan.reply_to else []
+    rows = [_file_row(plan, file, sender) for file in found if file.key not in plan.files]
     rows += [items.notice(notice) for notice in notices]
     return rows or [_already_attached()]
 
@@ -65,9 +67,10 @@ def recipient_rows(plan: Plan, typed: str, *, lead: str = "", earlier: str = "")
     """The query is `lead`, which Tab must keep, then `typed`. `earlier` is from a screen before."""
     line = earlier + typed
     size = sizes.measure(plan.files)
+    sender = plan.sender()
     people = []
     for offer in addressing.offers(line, _PEOPLE_SHOWN):
-        if row := _person_row(plan, offer):
+        if row := _person_row(plan, offer, sender):
             people.append(row | {"autocomplete": lead + offer.line.removeprefix(earlier)})
     add_to = [
         draft_rows.action_row(ADD_TO_DRAFT, draft, files=plan.variables["files"])
@@ -92,7 +95,7 @@ def _outcome_row(plan: Plan, typed: Addressing, size: int) -> Item:
     if draft.to:
         joint = ": " if plan.reply_all else " to "
         title += joint + ", ".join(person.label for person in draft.to)
-    details = _details(draft, by_address=False)
+    details = [*_from(draft), *_details(draft, by_address=False)]
     details.append(f"With {plan.files_label} ({display.size(size)})")
     if typed == Addressing():
         details.append("Type recipients, cc: or subject:")
@@ -100,16 +103,36 @@ def _outcome_row(plan: Plan, typed: Addressing, size: int) -> Item:
     return items.item(title, " · ".join(details), NEW_DRAFT.icon, **plan.carried_out(typed))
 
 
-def _person_row(plan: Plan, offer: addressing.Offer) -> Item | None:
+def _person_row(plan: Plan, offer: addressing.Offer, sender: Person | None) -> Item | None:
     """None while another field holds a name that is nobody's."""
+    completion = offer.completion
+    if completion.question:
+        subtitle = " · ".join(filter(None, [completion.question, completion.last_used]))
+        return items.item(str(completion.contact.person), subtitle, "person", valid=False)
+    typed = addressing.read(offer.line.rstrip(", "))
     try:
-        draft = Plan().outline(offer.addressing)
+        draft = replace(Plan().outline(typed), sender=sender)
     except MailspurError:
         return None
-    details = [", ".join(person.address for person in draft.to), *_details(draft, by_address=True)]
-    subtitle = " · ".join(filter(None, [*details, "↩ drafts, ⇥ adds another"]))
-    effect = plan.carried_out(offer.addressing)
-    return items.item(offer.person.label, subtitle, "person", **effect)
+    details = [
+        ", ".join(person.address for person in draft.to),
+        *_from(draft),
+        *_details(draft, by_address=True),
+        completion.last_used,
+        "↩ drafts, ⇥ adds another",
+    ]
+    subtitle = " · ".join(filter(None, details))
+    return items.item(
+        completion.contact.person.label, subtitle, "person", **plan.carried_out(typed)
+    )
+
+
+def _from(draft: Draft) -> list[str]:
+    """Nothing for a user who has a single address."""
+    sender = senders.choose(draft)
+    if sender.is_only_one:
+        return []
+    return [f"From {sender.person.address}" if sender.person else "Mail chooses the sender"]
 
 
 def _details(draft: Draft, *, by_address: bool) -> list[str]:
@@ -123,7 +146,7 @@ def _details(draft: Draft, *, by_address: bool) -> list[str]:
     return details
 
 
-def _file_row(plan: Plan, file: picking.Candidate) -> Item:
+def _file_row(plan: Plan, file: picking.Candidate, sender: list[str]) -> Item:
     with_it = plan.adding(file.key)
     # A space stands for an empty query, which Alfred might replace with the row's own.
     another = {"subtitle": "Attach this, and pick another", **with_it.going_to(PICKER, " ")}
@@ -131,9 +154,10 @@ def _file_row(plan: Plan, file: picking.Candidate) -> Item:
     # A reply has its recipients already, so Return can finish it.
     finishes = plan.reply_to and not plan.line
     others = f" and {plan.files_label}" if plan.files else ""
+    details = [f"{plan.purpose} with this file{others}", *sender, file.origin, "⌘↩ picks more"]
     return {
         "title": file.name,
-        "subtitle": f"{plan.purpose} with this file{others} · {file.origin} · ⌘↩ picks more",
+        "subtitle": " · ".join(details),
         "mods": {"cmd": another, "alt": {"subtitle": "Recipients, cc: and subject:", **onwards}},
         **_file_look(file),
         **(with_it.carried_out(Addressing()) if finishes else onwards),

@@ -6,6 +6,7 @@ import json
 import os
 from dataclasses import asdict, dataclass, field, replace
 
+from mailspur.drafts import senders
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import Notice
@@ -17,6 +18,7 @@ from mailspur.frontends.alfred.commands import PATH_SEPARATOR, chosen_files
 from mailspur.frontends.alfred.items import Item, Route
 from mailspur.frontends.deferred import compose
 from mailspur.frontends.request import Request
+from mailspur.model import Person
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,10 @@ class Plan:
         if len(self.files) == 1:
             return os.path.basename(self.files[0])
         return f"{len(self.files)} files"
+
+    def sender(self) -> Person | None:
+        """That of a reply, which does not depend on what is typed."""
+        return senders.of_reply(self.reply_to) if self.reply_to else None
 
     def outline(self, addressing: Addressing) -> Draft:
         """The recipients and subject that the draft would have."""

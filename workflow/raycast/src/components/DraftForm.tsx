@@ -1,16 +1,24 @@
 import { Action, ActionPanel, Form, Icon, popToRoot } from "@raycast/api";
 import { useState } from "react";
 import { perform } from "../api/perform";
-import { DraftHelp, Notice } from "../api/types";
+import { Notice } from "../api/types";
 import { useBackend } from "../hooks/useBackend";
 import { useFiles } from "./FileSearch";
 
 const NEW_DRAFT = { name: "new-draft", title: "Writing the draft" };
 const NEW_REPLY_TO_ALL = { name: "new-reply-all", title: "Writing the reply" };
 
+interface DraftHelp {
+  completions: { title: string; text: string }[];
+  /** Set if the completions are the addresses that an earlier name may stand for. */
+  question: string;
+  senders: string[];
+  /** The From unless another is chosen. Empty if it would be left to Mail. */
+  sender: string;
+  notices: Notice[];
+}
+
 interface Fields {
-  cc: string;
-  from: string;
   subject: string;
   body: string;
 }
@@ -29,10 +37,14 @@ export function DraftForm({
 }) {
   const { files, filesField, findFiles } = useFiles(initialFiles);
   const [to, setTo] = useState("");
-  const { data, problem } = useBackend<DraftHelp>(["raycast", "draft-form", to, ...files]);
+  const [cc, setCc] = useState("");
+  const [from, setFrom] = useState("");
+  const request = ["raycast", "draft-form", to, cc, replyTo, ...files];
+  const { data, problem } = useBackend<DraftHelp>(request);
   const completions = data?.completions ?? [];
+  const likeliest = data?.question ? undefined : completions[0];
   const notices = [...leftOut, ...(problem ? [problem] : (data?.notices ?? []))];
-  const submit = async ({ cc, from, subject, body }: Fields) => {
+  const submit = async ({ subject, body }: Fields) => {
     const form = { files, cc, sender: from, subject, body };
     const action = replyAll ? NEW_REPLY_TO_ALL : NEW_DRAFT;
     const written = await perform(action, { target: replyTo, value: to, form });
@@ -46,12 +58,12 @@ export function DraftForm({
         <ActionPanel>
           <Action.SubmitForm title="Open Draft in Mail" icon="draft.png" onSubmit={submit} />
           {findFiles}
-          {completions[0] && (
+          {likeliest && (
             <Action
               title="Complete Recipient"
               icon={Icon.Person}
               shortcut={{ modifiers: ["cmd"], key: "l" }}
-              onAction={() => setTo(completions[0].text)}
+              onAction={() => setTo(likeliest.text)}
             />
           )}
         </ActionPanel>
@@ -77,7 +89,7 @@ export function DraftForm({
       >
         <Form.Dropdown.Item
           value=""
-          title={completions[0] ? `⌘L adds ${completions[0].title}` : "None"}
+          title={likeliest ? `⌘L adds ${likeliest.title}` : data?.question || "None"}
         />
         {completions.map(({ title, text }) => (
           <Form.Dropdown.Item key={text} value={text} title={title} icon={Icon.Person} />
@@ -87,9 +99,14 @@ export function DraftForm({
         id="cc"
         title="Cc"
         placeholder={replyAll ? "Everyone else on the message, and those you add" : "Nobody"}
+        value={cc}
+        onChange={setCc}
       />
-      <Form.Dropdown id="from" title="From" defaultValue="">
-        <Form.Dropdown.Item value="" title="As Last Time with This Recipient" />
+      <Form.Dropdown id="from" title="From" value={from} onChange={setFrom}>
+        <Form.Dropdown.Item
+          value=""
+          title={data?.sender ? `${data.sender} (Automatic)` : "⚠︎ Mail Chooses the Sender"}
+        />
         {data?.senders.map((address) => (
           <Form.Dropdown.Item key={address} value={address} title={address} />
         ))}
