@@ -67,7 +67,7 @@ def test_a_list_that_an_earlier_release_cached_does_not_block_copies(mac):
     mac.receive(mail(files=[("a.txt", b"one")]))
     (file,) = mac.json("files")["results"]
     (mac.home / "cache").mkdir(exist_ok=True)
-    (mac.home / "cache/files").write_text("{}")
+    (mac.home / "cache/files").write_bytes(b")\x02\xfa\x051.0.0{0")
     assert attachments(new(mac, "--attachment", file["id"])) == [("a.txt", b"one")]
 
 

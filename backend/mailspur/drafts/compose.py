@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from mailspur.drafts import DAYS_RESTORABLE, folder, senders, sizes
@@ -88,11 +88,11 @@ def attach(name: str, paths: Sequence[str]) -> WrittenDraft:
     with disk.lock("drafts"):
         stored = folder.load(name)
         draft = stored.draft
-        named_after_files = draft.subject == _subject_from_files(draft)
-        draft.attachments += read_attachments(paths, already=draft.attachments)
-        if named_after_files:
-            draft.subject = _subject_from_files(draft)
-        stored = folder.rewrite(stored)
+        files = read_attachments(paths, already=draft.attachments)
+        subject = draft.subject
+        if subject == _subject_from_files(draft):
+            subject = _subject_from_files(replace(draft, attachments=draft.attachments + files))
+        stored = folder.add_files(stored, files, subject=subject)
     return WrittenDraft(stored, sizes.warnings(stored.size))
 
 

@@ -76,12 +76,6 @@ def add_files(stored: Stored, files: list[AttachedFile], *, subject: str) -> Sto
     return _read_back(stored.path)
 
 
-def rewrite(stored: Stored) -> Stored:
-    before = _read(stored.path)
-    added = stored.draft.attachments[len(before.draft.attachments) :]
-    return add_files(before, added, subject=stored.draft.subject)
-
-
 def load(name: str) -> Stored:
     return _read(find(name))
 
