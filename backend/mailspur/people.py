@@ -38,16 +38,12 @@ def identify(accounts: Mapping[str, Sequence[str]], sent: SentMail) -> set[str]:
     """The user's addresses, as the index spells them. Each sync asks, and keeps the answer."""
     own = _with_spellings({each for listed in accounts.values() for each in listed}, sent)
     signers = sent.signers()
-    as_accounts = [signer for signer in signers if signer.address in own]
-    full_names = {_name(each.name) for each in as_accounts if len(_name(each.name)) > 1}
-    own |= {signer.address for signer in signers if _name(signer.name) in full_names}
-    own |= {
-        signer.address
-        for signer in signers
-        if signer.address not in own
-        and not any(_are_colleagues(signer, user) for user in as_accounts)
-        and _writes_as_the_user_would(signer, own, sent)
-    }
+    known = [signer for signer in signers if signer.address in own]
+    # The most frequent come first: they are the user, if macOS gave no address for an account.
+    for signer in sorted(signers, key=lambda each: not _has_name_of(each, known)):
+        if signer.address not in own and _is_the_user(signer, known, own, sent):
+            own.add(signer.address)
+            known.append(signer)
     return _with_spellings(own, sent)
 
 
@@ -55,20 +51,30 @@ def own_addresses(index: Index) -> list[str]:
     return sorted({*index.state.own, *_default_sender()})
 
 
+def _is_the_user(signer: Signer, known: list[Signer], own: set[str], sent: SentMail) -> bool:
+    if _has_name_of(signer, known):
+        return True
+    if any(_are_colleagues(signer, user) for user in known):
+        return False
+    # Received mail that was put in Sent is to the user, and mail sent for another has a Sender.
+    received = sent.count_received(signer.address, own, most=signer.messages)
+    needed = max(1, received * _SENT_FOR_EACH_TO_ONESELF)
+    return needed <= signer.messages and needed == sent.count_submitted(
+        signer.address, own, most=needed
+    )
+
+
+def _has_name_of(signer: Signer, others: list[Signer]) -> bool:
+    """A first name alone is too common to count."""
+    name = _name(signer.name)
+    return len(name) > 1 and any(name == _name(other.name) for other in others)
+
+
 def _are_colleagues(one: Signer, other: Signer) -> bool:
     """Two names at one domain, as in a Sent mailbox that a team shares."""
     name, other_name = _name(one.name), _name(other.name)
     is_same_domain = one.address.partition("@")[2] == other.address.partition("@")[2]
     return is_same_domain and not (name <= other_name or other_name <= name)
-
-
-def _writes_as_the_user_would(signer: Signer, own: set[str], sent: SentMail) -> bool:
-    """It sends its mail itself, and not to the user, as does one whose mail was put in Sent."""
-    received = sent.count_received(signer.address, own, most=signer.messages)
-    needed = received * _SENT_FOR_EACH_TO_ONESELF or 1
-    if signer.messages < needed:
-        return False
-    return sent.count_submitted(signer.address, own, most=needed) == needed
 
 
 def _with_spellings(addresses: set[str], sent: SentMail) -> set[str]:

@@ -95,6 +95,18 @@ def test_an_address_that_no_account_has(mac, name, headers, sent, to_oneself, ex
     assert is_me(mac, OLD) == expected
 
 
+def test_an_account_whose_address_macos_does_not_give(mac):
+    firm = mac.store.add_account("Firm", "FIRM\\croux")
+    sent = mac.store.add_mailbox(firm, "Sent", "sent")
+    for _ in range(2):
+        mac.store.add(mail("Envoi", sender="c@firm.example", to=[GUEST]), sent)
+    mac.store.add(mail("Glissé", to=["c@firm.example"]), sent)
+    mac.store.add(mail(sender=LEA, to=[GUEST]), mac.store.add_mailbox(firm, "INBOX"))
+    mac.sync()
+    assert set(mac.subjects("from:me")) == {"Envoi"}
+    assert reply(mac)[0] == "c@firm.example"
+
+
 def test_the_answer_follows_the_evidence_as_a_fresh_build_would(mac):
     mac.store.add(mail(sender=OLD, to=[GUEST], files=[("a.txt", b"one")]), mac.sent)
     mac.sync()

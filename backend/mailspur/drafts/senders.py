@@ -21,8 +21,7 @@ class Sender:
 
 
 def choose(draft: Draft, asked: str = "") -> Sender:
-    """The address asked for; else that of the message answered or of the last exchange; else the
-    setting."""
+    """The one asked for, a reply's own, that of the last exchange, or else the setting."""
     chosen = parse_recipients(asked)
     if len(chosen) > 1:
         raise _not_yours(asked, "Give one address.")

@@ -30,11 +30,12 @@ class SentMail:
         self._db = db
 
     def signers(self) -> list[Signer]:
+        """The most frequent first."""
         query = """
             SELECT address, sum(written_as), (
                 SELECT name FROM people WHERE address = signer.address AND written_as
                 ORDER BY name = '', written_as DESC, name
-            ) FROM people signer WHERE written_as GROUP BY address
+            ) FROM people signer WHERE written_as GROUP BY address ORDER BY 2 DESC, address
         """
         return [Signer(address, name, count) for address, count, name in self._db.execute(query)]
 
