@@ -62,7 +62,7 @@ def test_a_mailbox_that_mail_cannot_name_is_found_by_its_containers(mac):
     mac.arrange_desktop(unnameable=["_Rec\u0327us", "Clients/_Rec\u0327us", "_Vieux"])
     mac.json("move", id, "_Reçus")
     assert places(mac) == ["_Reçus"]
-    mac.json("move", id, "vieux")
+    mac.json("move", id, "local vieux")
     assert places(mac) == ["_Vieux"]
 
 
@@ -88,7 +88,7 @@ def test_a_move_says_which_copy_it_took(mac, id):
         said
         == "Moved from Work ▸ INBOX to Work ▸ Chantiers/Rénovations. Another copy stays in Home ▸ Archive."
     )
-    mac.json("move", "--in", "home archive", id, "inbox")
+    mac.json("move", "--in", "home archive", id, "work inbox")
     assert places(mac) == ["INBOX", "Chantiers/Rénovations"]
     assert mac.error("move", id, "nowhere")["code"] == "no_such_mailbox"
     assert mac.error("move", id, "work")["code"] == "ambiguous_mailbox"
@@ -124,6 +124,37 @@ def test_a_gmail_move_changes_the_label(mac):
     mac.json("move", mac.one("devis")["id"], "archive")
     assert places(mac) == ["[Gmail]/All Mail"]
     assert [call[4] for call in mac.script_calls()] == ["INBOX", "Clients"]
+
+
+def test_a_move_leaves_its_account_only_when_the_other_is_named(mac):
+    mac.store.add_mailbox(mac.store.add_account("Home"), "Impôts")
+    mac.receive(mail())
+    id = mac.one("devis")["id"]
+    error = mac.error("move", id, "impots")
+    assert (error["code"], mac.script_calls()) == ("other_account", [])
+    assert "“Home impots”" in error["hint"]
+    assert mac.json("move", id, "home impots")["summary"].endswith("to Home ▸ Impôts.")
+
+
+def test_a_launcher_offers_another_account_only_by_its_name(mac):
+    gmail = mac.store.add_account("Gmail")
+    all_mail = mac.store.add_mailbox(gmail, "[Gmail]/All Mail", "all")
+    exchange = mac.store.add_account("Exchange", scheme="ews")
+    for name in ("Archive", "Expenses"):
+        mac.store.add_mailbox(exchange, name)
+    mac.store.add(mail(), mac.store.add_mailbox(gmail, "INBOX", backing=all_mail))
+    mac.sync()
+    id = mac.one("devis")["id"]
+
+    def offered(typed):
+        with mock.patch.dict(os.environ, mac.env):
+            reply = json.loads(raycast.respond(Request(["choices", "move", id, typed])))
+        return [choice["title"] for choice in reply["choices"]]
+
+    assert offered("archive") == ["[Gmail]/All Mail"]
+    assert offered("expenses") == []
+    assert offered("exchange archive") == ["Exchange ▸ Archive"]
+    assert offered("exch") == ["Exchange ▸ Expenses", "Exchange ▸ Archive"]
 
 
 def test_a_moved_message_is_not_called_gone_while_another_sync_runs(mac, monkeypatch):

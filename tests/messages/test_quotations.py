@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailspur.text.quotations import EarlierMessages
+from mailspur.text.quotations import EarlierMessages, without_quotations
 
 HEADING = "Devis lot 4 Jean Dupont <jean@toit.example> Camille Roux <camille@atelier.example>"
 FIRST = "Bonjour,\n\nLe total est de 1 200 € pour la toiture. Oui ou non ?\n\nJean"
@@ -11,6 +11,18 @@ OUTLOOK = (
     "De : Jean Dupont <jean@toit.example>\nEnvoyé : mardi 11 avril 2023 09:14\n"
     "À : Camille Roux\nObjet : RE: Devis lot 4\n\n"
 )
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        f"Oui. Merci\n\nLe 11 avril 2023, Jean Dupont a écrit :\n{QUOTED}",
+        f"On 11 April 2023, Jean wrote:\n\n> Oui ou non ?\nOui.\n{QUOTED}\nMerci",
+        f"Oui.\nMerci\n\n{OUTLOOK}{FIRST}",
+    ],
+)
+def test_a_replys_own_words(reply):
+    assert without_quotations(reply).split() == ["Oui.", "Merci"]
 
 
 def shown(reply):

@@ -35,13 +35,19 @@ def with_topic(plan: Plan, topic: str, limit: int) -> list[int]:
     return plan.index.column(query, (topic,))
 
 
-def files_holding(index: Index, match: Match, keys: list[int]) -> list[int]:
+def files_holding(index: Index, match: Match, keys: list[int]) -> set[int]:
     """Those of these files that have the words in their name or their text."""
-    query = f"""
-        SELECT rowid FROM file_text WHERE file_text MATCH ?
-        AND rowid BETWEEN {min(keys)} AND {max(keys)} AND +rowid IN ({listed(keys)})
-    """
-    return index.column(query, (f"{{documents filenames}}:({expression(match)})",))
+    return _among(index, "file_text", f"{{documents filenames}}:({expression(match)})", keys)
+
+
+def said_in_reply(index: Index, words: Node, seqs: list[int]) -> set[int]:
+    """Those of these messages that are replies, and have the words outside their quotations."""
+    return _among(index, "reply_text", expression(words), seqs)
+
+
+def only_in_body(index: Index, words: Node, seqs: list[int]) -> set[int]:
+    sought = expression(words)
+    return _among(index, "message_text", f"body:({sought}) NOT - body:({sought})", seqs)
 
 
 def frequency(index: Index, corpus: Corpus, words: Node, *, up_to: int) -> int:
@@ -60,6 +66,14 @@ def holding(index: Index, corpus: Corpus, words: Node, keys: list[int]) -> set[i
 
 def bulk_among(index: Index, seqs: Iterable[int]) -> set[int]:
     return set(index.column(f"SELECT seq FROM messages WHERE seq IN ({listed(seqs)}) AND is_bulk"))
+
+
+def _among(index: Index, table: str, sought: str, keys: list[int]) -> set[int]:
+    query = f"""
+        SELECT rowid FROM {table} WHERE {table} MATCH ?
+        AND rowid BETWEEN {min(keys)} AND {max(keys)} AND +rowid IN ({listed(keys)})
+    """
+    return set(index.column(query, (sought,)))
 
 
 def _newest(plan: Plan, limit: int) -> str:

@@ -38,8 +38,9 @@ class Plan:
         self.index = index
         self.corpus = corpus
         self._scope = scope
-        self.text = [clause for clause in tree.clauses(query) if tree.is_text(clause)]
-        filters = [clause for clause in tree.clauses(query) if not tree.is_text(clause)]
+        self.clauses = tree.clauses(query)
+        self.text = [clause for clause in self.clauses if tree.is_text(clause)]
+        filters = [clause for clause in self.clauses if not tree.is_text(clause)]
         self._values: list[str] = []
         self._conditions = [self._sql(clause) for clause in filters]
 

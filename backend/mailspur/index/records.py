@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from sqlite3 import Row
 from typing import ClassVar
 from urllib.parse import quote
@@ -69,6 +69,16 @@ class Shortfall:
 
 
 @dataclass
+class Thread:
+    """The conversation that a row stands for."""
+
+    size: int
+    latest: Message  # Not an unsent draft. It is the one to answer.
+    with_files: Message  # The best match that has attachments, if any has.
+    unread_ids: list[str]
+
+
+@dataclass
 class Message:
     COLUMNS: ClassVar = """
         seq, id, message_id, subject, sender_name, sender_address, recipients, filenames,
@@ -91,7 +101,7 @@ class Message:
 
     # Filled in by a search.
     top_hit: bool = False
-    thread_size: int = 1
+    thread: Thread | None = field(default=None, compare=False)  # If its row stands for one.
     excerpt: str = ""
     excerpt_lead: int = 0  # How many of its characters come before the match.
     matched_file: str = ""
@@ -126,6 +136,32 @@ class Message:
         return f"message://%3C{quote(self.message_id, safe='@')}%3E" if self.message_id else ""
 
     @property
+    def is_draft(self) -> bool:
+        return is_draft_in(self.mailboxes)
+
+    @property
+    def latest(self) -> Message:
+        return self.thread.latest if self.thread else self
+
+    @property
+    def with_files(self) -> Message:
+        return self.thread.with_files if self.thread else self
+
+    @property
+    def unread_ids(self) -> list[str]:
+        if self.thread:
+            return self.thread.unread_ids
+        return [self.id] if self.unread else []
+
+    @property
+    def match_label(self) -> str:
+        """Which message its row opens, when that is not the latest."""
+        if self.latest.id == self.id:
+            return ""
+        sender = "" if self.who == self.latest.who else f"{self.who}, "
+        return f"match: {sender}{display.when(self.date)}"
+
+    @property
     def correspondent(self) -> Person:
         """The other party: the sender, or for the user's own mail its first recipient."""
         if self.sent and (recipients := self.recipients("to")):
@@ -134,23 +170,25 @@ class Message:
 
     @property
     def who(self) -> str:
+        if self.is_draft:
+            return "Unsent draft"
         if self.sent:
             return f"To {self.correspondent.label}"
         return self.sender.label or "Unknown sender"
 
     @property
     def icon(self) -> str:
-        parts = ["unread" if self.unread else "message"]
+        parts = ["unread" if self.unread_ids else "message"]
         if self.flag:
             parts.append("flag")
         if self.filenames:
             parts.append("clip")
         return "-".join(parts)
 
-    def recipients(self, field: str) -> list[Person]:
+    def recipients(self, header: str) -> list[Person]:
         """Those in `to`, `cc` or `bcc`."""
         return [
-            person for kind, person in unpack_recipients(self.packed_recipients) if kind == field
+            person for kind, person in unpack_recipients(self.packed_recipients) if kind == header
         ]
 
     def to_json(self) -> dict[str, object]:
@@ -164,6 +202,7 @@ class Message:
             "cc": [person.to_json() for person in self.recipients("cc")],
             "date": display.iso(self.date),
             "unread": self.unread,
+            "draft": self.is_draft,
             "flagged": self.flag is not None,
             "flag_color": self.flag,
             "locations": [mailbox.to_json() for mailbox in self.mailboxes],
@@ -263,12 +302,18 @@ class File:
         }
 
 
+def is_draft_in(mailboxes: list[Mailbox]) -> bool:
+    """Gmail lists a draft in All Mail and under labels too. One that was sent can linger."""
+    roles = {mailbox.role for mailbox in mailboxes}
+    return Role.DRAFTS in roles and roles.isdisjoint({Role.SENT, Role.INBOX})
+
+
 def pack_recipients(recipients: list[tuple[str, Person]]) -> str:
     return RECORD_SEPARATOR.join(
-        [FIELD_SEPARATOR.join((field, person.name, person.address)) for field, person in recipients]
+        [FIELD_SEPARATOR.join((kind, person.name, person.address)) for kind, person in recipients]
     )
 
 
 def unpack_recipients(packed: str) -> list[tuple[str, Person]]:
     records = [record.split(FIELD_SEPARATOR) for record in packed.split(RECORD_SEPARATOR) if record]
-    return [(field, Person(*person)) for field, *person in records]
+    return [(kind, Person(*person)) for kind, *person in records]

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from mailspur.index.reader import Index, listed
+from mailspur.index.records import is_draft_in
 
 # Messages are tied by a link that they share. A link that is the Message-ID of both does not
 # count, since unrelated mail can share that.
@@ -19,6 +21,30 @@ _THREAD = """
     SELECT seq FROM reached CROSS JOIN links USING (link) WHERE NOT (links.own AND reached.own)
     UNION SELECT ?1
 """
+
+
+class Member(NamedTuple):
+    """Enough of a message to tell which of its conversation a row stands for."""
+
+    seq: int
+    id: str
+    date: int
+    unread: bool
+    is_discarded: bool
+    has_files: bool
+    is_reply: bool
+    is_draft: bool
+
+
+def members(index: Index, seqs: Iterable[int]) -> dict[int, Member]:
+    query = f"""
+        SELECT seq, id, date, unread, discarded, has_files, is_reply, place
+        FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
+    """
+    rows = index.rows(query)
+    places = {place for *_, place in rows}
+    is_draft = {place: is_draft_in(index.mailboxes_at(place)) for place in places}
+    return {row[0]: Member._make((*row, is_draft[place])) for *row, place in rows}
 
 
 def thread_of(index: Index, seq: int) -> list[int]:

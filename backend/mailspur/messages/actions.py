@@ -66,13 +66,10 @@ def flag(id: str, color: str | None) -> str:
 def move(id: str, mailbox: str | int, source: str = "") -> str:
     """To a mailbox given by its role, words of its name and account, or its key."""
     located = locate(id)
-    destination = mailboxes.destination(mailbox, origin=located.copies[0].folder)
-    if source:
-        copy = mailboxes.copy_in(located.copies, source)
-    else:
-        account = destination.account_id
-        in_account = (each for each in located.copies if each.folder.account_id == account)
-        copy = next(in_account, located.copies[0])
+    copies = [mailboxes.copy_in(located.copies, source)] if source else located.copies
+    destination = mailboxes.destination(mailbox, copies)
+    in_account = (each for each in copies if each.folder.account_id == destination.account_id)
+    copy = next(in_account, copies[0])
     if copy.mailboxes[0].key == destination.key:
         raise MailspurError(
             "already_there", f"The message is already in {destination}.", "Choose another mailbox."

@@ -14,6 +14,7 @@ from mailspur.text import display
 from mailspur.text.quotations import EarlierMessages
 
 _ONLY_QUOTES = "[It only quotes earlier messages.]"
+_UNSENT = "[A draft, which has not been sent]"
 _RULE = "─" * 24
 
 
@@ -38,6 +39,8 @@ def read_conversation(id: str) -> Conversation:
             if full.body.strip() and not body:
                 body = _ONLY_QUOTES
             messages.append(replace(full, body=body))
+            if message.is_draft:  # Nobody has read it, so nobody can be quoting it.
+                continue
             people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
             earlier.add(" ".join([message.subject, *map(str, people)]), full.body)
     return Conversation(messages, thread.notices)
@@ -46,6 +49,10 @@ def read_conversation(id: str) -> Conversation:
 def _entry(full: FullMessage, first_subject: str) -> str:
     message = full.message
     lines = [_RULE, f"{message.sender} · {display.day_and_time(message.date)}"]
+    if message.is_draft:
+        lines.insert(1, _UNSENT)
+    elif message.mailboxes[0].role.is_discarded:  # Where an abandoned draft ends too.
+        lines.insert(1, f"[In {message.mailboxes[0]}]")
     for field in ("to", "cc"):
         if people := message.recipients(field):
             lines.append(f"{field.title()}: {', '.join(person.label for person in people)}")

@@ -7,7 +7,7 @@ from mailspur.index.originals import StoredCopy
 from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.model import Role
-from mailspur.search.mailbox_names import named
+from mailspur.search.mailbox_names import named, names_account
 from mailspur.text.folding import words
 
 
@@ -20,8 +20,8 @@ def copy_in(copies: list[StoredCopy], name: str) -> StoredCopy:
     return next(copy for copy in copies if mailbox in copy.mailboxes)
 
 
-def destination(name_or_key: str | int, *, origin: Mailbox) -> Mailbox:
-    """Of mailboxes that share a name, the one in the same account as `origin`."""
+def destination(name_or_key: str | int, copies: list[StoredCopy]) -> Mailbox:
+    """A name is sought in the accounts of these copies, unless it names another account too."""
     with Index() as index:
         mailboxes = index.mailboxes
     if isinstance(name_or_key, int):
@@ -29,9 +29,17 @@ def destination(name_or_key: str | int, *, origin: Mailbox) -> Mailbox:
             hint = "Choose another mailbox."
             raise MailspurError("no_such_mailbox", "That mailbox is no longer in Mail.", hint)
         return mailboxes[name_or_key]
-    found = _called(list(mailboxes.values()), name_or_key)
-    in_account = [box for box in found if box.account_id == origin.account_id]
-    return _only_one(in_account or found, name_or_key, "exists")
+    name = name_or_key
+    for copy in copies:
+        own = [box for box in mailboxes.values() if box.account_id == copy.folder.account_id]
+        if found := _called(own, name):
+            return _only_one(found, name, "exists")
+    found = [box for box in mailboxes.values() if names_account(name, box)]
+    if not found and (elsewhere := _called(list(mailboxes.values()), name)):
+        cause = f"“{name}” is not in {copies[0].folder.account}, the account of this message."
+        hint = f"To move it out, name the other account too: “{elsewhere[0].account} {name}”."
+        raise MailspurError("other_account", cause, hint)
+    return _only_one(_called(found, name), name, "exists")
 
 
 def trash_for(folder: Mailbox) -> Mailbox:

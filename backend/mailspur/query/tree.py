@@ -157,7 +157,8 @@ def is_text(node: Node) -> bool:
 
 
 def matches_in(node: Node | None) -> list[Match]:
-    if isinstance(node, Group):
+    """Those that it seeks, and not those that it excludes."""
+    if isinstance(node, Group) and node.logic is not Logic.NOT:
         return [match for child in node.children for match in matches_in(child)]
     return [node] if isinstance(node, Match) else []
 

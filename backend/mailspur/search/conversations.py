@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from mailspur.index import candidates, threads
-from mailspur.index.matching import Plan
+from mailspur.index import threads
 from mailspur.index.reader import Index
-from mailspur.query.scoring import Scorer
 
 
 class Conversations:
@@ -38,27 +36,6 @@ class Conversations:
                     seen.update(self._members[seq])
                     firsts.append(seq)
         return firsts
-
-    def speakers(self, plan: Plan, scorer: Scorer, seqs: list[int]) -> list[int]:
-        """In place of each message, the one of its conversation that itself says the words.
-
-        That is the oldest match, since later ones may only quote it. If the words name a sender,
-        it is that person's latest.
-        """
-        others = [each for seq in seqs if len(self.members(seq)) > 1 for each in self.members(seq)]
-        if not others:
-            return seqs
-        newest_first = list(plan.walk(others))
-        features = candidates.features(self._index, newest_first)
-        speakers = []
-        for seq in seqs:
-            members = set(self.members(seq))
-            matches = [each for each in newest_first if each in members] or [seq]
-            named = (
-                each for each in matches if each in features and scorer.names_sender(features[each])
-            )
-            speakers.append(next(named, matches[-1]))
-        return speakers
 
     def _look_up(self, seqs: list[int]) -> None:
         unknown = [seq for seq in seqs if seq not in self._members]

@@ -15,7 +15,7 @@ from mailspur.index.threads import thread_of
 from mailspur.query import tree
 from mailspur.query.parser import Parsed
 from mailspur.query.tree import Column, Match
-from mailspur.search import ranking
+from mailspur.search import ranking, thread_rows
 from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer
 from mailspur.search.conversations import Conversations
 from mailspur.search.near import NearMatches
@@ -70,20 +70,19 @@ def search(
 
     shown = page.of(ordered)
     answer = begin_answer(query, plan, page, ordered)
-    answer.messages = index.messages(
-        conversations.speakers(plan, scorer, shown) if scorer else shown
-    )
+    answer.messages = thread_rows.messages_for(plan, conversations, shown, scorer)
     for message, seq in zip(answer.messages, shown):
         message.top_hit = seq in top
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
         seqs = conversations.first_of_each(near.best_first(), room, after=ordered)
-        answer.near_messages = index.messages(seqs)
+        for seq in seqs:
+            as_near = near.plan_for(seq)
+            answer.near_messages += thread_rows.messages_for(as_near, conversations, [seq], scorer)
         answer.sought = query.sought + near.stand_ins
-        for message, shortfall in zip(answer.near_messages, near.shortfalls(seqs)):
+        shortfalls = near.shortfalls([message.seq for message in answer.near_messages])
+        for message, shortfall in zip(answer.near_messages, shortfalls):
             message.shortfall = shortfall
-    for message in answer.messages + answer.near_messages:
-        message.thread_size = len(conversations.members(message.seq))
     _name_matched_files(index, answer, query.sought)
     if not ordered:
         explain_no_match(answer, parsed, query, plan)

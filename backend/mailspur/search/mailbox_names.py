@@ -24,14 +24,18 @@ def named(
 
 def with_subfolders(parents: list[Mailbox], mailboxes: Iterable[Mailbox]) -> list[Mailbox]:
     """Some servers keep every folder inside the Inbox, so that one stands for itself alone."""
-    folders = tuple(
-        f"{parent.account_id}/{parent.path}/" for parent in parents if parent.role is not Role.INBOX
+    folders = tuple(f"{parent.name}/" for parent in parents if parent.role is not Role.INBOX)
+    return [each for each in mailboxes if each in parents or each.name.startswith(folders)]
+
+
+def names_account(typed: str, mailbox: Mailbox) -> bool:
+    """Whether a typed word stands for its account, and not only for the mailbox's own name."""
+    typed_words = words(typed)
+    return any(
+        typed_words.count(word) > 1 or not starts_words([word], words(mailbox.name))
+        for word in typed_words
+        if starts_words([word], words(mailbox.account))
     )
-    return [
-        mailbox
-        for mailbox in mailboxes
-        if mailbox in parents or f"{mailbox.account_id}/{mailbox.path}".startswith(folders)
-    ]
 
 
 def starts_words(typed: list[str], name: list[str]) -> bool:

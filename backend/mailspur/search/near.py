@@ -46,6 +46,7 @@ class NearMatches:
         self._query = query
         telling = {plain.typed.lower(): plain for plain in query.plain if not _is_filler(plain)}
         self._clues = [self._clue(plain) for plain in telling.values()]
+        self._held: dict[int, tuple[_Clue, ...]] = {}  # The clues that each key has.
 
     @property
     def stand_ins(self) -> list[Match]:
@@ -58,7 +59,7 @@ class NearMatches:
         """The keys of messages or files. Exact matches are among them."""
         if len(self._query.plain) < 2 and not self.stand_ins:
             return []
-        held: dict[int, tuple[_Clue, ...]] = {}  # The clues that each key has.
+        held = self._held
         for clues in islice(self._combinations(), _MOST_QUERIES):
             for key in islice(self._walk([clue.clause for clue in clues]), _ENOUGH_CANDIDATES):
                 held.setdefault(key, clues)
@@ -76,8 +77,12 @@ class NearMatches:
 
         return sorted(held, key=score, reverse=True)
 
+    def plan_for(self, key: int) -> Plan:
+        """Finds what comes as near as this key, which is taken from `best_first`."""
+        return self._plan_with([clue.clause for clue in self._held[key]])
+
     def shortfalls(self, keys: list[int]) -> list[Shortfall]:
-        """What each of these, taken from `best_first`, lacks."""
+        """What each of these lacks."""
         found = {key: Shortfall(missing=[], corrected={}, fillers=[], unproved=[]) for key in keys}
         for plain in {plain.typed.lower(): plain for plain in self._query.plain}.values():
             lacking = set(keys) - self._holding(plain.clause, keys)
@@ -136,12 +141,17 @@ class NearMatches:
 
     def _walk(self, clauses: list[Node]) -> Iterator[int]:
         """The matches of the query, with these in place of its plain words."""
-        plain = [id(each.clause) for each in self._query.plain]
-        binding = [each for each in tree.clauses(self._query.tree) if id(each) not in plain]
         if all(map(tree.is_text, [*clauses, *(each.clause for each in self._query.plain)])):
-            return self._plan.walk(text=[*filter(tree.is_text, binding), *clauses])
-        whole = combine(Logic.AND, [*binding, *clauses])
-        return Plan(self._plan.index, self._plan.corpus, whole, self._query.scope).walk()
+            return self._plan.walk(text=[*filter(tree.is_text, self._binding()), *clauses])
+        return self._plan_with(clauses).walk()
+
+    def _plan_with(self, clauses: list[Node]) -> Plan:
+        whole = combine(Logic.AND, [*self._binding(), *clauses])
+        return Plan(self._plan.index, self._plan.corpus, whole, self._query.scope)
+
+    def _binding(self) -> list[Node]:
+        plain = [id(each.clause) for each in self._query.plain]
+        return [each for each in tree.clauses(self._query.tree) if id(each) not in plain]
 
 
 def _is_filler(plain: PlainWords) -> bool:

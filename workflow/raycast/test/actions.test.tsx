@@ -32,6 +32,14 @@ test("reply is Mail's own, and a reply with a file is a draft", async () => {
   ]);
 });
 
+test("a conversation's row is answered at its latest message", async () => {
+  launch(<SearchMail fallbackText="lucarnes" />);
+  const latest = cli("thread", cli("search", "lucarnes").results[0].id).results.at(-1);
+  await view().findAllByText(/match: /);
+  await choose("Reply", QUOTE);
+  await waitFor(() => expect(calls("osascript")[0]).toContain(latest.message_id));
+});
+
 test("mailboxes are completed as one types, and a refusal is said", async () => {
   standIn("osascript", "echo '1:2: execution error: Not authorized (-1743)' >&2; exit 1");
   launch(<SearchMail fallbackText="lucarnes" />);

@@ -8,6 +8,7 @@ from typing import Any
 
 from mailspur.errors import MailspurError, Notice
 from mailspur.frontends.request import Request
+from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
 from mailspur.search.mailbox_names import starts_words
 from mailspur.text.folding import words
@@ -58,6 +59,12 @@ class Option:
     value: str
     title: str
     detail: str = ""
+    finder: Callable[[str], bool] | None = None  # In place of a search of its title and detail.
+
+    def is_found_by(self, typed: str) -> bool:
+        if self.finder:
+            return self.finder(typed)
+        return starts_words(words(typed), words(f"{self.title} {self.detail}"))
 
 
 @dataclass(eq=False)
@@ -70,6 +77,8 @@ class Action:
     raycast: str = ""  # The shortcut.
     note: str = ""  # What to know before choosing it.
     question: str = ""  # Raycast asks this first.
+    # On the row of a conversation: the message that it takes, if not the one that the row opens.
+    takes: Callable[[Message], Message] | None = None
     # Its value for a message, an attachment or a draft; None where it does not apply.
     value: Callable[[Any], str | None] = lambda _: ""
     run: Callable[[Job], Outcome] | None = None
@@ -82,6 +91,9 @@ class Action:
     after_reading: str = "open"  # For READ: the action that Return performs in Alfred's Text View.
     # Its text or options come from one message's own text, which a resident process may show.
     is_text_preview: bool = False
+
+    def target_in(self, result: Message | File) -> Message | File:
+        return self.takes(result) if self.takes and isinstance(result, Message) else result
 
     def perform(self, job: Job) -> Outcome:
         if self.run is None:
@@ -96,11 +108,7 @@ class Action:
         options = self.options(target)
         if not options:
             raise MailspurError("no_options", f"{self.without_options}.", "Go back with Escape.")
-        return [
-            option
-            for option in options
-            if starts_words(words(typed), words(f"{option.title} {option.detail}"))
-        ]
+        return [option for option in options if option.is_found_by(typed)]
 
 
 def silently(function: Callable[[Job], object]) -> Callable[[Job], Outcome]:

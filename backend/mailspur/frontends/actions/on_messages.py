@@ -6,21 +6,33 @@ from mailspur.frontends.actions.action import Action, Job, Kind, Option, Outcome
 from mailspur.frontends.actions.on_files import save
 from mailspur.frontends.deferred import actions, highlights, read
 from mailspur.index.reader import Index, prominence
-from mailspur.index.records import Message
+from mailspur.index.records import Mailbox, Message
 from mailspur.model import FlagColor, Role
 from mailspur.query.parser import quoted
+from mailspur.search.mailbox_names import names_account, starts_words
+from mailspur.text.folding import words
 
 _NO_FLAG = "none"
 
 
-def _can_be_answered(message: Message) -> bool:
-    """A draft cannot. Gmail lists drafts in All Mail too."""
-    roles = {mailbox.role for mailbox in message.mailboxes}
-    return roles - {Role.ALL} != {Role.DRAFTS}
+def _latest(message: Message) -> Message:
+    return message.latest
+
+
+_if_answerable = only_if(lambda message: not message.latest.is_draft)
+
+
+def _mark_read(job: Job) -> Outcome:
+    """The value has the id of each unread message, since a row is unread if any is."""
+    ids = job.value.split() or [job.target]
+    summaries = [actions.mark(id, read=True) for id in ids]
+    if len(ids) == 1:
+        return Outcome(summaries[0])
+    return Outcome(" ".join([f"{len(ids)} messages:", *dict.fromkeys(summaries)]))
 
 
 def _query_for_person(message: Message) -> str | None:
-    address = message.correspondent.address
+    address = message.latest.correspondent.address
     return f"with:{quoted(address)} " if address else None
 
 
@@ -43,7 +55,19 @@ def _mailbox_options(id: str) -> list[Option]:
         here = index.message(id).mailboxes[0]
         others = [mailbox for mailbox in index.mailboxes.values() if mailbox.key != here.key]
     others.sort(key=lambda mailbox: (mailbox.account_id != here.account_id, prominence(mailbox)))
-    return [Option(str(mailbox.key), mailbox.name, mailbox.account) for mailbox in others]
+    return [_mailbox_option(box, is_elsewhere=box.account_id != here.account_id) for box in others]
+
+
+def _mailbox_option(mailbox: Mailbox, *, is_elsewhere: bool) -> Option:
+    def is_found_by(typed: str) -> bool:
+        if is_elsewhere and words(typed) and not names_account(typed, mailbox):
+            return False
+        role = Role.ARCHIVE if mailbox.role is Role.ALL else mailbox.role  # As Gmail archives.
+        return starts_words(words(typed), words(f"{mailbox} {role}"))
+
+    if is_elsewhere:
+        return Option(str(mailbox.key), str(mailbox), "In another account", is_found_by)
+    return Option(str(mailbox.key), mailbox.name, mailbox.account, is_found_by)
 
 
 ON_MESSAGES = (
@@ -71,6 +95,7 @@ ON_MESSAGES = (
         "person",
         Kind.SEARCH,
         raycast="cmd+shift+t",
+        takes=_latest,
         value=_query_for_person,
     ),
     Action(
@@ -78,7 +103,8 @@ ON_MESSAGES = (
         "Reply",
         "reply",
         raycast="cmd+r",
-        value=only_if(_can_be_answered),
+        takes=_latest,
+        value=_if_answerable,
         run=silently(lambda job: actions.respond(job.target, "reply")),
     ),
     Action(
@@ -86,7 +112,8 @@ ON_MESSAGES = (
         "Reply All",
         "reply-all",
         raycast="cmd+shift+r",
-        value=only_if(_can_be_answered),
+        takes=_latest,
+        value=_if_answerable,
         run=silently(lambda job: actions.respond(job.target, "reply-all")),
     ),
     Action(
@@ -96,7 +123,8 @@ ON_MESSAGES = (
         Kind.REPLY,
         alfred="cmd",
         raycast="cmd+shift+a",
-        value=only_if(_can_be_answered),
+        takes=_latest,
+        value=_if_answerable,
     ),
     Action(
         "reply-all-with-file",
@@ -104,14 +132,15 @@ ON_MESSAGES = (
         "attach",
         Kind.REPLY_ALL,
         raycast="cmd+opt+a",
-        value=only_if(_can_be_answered),
+        takes=_latest,
+        value=_if_answerable,
     ),
     Action(
         "forward",
         "Forward",
         "forward",
         raycast="cmd+shift+f",
-        value=only_if(_can_be_answered),
+        value=only_if(lambda message: not message.is_draft),
         run=silently(lambda job: actions.respond(job.target, "forward")),
     ),
     Action(
@@ -120,7 +149,8 @@ ON_MESSAGES = (
         "save",
         alfred="ctrl",
         raycast="cmd+s",
-        value=only_if(lambda message: message.filenames),
+        takes=lambda message: message.with_files,
+        value=only_if(lambda message: message.with_files.filenames),
         run=save,
     ),
     Action(
@@ -136,15 +166,15 @@ ON_MESSAGES = (
         "Mark as Read",
         "message",
         raycast="cmd+shift+u",
-        value=only_if(lambda message: message.unread),
-        run=lambda job: Outcome(actions.mark(job.target, read=True)),
+        value=lambda message: " ".join(message.unread_ids) or None,
+        run=_mark_read,
     ),
     Action(
         "mark-unread",
         "Mark as Unread",
         "unread",
         raycast="cmd+shift+u",
-        value=only_if(lambda message: not message.unread),
+        value=only_if(lambda message: not message.unread_ids),
         run=lambda job: Outcome(actions.mark(job.target, read=False)),
     ),
     Action(

@@ -19,7 +19,17 @@ from mailspur.system.cancellation import AbandonedError
 from mailspur.system.log import explain
 
 # What one row hands to the next script. Alfred passes them in the environment.
-VARIABLES = ("command", "target", "files", "plan", "form", "answered", "found_by", "checks")
+VARIABLES = (
+    "command",
+    "target",
+    "thread",
+    "files",
+    "plan",
+    "form",
+    "answered",
+    "found_by",
+    "checks",
+)
 
 
 def main(argv: list[str]) -> None:

@@ -4,29 +4,34 @@ from __future__ import annotations
 
 from mailspur.frontends.actions import ON_FILES, ON_MESSAGES, Kind, named
 from mailspur.frontends.alfred import items
-from mailspur.frontends.alfred.items import Route, Screen
+from mailspur.frontends.alfred.items import Item, Route, Screen
 from mailspur.frontends.request import Request
 from mailspur.index.reader import Index
-from mailspur.index.records import File, Message
-from mailspur.search.find import find_message
+from mailspur.index.records import File, Message, Thread
+from mailspur.index.threads import thread_of
 from mailspur.search.mailbox_names import starts_words
+from mailspur.text import display
 from mailspur.text.folding import words
 
 
+def way_to_actions(result: Message | File) -> Item:
+    """The screen is told what the row stood for, so that its actions take the same messages."""
+    thread = result.thread if isinstance(result, Message) else None
+    ids = [thread.latest.id, thread.with_files.id, *thread.unread_ids] if thread else []
+    return items.leads_to(Route.SCREEN, "actions", result.id, thread=" ".join(ids))
+
+
 def actions_screen(request: Request, query: str) -> Screen:
-    result = _result(request.variables.get("target", ""))
-    if isinstance(result, File):
-        table, about = ON_FILES, f"{result.name} · {result.message.who}"
-    else:
-        table, about = ON_MESSAGES, f"{result.title} · {result.mailboxes[0]}"
+    result = _result(request.variables.get("target", ""), request.variables.get("thread", ""))
     listed = []
-    for action in table:
+    for action in ON_FILES if isinstance(result, File) else ON_MESSAGES:
         value = action.value(result)
         if value is None or not starts_words(words(query), words(action.title)):
             continue
         key = f"{items.MODIFIERS[action.alfred]}↩ in the results · " if action.alfred else ""
-        effect = items.takes(action, result.id, value)
-        listed.append(items.item(action.title, f"{key}{about}", action.icon, **effect))
+        target = action.target_in(result)
+        effect = items.takes(action, target.id, value)
+        listed.append(items.item(action.title, key + _about(target), action.icon, **effect))
     return items.filtered_screen(listed)
 
 
@@ -42,8 +47,19 @@ def options_screen(request: Request, query: str) -> Screen:
     return items.filtered_screen(listed)
 
 
-def _result(id: str) -> Message | File:
-    if File.SEPARATOR not in id:
-        return find_message(id)
+def _result(id: str, thread_ids: str) -> Message | File:
     with Index() as index:
-        return index.file(id)
+        if File.SEPARATOR in id:
+            return index.file(id)
+        message = index.message(id)
+        if thread_ids:
+            latest, with_files, *unread = thread_ids.split()
+            size = len(thread_of(index, message.seq))
+            message.thread = Thread(size, index.message(latest), index.message(with_files), unread)
+        return message
+
+
+def _about(target: Message | File) -> str:
+    if isinstance(target, File):
+        return f"{target.name} · {target.message.who}"
+    return f"{target.who} · {display.when(target.date)} · {target.title} · {target.mailboxes[0]}"

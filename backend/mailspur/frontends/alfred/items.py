@@ -100,7 +100,10 @@ def modifiers(actions: tuple[Action, ...], subject: object, target: str) -> dict
 
 
 def with_actions(row: rows.ResultRow, **other_mods: Item) -> Item:
-    mods = other_mods | modifiers(row.actions, row.result, row.result.id)
+    mods = dict(other_mods)
+    for action in row.actions:
+        if action.alfred:
+            mods |= modifiers((action,), row.result, action.target_in(row.result).id)
     # Alfred may use the item's `arg` in place of a modifier's empty one, and a screen would open
     # with that as its query. So the item's is empty too, and the id travels only as `target`.
     return {**takes(row.actions[0], row.result.id, ""), "mods": mods}

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from mailspur.frontends import rows
 from mailspur.frontends.alfred import items, upkeep
-from mailspur.frontends.alfred.items import Item, Route, Screen
+from mailspur.frontends.alfred.actions import way_to_actions
+from mailspur.frontends.alfred.items import Item, Screen
 from mailspur.frontends.alfred.subtitles import message_subtitle
 from mailspur.frontends.deferred import highlights
 from mailspur.frontends.request import Request
@@ -111,7 +112,7 @@ def _item(row: rows.Row, looks: dict[str, Item], page: int, query: str) -> Item:
 
 
 def _actions(row: rows.ResultRow) -> Item:
-    listing = {"subtitle": "All actions", **items.leads_to(Route.SCREEN, "actions", row.result.id)}
+    listing = {"subtitle": "All actions", **way_to_actions(row.result)}
     return items.with_actions(row, **{items.ALL_ACTIONS: listing})
 
 

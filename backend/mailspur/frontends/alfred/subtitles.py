@@ -18,11 +18,14 @@ _GMAIL_FOLDERS = ("[Gmail]/", "[Google Mail]/")
 
 
 def message_subtitle(message: Message) -> str:
-    details = [_shortened(message.who, _LONGEST_NAME), display.when(message.date)]
+    latest = message.latest
+    details = [_shortened(latest.who, _LONGEST_NAME), display.when(latest.date)]
     if message.shortfall:
         details.insert(0, str(message.shortfall))
-    if message.thread_size > 1:
-        details.append(f"{message.thread_size} messages")
+    if message.thread:
+        details.append(f"{message.thread.size} messages")
+    if message.match_label:
+        details.append(message.match_label)
     if message.matched_file:
         details.append(_files(message.matched_file, message))
     if message.excerpt:

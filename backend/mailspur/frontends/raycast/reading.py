@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from dataclasses import asdict
 
 from mailspur.frontends import actions, rows
 from mailspur.frontends.actions import Job
@@ -18,7 +17,11 @@ from mailspur.text import display
 
 def _choices(request: Request, name: str, target: str, typed: str) -> Reply:
     options = actions.named(name).options_matching(request, target, typed)
-    return {"choices": [asdict(option) for option in options]}
+    return {
+        "choices": [
+            {"value": each.value, "title": each.title, "detail": each.detail} for each in options
+        ]
+    }
 
 
 def _read(request: Request, name: str, target: str, query: str) -> Reply:

@@ -86,20 +86,25 @@ def _row(row: rows.Row) -> Reply:
 def _result(row: rows.ResultRow) -> Reply:
     result = row.result
     if isinstance(result, File):
-        date = result.first_message.date
+        who, date = result.who, result.first_message.date
         particulars: Reply = {
             "title": result.name,
             "size_label": result.size_label,
             "copies_label": result.copies_label,
         }
     else:
-        date = result.date
-        particulars = {"title": result.title, "thread_size": result.thread_size}
+        who, date = result.latest.who, result.latest.date
+        particulars = {
+            "title": result.title,
+            "thread_size": result.thread.size if result.thread else 1,
+            "match_label": result.match_label,
+            "targets": {each.name: each.target_in(result).id for each in row.actions if each.takes},
+        }
     return {
         **result.to_json(),
         **particulars,
         "shortfall": str(result.shortfall or ""),
-        "who": result.who,
+        "who": who,
         "when": display.when(date),
         "icon": row.icon,
         "actions": action_values(row.actions, result),

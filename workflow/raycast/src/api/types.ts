@@ -58,6 +58,8 @@ export interface Result {
   title: string;
   /** The actions that apply to it, each with its value. */
   actions: Record<string, string>;
+  /** The ids that some actions take in place of its own, as Reply takes the latest message. */
+  targets?: Record<string, string>;
 }
 
 /** A result of a search. */
@@ -66,6 +68,8 @@ export interface Found extends Result {
   when: string;
   /** For a near match, what it lacks. */
   shortfall: string;
+  /** Which message of a conversation it opens, when that is not the latest. */
+  match_label?: string;
   icon: string;
 }
 

@@ -28,14 +28,13 @@ export function Messages({
 
 /** No accessories: the detail pane leaves them no room, and shows the same facts. */
 function MessageItem({ message, context }: { message: Message; context: RowContext }) {
+  const about = message.matched_file ? `in ${message.matched_file}` : message.who;
   return (
     <List.Item
       id={message.id}
       icon={`${message.icon}.png`}
       title={message.title}
-      subtitle={
-        message.shortfall || (message.matched_file ? `in ${message.matched_file}` : message.who)
-      }
+      subtitle={[message.shortfall || about, message.match_label].filter(Boolean).join(" · ")}
       detail={context.isSelected && <MessageDetail message={message} query={context.query} />}
       actions={<ResultActions result={message} context={context} />}
     />
@@ -44,13 +43,14 @@ function MessageItem({ message, context }: { message: Message; context: RowConte
 
 function MessageDetail({ message, query }: { message: Message; query: string }) {
   const { markdown, isLoading } = useText("read", message, query);
+  const conversation = `${message.thread_size} messages. Latest: ${message.who}, ${message.when}`;
   const fields = {
+    Conversation: message.thread_size > 1 ? conversation : "",
     From: people([message.from]),
     To: people(message.to),
     Cc: people(message.cc),
     Date: new Date(message.date).toLocaleString(),
     In: message.locations.map(({ account, mailbox }) => `${account} ▸ ${mailbox}`).join(", "),
-    Conversation: message.thread_size > 1 ? `${message.thread_size} messages` : "",
     Attachments: message.attachments.map(({ name }) => name).join(", "),
   };
   return (
@@ -76,7 +76,7 @@ export function Reader({
   return (
     <Detail
       {...useText(action.name, result, context.query)}
-      navigationTitle={`${result.who} · ${result.when}`}
+      navigationTitle={result.match_label || `${result.who} · ${result.when}`}
       actions={
         <ResultActions result={result} context={{ ...context, actions, complete: undefined }} />
       }

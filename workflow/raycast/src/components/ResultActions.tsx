@@ -49,6 +49,7 @@ export function ResultAction({
   result: Result;
   context: RowContext;
 }) {
+  const id = result.targets?.[action.name] ?? result.id;
   const value = result.actions[action.name];
   const shown = {
     title: action.title,
@@ -57,7 +58,7 @@ export function ResultAction({
   };
   const run = async (value: string) => {
     if (action.question && !(await confirm(action))) return;
-    await perform(action, { target: result.id, value });
+    await perform(action, { target: id, value });
     context.reload();
   };
   const style = action.question ? Action.Style.Destructive : undefined;
@@ -71,7 +72,7 @@ export function ResultAction({
       return (
         <Action.Push
           {...shown}
-          target={<Choices action={action} id={result.id} onChoose={run} />}
+          target={<Choices action={action} id={id} onChoose={run} />}
         />
       );
     case "read":
@@ -83,21 +84,21 @@ export function ResultAction({
       );
     case "thread":
       return (
-        <Action.Push {...shown} target={<Messages request={["raycast", "thread", result.id]} />} />
+        <Action.Push {...shown} target={<Messages request={["raycast", "thread", id]} />} />
       );
     case "search":
       return <Action.Push {...shown} target={<Messages query={value} />} />;
     case "reply":
-      return <Action.Push {...shown} target={<DraftForm replyTo={result.id} />} />;
+      return <Action.Push {...shown} target={<DraftForm replyTo={id} />} />;
     case "reply-all":
-      return <Action.Push {...shown} target={<DraftForm replyTo={result.id} replyAll />} />;
+      return <Action.Push {...shown} target={<DraftForm replyTo={id} replyAll />} />;
     case "draft":
-      return <Action.Push {...shown} target={<PassOn id={result.id} />} />;
+      return <Action.Push {...shown} target={<PassOn id={id} />} />;
     case "pick-files":
       return (
         <Action.Push
           {...shown}
-          target={<PickFiles action={action} id={result.id} />}
+          target={<PickFiles action={action} id={id} />}
           onPop={context.reload}
         />
       );

@@ -1,0 +1,103 @@
+"""A row stands for its conversation, and each action takes the message that the user means."""
+
+import pytest
+
+from tests.support.alfred import Alfred
+from tests.support.mac import Mac
+from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
+
+MARTIN = "Hélène Martin <h@cabinet.example>"
+FIRST = "Voici le devis pour les ardoises."
+
+
+def reply(day, body, **more):
+    date = APRIL_2023 + day * DAY
+    return mail("Re: Toiture", body, date=date, message_id=f"{day}", references=["0"], **more)
+
+
+@pytest.fixture
+def negotiation(mac):
+    """Three versions of a quote, an unread answer that only quotes, and what was never sent."""
+    drafts = mac.store.add_mailbox(mac.account, "Brouillons", "drafts")
+    mac.store.add(mail("Toiture", FIRST, message_id="0", files=[("v1.txt", b"zinc")]), mac.inbox)
+    mac.store.add(reply(1, f"Devis revu.\n\n> {FIRST}", files=[("v2.txt", b"plomb")]), mac.inbox)
+    mac.store.add(reply(2, "Devis final.", files=[("v3.txt", b"cuivre")]), mac.inbox)
+    quoting = f"Merci.\n\nLe 11 avril 2023, Jean a écrit :\n{FIRST}"
+    mac.store.add(reply(5, quoting, sender=MARTIN, cc=[DUPONT]), mac.inbox, read=False)
+    mac.store.add(reply(6, "Devis refusé.", sender=ME, to=[MARTIN]), mac.trash)
+    mac.store.add(reply(7, "Devis accepté.", sender=ME, to=[MARTIN]), drafts)
+    mac.sync()
+    return mac
+
+
+@pytest.fixture
+def alfred(workflow, negotiation):
+    return Alfred(workflow, negotiation.env).with_python_found()
+
+
+def taken(mac: Mac, effect):
+    return mac.json("show", effect["variables"]["target"])["message"]["message_id"]
+
+
+def test_each_key_takes_its_own_message(alfred, negotiation):
+    expected = {
+        "devis ": ("2", "2"),
+        "ardoises ": ("0", "0"),  # The others only quote it.
+        "plomb ": ("1", "1"),
+        "toiture ": ("2", "2"),
+        "toiture ardoises ": ("0", "0"),
+        "devsi ": ("2", "2"),  # A near match.
+        "dupont ": ("2", "2"),
+        "merci ": ("5", None),
+        "": ("5", "2"),
+    }
+    for query, (opened, saved) in expected.items():
+        row = alfred.keyword(f"mail {query}").item("Toiture")
+        save = row["mods"]["ctrl"]
+        assert taken(negotiation, row) == opened, query
+        assert (taken(negotiation, save) if save.get("valid", True) else None) == saved, query
+        assert taken(negotiation, row["mods"]["cmd"]) == "5", query
+
+
+def test_the_row_shows_the_latest_and_says_which_message_matched(alfred):
+    row = alfred.keyword("mail devis ").item()
+    assert row["subtitle"].startswith(
+        "Hélène Martin · 16 Apr 2023 · 6 messages · match: Jean Dupont, 13 Apr 2023"
+    )
+    assert row["icon"]["path"] == "icons/unread-clip.png"
+    assert "match:" not in alfred.type("merci ").item()["subtitle"]
+    assert "match: Unsent draft" in alfred.type("accepté ").item()["subtitle"]
+
+
+def test_the_newest_version_is_saved(alfred, negotiation):
+    alfred.keyword("mail devis").enter(mod="ctrl")
+    assert [path.name for path in (negotiation.folder / "Downloads").iterdir()] == ["v3.txt"]
+
+
+def test_the_list_of_actions_takes_the_same_messages(alfred, negotiation):
+    alfred.keyword("mail ardoises ").enter(mod="shift")
+    targets = {item["title"]: taken(negotiation, item) for item in alfred.items}
+    assert {title for title, id in targets.items() if id == "5"} == {
+        "All Mail with This Person",
+        "Reply",
+        "Reply All",
+        "Reply with a File",
+        "Reply All with a File",
+    }
+    assert targets["Forward"] == targets["Save Attachments"] == "0"
+    alfred.enter("Mark as Read")
+    assert negotiation.search("is:unread") == []
+
+
+def test_in_the_thread_each_message_is_answered_itself(alfred, negotiation):
+    alfred.keyword("mail devis ").enter(mod="shift").enter("Show Thread").enter(mod="shift")
+    assert taken(negotiation, alfred.item("Reply")) == "0"
+
+
+def test_a_conversation_calls_an_unsent_reply_a_draft(negotiation):
+    id = negotiation.one("cuivre")["id"]
+    messages = negotiation.json("conversation", id)["messages"]
+    assert [each["message_id"] for each in messages if each["draft"]] == ["7"]
+    *_, thrown_away, unsent = negotiation.run("conversation", id).out.split("─" * 24)
+    assert thrown_away.startswith("\n[In Work ▸ Trash]")
+    assert unsent.startswith("\n[A draft, which has not been sent]")
