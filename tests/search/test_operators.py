@@ -5,6 +5,7 @@ import pytest
 
 from mailspur.query.operators import OPERATORS, SYNTAX
 from mailspur.query.parser import MAX_DEPTH
+from tests.support.launchers import typed
 from tests.support.mac import Mac
 from tests.support.store import DAY, DUPONT, ME, mail
 
@@ -140,7 +141,7 @@ def test_meaning(mac, query, expected):
 def test_every_beginning_of_a_query_is_valid(mac, query):
     mac.env["MAILSPUR_DATE_ORDER"] = "dmy"
     for length in range(len(query) + 1):
-        assert "results" in mac.json("search", "--", query[:length])
+        assert "results" in typed(mac, query[:length])
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from mailspur.index.vocabulary import MOST_WORDS
+from tests.support import launchers
 from tests.support.store import APRIL_2023, mail
 
 
@@ -40,7 +41,6 @@ from tests.support.store import APRIL_2023, mail
         ("lundi", "l'"),
         ("réunion", unicodedata.normalize("NFD", "ré")),
         ("bretzel 🥨", "bretzel 🥨"),
-        ("Save the date: wedding", "Save the date: wedding"),
         ("Re: AND NEAR(x) * ^y {z}", "Re: NEAR(x) * ^y {z}"),
     ],
 )
@@ -70,15 +70,22 @@ def test_not_found(mac, written, typed):
     assert mac.search(typed) == []
 
 
-@pytest.mark.parametrize("command", ["search", "files"])
+@pytest.mark.parametrize("command", ["search", "search-files"])
 def test_a_query_without_a_word_says_so_and_lists_nothing(mac, command):
     mac.receive(mail("🥨", files=[("🥨.txt", b"sel")]))
     for typed in ("🥨", "++ €", '"…"', "-🥨", "subject:🥨", "from:@", "in:🥨", "in:anywhere 🥨"):
-        answer = mac.json(command, "--", typed)
+        answer = launchers.typed(mac, typed, command)
         assert answer["results"] == [], typed
         assert [notice["code"] for notice in answer["notices"]] == ["no_words"], typed
     for unfinished in ("-", '"', "(", "from:"):
-        assert len(mac.json(command, "--", unfinished)["results"]) == 1, unfinished
+        assert len(launchers.typed(mac, unfinished, command)["results"]) == 1, unfinished
+
+
+def test_prose_that_looks_like_a_filter_needs_quotes_unless_it_is_being_typed(mac):
+    mac.receive(mail(body="Save the date: wedding"))
+    assert launchers.typed(mac, "Save the date: wedding")["results"]
+    assert "quotes" in mac.error("search", "Save the date: wedding")["hint"]
+    assert mac.search('"Save the date: wedding"')
 
 
 @pytest.mark.parametrize(

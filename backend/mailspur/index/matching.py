@@ -74,13 +74,6 @@ class Plan:
         query, values = self._select(self.corpus.counted)
         return int(self.index.column(f"SELECT count(*) FROM ({query} LIMIT {up_to})", values)[0])
 
-    def count_and_size(self, *, up_to: int) -> tuple[int, int]:
-        """Like `count`, with the bytes that those counted take."""
-        query, values = self._select(f"{self.corpus.counted}, {self.corpus.size} AS size")
-        totals = f"SELECT count(*), total(size) FROM ({query} LIMIT {up_to})"
-        ((count, size),) = self.index.rows(totals, values)
-        return count, int(size)
-
     def sizes(self, *, up_to: int) -> dict[bytes | int, int]:
         """The bytes of each file that `count` counts, by what identical files share."""
         query, values = self._select(f"{self.corpus.counted}, {self.corpus.size}")

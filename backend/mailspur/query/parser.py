@@ -56,7 +56,6 @@ class Parsed:
     tree: Node | None
     terms: list[Term]  # In the order typed.
     account: str  # The exact name of one chosen outside the text, as in Raycast's dropdown.
-    is_finished: bool  # Nobody is typing it, or it is about to be acted on.
 
 
 def parse(text: str, account: str = "", *, finished: bool = False) -> Parsed:
@@ -64,7 +63,7 @@ def parse(text: str, account: str = "", *, finished: bool = False) -> Parsed:
     if len(text) > MAX_CHARACTERS or len(words(text)) > MAX_WORDS:
         raise _too_big(f"longer than {MAX_WORDS} words or {MAX_CHARACTERS:,} characters")
     parser = _Parser(text, is_finished=finished)
-    return Parsed(text, parser.query(None, depth=0), parser.terms, account, finished)
+    return Parsed(text, parser.query(None, depth=0), parser.terms, account)
 
 
 def quoted(value: str) -> str:

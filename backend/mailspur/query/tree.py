@@ -108,6 +108,7 @@ class SizeBetween(Leaf):
 @dataclass
 class InMailboxes(Leaf):
     keys: list[int]
+    is_account: bool = False  # They are all the mailboxes of the accounts named.
 
 
 @dataclass

@@ -12,7 +12,6 @@ from mailspur import JSON_VERSION
 from mailspur.errors import KnownError, Notice
 from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
-from mailspur.query.parser import Term
 from mailspur.query.tree import Match
 from mailspur.text import display
 
@@ -122,7 +121,6 @@ class Answer:
     explanation: str = ""
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
     sought: list[Match] = field(default_factory=list)
-    unfinished: list[Term] = field(default_factory=list)  # Filters left out as half typed.
 
     @property
     def total_label(self) -> str:

@@ -111,7 +111,6 @@ def begin_answer(query: ResolvedQuery, plan: Plan, page: Page, ordered: list[int
         explanation=query.explanation,
         dates=query.dates,
         sought=query.sought,
-        unfinished=query.unfinished,
     )
 
 

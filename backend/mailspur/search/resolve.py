@@ -36,7 +36,6 @@ class ResolvedQuery:
     # Typed with no operator, quote, OR or minus, and so something that a near match may lack.
     plain: list[PlainWords] = field(default_factory=list)
     unsearchable: str = ""  # Symbols that were typed with no word.
-    unfinished: list[Term] = field(default_factory=list)  # Filters left out as half typed.
 
     @property
     def explanation(self) -> str:
@@ -56,7 +55,16 @@ def resolve(parsed: Parsed, index: Index) -> ResolvedQuery:
         query.tree = tree.Constant(f"nothing, as “{query.unsearchable}” holds no word", False)
     if parsed.account:
         query.tree = combine(Logic.AND, [query.tree, resolver.chosen_account(parsed.account)])
+    _keep_mailboxes_within_accounts(tree.clauses(query.tree))
     return query
+
+
+def _keep_mailboxes_within_accounts(clauses: list[Node]) -> None:
+    """`account:work in:inbox` is that account's inbox, wherever else a message has a copy."""
+    places = [clause for clause in clauses if isinstance(clause, tree.InMailboxes)]
+    in_accounts = {key for place in places if place.is_account for key in place.keys}
+    for place in places if in_accounts else []:
+        place.keys = [key for key in place.keys if key in in_accounts]
 
 
 class _Resolver:
@@ -97,14 +105,11 @@ class _Resolver:
         if not node.operator:
             return self._words(None, node)
         try:
-            found = _READERS[node.operator.value](self, node.operator, node) if node.value else None
+            return _READERS[node.operator.value](self, node.operator, node) if node.value else None
         except MailspurError as error:
             if isinstance(error, AmbiguousDateError) or not node.spaced:
                 raise
             return self._as_prose(node.operator, node)
-        if found is None:
-            self.query.unfinished.append(node)
-        return found
 
     def chosen_account(self, name: str) -> Node:
         return self._in_accounts(name, [box for box in self._mailboxes if box.account == name])
@@ -167,7 +172,7 @@ class _Resolver:
         if not found and begun and typed not in ROLES:
             return None
         if not found:
-            hint = f"Type {operator.name}: alone to list the mailboxes."
+            hint = f"There are: {', '.join(sorted({box.name for box in self._mailboxes}))}."
             raise MailspurError("no_such_mailbox", f"No mailbox is called “{term.value}”.", hint)
         if any(box.role.is_discarded for box in found):
             self._include_discarded()
@@ -192,7 +197,7 @@ class _Resolver:
             hint = f"There are: {', '.join(sorted({box.account for box in self._mailboxes}))}."
             raise MailspurError("no_such_account", f"No account is called “{typed}”.", hint)
         names = " or ".join(sorted({box.account for box in found}))
-        return tree.InMailboxes(f"account {names}", [box.key for box in found])
+        return tree.InMailboxes(f"account {names}", [box.key for box in found], is_account=True)
 
     def _quantity(self, operator: Operator, term: Term) -> Node | None:
         found = quantities.READERS[operator.value](operator, term)

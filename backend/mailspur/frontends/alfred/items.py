@@ -128,6 +128,11 @@ def completion(title: str, subtitle: str, icon: str, query: str) -> Item:
     return item(title, subtitle, icon, uid=f"complete {query}", valid=False, autocomplete=query)
 
 
+def is_first(request: Request) -> bool:
+    """Whether no search has been answered since Alfred was opened."""
+    return not request.variables.get("answered")
+
+
 def has_paused(request: Request, query: str) -> bool:
     """Whether this run is Alfred's rerun of a query that has been answered once."""
     return request.variables.get("answered") == signature(request, query)

@@ -35,6 +35,7 @@ def mail_screen(request: Request, typed: str) -> Screen:
         offset=offset,
         limit=PAGE,
         live=True,
+        first=items.is_first(request),
         fold_threads=True,
         count=items.has_paused(request, typed),
     )
@@ -84,10 +85,10 @@ def results_screen(request: Request, typed: str, answer: Answer, looks: dict[str
         best = next(iter(looks.values()))
         if answer.dates:
             best["subtitle"] = f"[{', '.join(answer.dates)}] {best['subtitle']}"
-        if proposals := answer.completions + answer.suggestions:
-            best["autocomplete"] = proposals[0].query
 
     listed = [_item(row, looks, page, query) for row in rows.arrange(answer, shows_sections=False)]
+    if looks and (proposals := answer.completions + answer.suggestions):
+        listed[0].setdefault("autocomplete", proposals[0].query)
     if not listed:
         listed = [items.completion(f"There is no page {page}", "Back to the first", "more", query)]
 

@@ -20,32 +20,35 @@ from mailspur.frontends.upkeep import entrance
 from mailspur.index.reader import index_path
 from mailspur.index.records import File
 from mailspur.search.answer import Answer, EveryMatch, Extent
+from mailspur.sync.freshness import CHECKING
 from mailspur.text import display
 
 
-def _search(request: Request, limit: str, account: str, query: str) -> Reply:
+def _search(request: Request, limit: str, account: str, query: str, first: str = "") -> Reply:
+    """`first` is given until the view has had an answer."""
     if entrance.is_asked_for(query):
         request.require_own_process()
         return upkeep.in_place_of_results(query)
     entrance.keep_removed(query)
     answer = find.find_messages(
-        query, limit=int(limit), account=account, live=True, fold_threads=True
+        query, limit=int(limit), account=account, live=True, first=bool(first), fold_threads=True
     )
     entrance.add_to_help(query, answer)
     return _listing(answer, actions.ON_MESSAGES)
 
 
-def _thread(_: Request, id: str, limit: str, account: str, query: str) -> Reply:
+def _thread(_: Request, id: str, limit: str, account: str, query: str, _first: str = "") -> Reply:
     answer = find.find_thread(id, query, limit=int(limit), account=account, live=True)
     return _listing(answer, actions.ON_MESSAGES)
 
 
-def _search_files(_: Request, limit: str, account: str, query: str) -> Reply:
+def _search_files(_: Request, limit: str, account: str, query: str, first: str = "") -> Reply:
     entrance.keep_removed(query)
-    answer = find.find_files(query, limit=int(limit), account=account, live=True)
+    answer = find.find_files(query, limit=int(limit), account=account, live=True, first=bool(first))
     listing = _listing(answer, actions.ON_FILES)
     if answer.extent and answer.extent.count > 1:
-        listing["every_match"] = _every_match(EveryMatch(query, account), answer.extent)
+        search = EveryMatch(query, account, answer.extent.mark)
+        listing["every_match"] = _every_match(search, answer.extent)
     return listing
 
 
@@ -116,8 +119,9 @@ def _refresh(_: Request, launch_type: str) -> Reply:
     if launch_type == "background" and not os.path.exists(index_path()):
         return {"status": "No index. A search builds it."}
     answer = find.find_messages("", limit=1, live=True)
-    if answer.notices:
-        return {"status": answer.notices[0].message}
+    # The status stays until the next run, long after a check for new mail has ended.
+    if lasting := [notice for notice in answer.notices if notice.code != CHECKING]:
+        return {"status": lasting[0].message}
     return {"status": f"{answer.coverage['messages']:,} messages"}
 
 

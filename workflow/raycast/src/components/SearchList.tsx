@@ -37,12 +37,10 @@ export function SearchList<T extends Result>(props: Props<T>) {
   });
   const [selected, setSelected] = useState<string | null>(null);
   const [firstRow, setFirstRow] = useState<string>();
-  const { data, problem, isLoading, reload } = useBackend<Listing<T>>([
-    ...props.request,
-    `${limit}`,
-    account,
-    query,
-  ]);
+  const { data, problem, isLoading, reload } = useBackend<Listing<T>>(
+    [...props.request, `${limit}`, account, query],
+    { untilAnswered: ["first"] },
+  );
   const searchAnew = (change: { query: string } | { account: string }) => {
     setSearch((search) => ({ ...search, ...change, limit: PAGE }));
     setFirstRow(undefined);
@@ -120,7 +118,8 @@ export function SearchList<T extends Result>(props: Props<T>) {
   // once the query's own results are in. Only once: doing it at each poll, page or arrow key would
   // move the list.
   const answeredTopId = isLoading || rows.length === 0 ? undefined : idOf(rows[0], rows);
-  if (!firstRow && answeredTopId && results.length > 0) setFirstRow(answeredTopId);
+  const mayChange = rows[0]?.type === "notice" && rows[0].code === "checking";
+  if (!firstRow && answeredTopId && results.length > 0 && !mayChange) setFirstRow(answeredTopId);
 
   // An empty view holds one notice, and Raycast hides it while the list is loading with no query.
   const onlyRow = rows.length === 1 && !data?.syncing ? rows[0] : undefined;

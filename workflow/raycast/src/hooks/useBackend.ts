@@ -15,10 +15,11 @@ interface Answered<T> {
  * request ends the one before it. While a sync is under way the request is repeated.
  *
  * A view that is not `typedInto` starts no resident process, which would make the data folder.
+ * The request also takes the `untilAnswered` arguments for as long as the view has had no reply.
  */
 export function useBackend<T extends object>(
   request: string[] | undefined,
-  { typedInto = true } = {},
+  { typedInto = true, untilAnswered = [] as string[] } = {},
 ) {
   const key = JSON.stringify(request);
   const [answered, setAnswered] = useState<Answered<T>>({});
@@ -35,7 +36,7 @@ export function useBackend<T extends object>(
       setAnswered({ key, ...outcome });
       if (again) timer = setTimeout(reload, POLL_MS);
     };
-    ask<T>(request, abort.signal).then(
+    ask<T>(answered.key ? request : [...request, ...untilAnswered], abort.signal).then(
       (data) => settle({ data }, "syncing" in data && data.syncing === true),
       (error) => settle({ problem: noticeOf(error) }, noticeOf(error).code === "damaged_index"),
     );
