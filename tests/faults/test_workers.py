@@ -7,6 +7,7 @@ import time
 from contextlib import closing
 
 from mailspur.system.workers import Pool, WorkerStopped
+from tests.support.store import mail
 
 KEPT = []
 
@@ -70,6 +71,10 @@ else:  # The worker is held up just after it says that it is ready.
     assert subprocess.run([sys.executable, script], capture_output=True, timeout=20).returncode == 0
 
 
+def test_waiting_uses_none_of_a_jobs_time():
+    assert results(Pool(time.sleep, 1, seconds=0.1), [0.4]) == [None]
+
+
 def test_each_job_has_the_whole_of_its_time():
     first, second = results(Pool(work_for, 1, seconds=60), [0.3, 0])
     assert first < 59.8 < second
@@ -87,3 +92,30 @@ def test_a_worker_is_not_charged_with_its_parents_memory():
     ballast = b"x" * 200_000_000
     assert results(Pool(keep, 1, memory=170_000_000), [1]) == [1]
     del ballast
+
+
+def test_a_message_that_ends_its_worker_spoils_only_itself(mac, tmp_path):
+    program = """
+import os
+from mailspur.frontends.cli import main
+from mailspur.sync import message_pass, readings
+
+def read_content(path, read=readings.read_content):
+    content = read(path)
+    if content.body() == "fatal":
+        os._exit(1)
+    return content
+
+readings.read_content = read_content
+message_pass.BATCH_SIZE = 4
+message_pass._BATCHES_WITHOUT_WORKERS = 0
+if __name__ == "__main__":
+    main()
+"""
+    (script := tmp_path / "sync.py").write_text(program)
+    for number in range(6):
+        mac.store.add(mail(f"N{number}", "fatal" if number == 3 else "ardoises"), mac.inbox)
+    mac.store.commit()
+    subprocess.run([sys.executable, script, "sync"], env=mac.env, check=True, capture_output=True)
+    assert (len(mac.search("ardoises")), mac.subjects("N3")) == (5, ["N3"])
+    assert mac.json("status")["accounts"][0]["without_body"] == {"damaged": 1}

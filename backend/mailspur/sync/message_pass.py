@@ -13,11 +13,14 @@ from itertools import accumulate, chain
 
 from mailspur import people
 from mailspur.applemail.store import Store
+from mailspur.index.entry import Entry
 from mailspur.index.message_rows import ReadMessages, new_message
 from mailspur.index.writer import Writer
+from mailspur.model import BodyState
 from mailspur.sync.changes import Changes
-from mailspur.sync.entries import read_entries
+from mailspur.sync.entries import make_entry, read_entries
 from mailspur.sync.progress import Progress, no_progress
+from mailspur.sync.readings import Reading
 
 # Raise this when messages are read better than before, and each is read again in the background.
 READER_VERSION = 3
@@ -31,6 +34,7 @@ _BATCHES_WITHOUT_WORKERS = 4  # Up to this many are read sooner than workers wou
 _HEAD_START = 200  # Messages.
 # One process writes, and it cannot keep up with more readers than this.
 _MOST_READERS = 4
+_BATCH_SECONDS = 120  # Of a worker's processor time.
 
 
 @dataclass
@@ -130,10 +134,18 @@ def _read(
     If there are many, workers read ahead while the caller writes.
     """
 
+    suspects: deque[str] = deque()  # From a batch that ended its worker. Each is read alone.
+
+    def job_for(ids: list[str]) -> _Job:
+        return _Job({id: changes.rows(id) for id in ids}, index.ledger.known_ids(ids))
+
     def jobs() -> Iterator[tuple[list[str], _Job]]:
-        while pending:
-            ids = [pending.popleft() for _ in range(min(BATCH_SIZE, len(pending)))]
-            yield ids, _Job({id: changes.rows(id) for id in ids}, index.ledger.known_ids(ids))
+        while suspects or pending:
+            if suspects:
+                ids = [suspects.popleft()]
+            else:
+                ids = [pending.popleft() for _ in range(min(BATCH_SIZE, len(pending)))]
+            yield ids, job_for(ids)
 
     def put_back_unread(ids: list[str], batch: ReadMessages) -> None:
         pending.extendleft(id for id in reversed(ids) if id not in batch.ids)
@@ -148,17 +160,31 @@ def _read(
     from mailspur.system.workers import Pool, WorkerStopped  # Slow to import, and seldom needed.
 
     processes = min(os.cpu_count() or 1, _MOST_READERS)
-    with closing(Pool(partial(_read_batch, store), processes)) as pool:
-        while pending:  # The last batches may put messages back after `jobs` has ended.
+    with closing(Pool(partial(_read_batch, store), processes, seconds=_BATCH_SECONDS)) as pool:
+        while suspects or pending:  # The last batches may put messages back after `jobs` has ended.
             for ids, outcome in pool.map(jobs()):
-                if isinstance(outcome, WorkerStopped):
-                    raise outcome
-                put_back_unread(ids, outcome)
-                yield outcome
+                if not isinstance(outcome, WorkerStopped):
+                    put_back_unread(ids, outcome)
+                    yield outcome
+                elif len(ids) > 1:
+                    suspects.extend(ids)
+                else:
+                    state = BodyState.TOO_COMPLEX if outcome.over_limit else BodyState.DAMAGED
+                    yield _without_files(store, job_for(ids), state)
 
 
 def _read_batch(store: Store, job: _Job) -> ReadMessages:
-    entries_by_id = read_entries(store, job.rows_by_id)
+    return _batch(job, read_entries(store, job.rows_by_id))
+
+
+def _without_files(store: Store, job: _Job, state: BodyState) -> ReadMessages:
+    """The job's one message, as far as Mail's database describes it."""
+    ((id, rows),) = job.rows_by_id.items()
+    copies = [copy for copy in store.copies(rows) if copy.id == id]
+    return _batch(job, {id: [make_entry(id, copies, Reading(copies[0], state))] if copies else []})
+
+
+def _batch(job: _Job, entries_by_id: dict[str, list[Entry]]) -> ReadMessages:
     batch = ReadMessages(ids=set(entries_by_id), new=[], known={})
     for id, entries in entries_by_id.items():
         if id in job.known_ids:

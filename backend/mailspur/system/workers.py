@@ -17,6 +17,8 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
+from mailspur.system.priority import lower_priority
+
 Key = TypeVar("Key")
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -40,7 +42,7 @@ class _Terms:
     """What a worker runs, and within what limits for each job."""
 
     function: Callable[[Any], object]
-    seconds: float | None
+    seconds: float | None  # Of processor time, so that a busy or sleeping Mac uses none up.
     memory: int | None
     low_priority: bool
 
@@ -98,13 +100,14 @@ class _Worker:
     def _start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._pipe, far_end = context.Pipe()
-        process = context.Process(target=_serve, args=(far_end, self._terms), daemon=True)
+        process = context.Process(target=_serve, args=(far_end, sys.pycache_prefix), daemon=True)
         process.start()
         far_end.close()
         self._process = process
         try:
+            self._pipe.send(self._terms)
             self._pipe.recv()  # So that a worker that cannot start is not blamed on its first job.
-        except EOFError:
+        except (EOFError, ConnectionError):
             raise RuntimeError(
                 f"A worker process ended with status {self.close()} as it started."
             ) from None
@@ -112,9 +115,6 @@ class _Worker:
     def result(self, *, retry: bool = True) -> Any:
         """Wait for the submitted job. What it raised is raised here."""
         try:
-            if not self._pipe.poll(self._terms.seconds):
-                self.close()
-                return WorkerStopped(over_limit=True)
             outcome = self._pipe.recv()
         except (EOFError, ConnectionError):
             status = self.close()
@@ -140,12 +140,14 @@ class _Worker:
         return process.exitcode
 
 
-def _serve(pipe: Connection, terms: _Terms) -> None:
-    if terms.low_priority:
-        os.nice(15)
+def _serve(pipe: Connection, pycache_prefix: str | None) -> None:
+    sys.pycache_prefix = pycache_prefix  # Not passed on by `multiprocessing`.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Control-C is the parent's to report.
     signal.signal(signal.SIGPROF, signal.SIG_DFL)
     try:
+        terms: _Terms = pipe.recv()  # This imports the function's module.
+        if terms.low_priority:
+            lower_priority(15)
         pipe.send("ready")
         threading.Thread(target=_watch, args=(terms.memory,), daemon=True).start()
         if terms.memory and sys.platform == "linux":
