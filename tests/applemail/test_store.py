@@ -200,3 +200,14 @@ def test_the_date_survives_a_migration_and_a_wrong_clock(mac):
     mac.store.update(mac.store.add(mail("Horloge"), mac.inbox), date_sent=2147483647)
     mac.sync()
     assert {message["date"][:10] for message in mac.search()} == {"2023-04-11"}
+
+
+def test_the_older_table_of_attachments_is_read(mac):
+    mac.store.add(mail(files=[("plan.pdf", b"x")]), mac.inbox)
+    mac.store.add(mail("Absent", files=[("bail.pdf", b"x")]), mac.inbox, file=None)
+    mac.store.db.executescript(
+        """CREATE TABLE older AS SELECT message AS message_id, name FROM attachments;
+           DROP TABLE attachments; ALTER TABLE older RENAME TO attachments"""
+    )
+    mac.sync()
+    assert sorted(file["name"] for file in mac.json("files")["results"]) == ["bail.pdf", "plan.pdf"]

@@ -19,7 +19,6 @@ _REQUIRED_COLUMNS = {
     "subjects": "subject",
     "addresses": "address comment",
     "recipients": "message address type",
-    "attachments": "message attachment_id name",
 }
 # Columns that come and go between versions of macOS, and that a search can do without.
 _OPTIONAL_COLUMNS = {
@@ -29,6 +28,7 @@ _OPTIONAL_COLUMNS = {
     ),
     "mailboxes": "total_count",
     "recipients": "position",
+    "attachments": "message attachment_id name",
     "message_global_data": "message_id_header",
 }
 # What macOS 12 or an earlier one called these columns.
