@@ -110,3 +110,17 @@ def test_nonsense_in_one_row_or_file_spoils_only_itself(mac):
         make(path)
     assert mac.sync()["coverage"]["with_body"] == 9
     assert len(mac.search()) == 12
+
+
+def test_the_words_of_an_erased_copys_file_go_with_it(mac):
+    first, second = (
+        mail(files=[("a.txt", text)], message_id="same@x.example") for text in (b"tuile", b"zincs")
+    )
+    row = mac.store.add(first, mac.inbox)
+    mac.store.add(second, mac.archive)
+    mac.sync()
+    assert mac.subjects("tuile") == ["Devis"]
+    mac.store.remove(row)
+    mac.sync()
+    assert (mac.subjects('"tuile"'), mac.subjects("zincs")) == ([], ["Devis"])
+    mac.assert_equals_fresh_build()

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import sqlite3
 
+from mailspur.applemail.content import read_content
+from mailspur.applemail.mime import Unreadable
 from mailspur.index.entry import AttachmentText, Entry, ReadAttachments, WatchedPath
 from mailspur.index.schema import FILE_SHIFT
 from mailspur.index.statements import OF_MESSAGE, READ_AGAIN
 from mailspur.index.text_rows import TextRows
 from mailspur.model import FileState
+from mailspur.system.contents import content_digest
 
 
 def add(db: sqlite3.Connection, batch: list[ReadAttachments]) -> set[int]:
@@ -55,6 +58,19 @@ def damaged_separate_files(db: sqlite3.Connection, seq: int, entry: Entry) -> li
     query = f"SELECT file FROM attachments WHERE {OF_MESSAGE} AND state = '{FileState.DAMAGED}'"
     positions = [key - (seq << FILE_SHIFT) for (key,) in db.execute(query, {"seq": seq})]
     return [entry.separate_files[each] for each in positions if each in entry.separate_files]
+
+
+def has_other_files(db: sqlite3.Connection, seq: int, entry: Entry) -> bool:
+    """Whether the copy that now stands for the message holds other bytes than were read."""
+    query = f"SELECT part, digest FROM attachments WHERE {OF_MESSAGE} AND digest NOT NULL"
+    digests = dict(db.execute(query, {"seq": seq}))
+    if not digests:
+        return False
+    try:
+        files = [each for each in read_content(entry.lead.file).attachments if each.part in digests]
+        return any(content_digest(file.chunks()) != digests[file.part] for file in files)
+    except (OSError, Unreadable):  # Mail has changed it since the entry was made.
+        return True
 
 
 def _still_waits(db: sqlite3.Connection, seq: int, entry: Entry) -> bool:

@@ -62,9 +62,17 @@ class MessageBatch:
         current = {entry.id: entry for entry in entries}
         # When lookalikes come or go, the shared id may pass from one to another.
         is_regrouped = indexed != current.keys()
+        # A copy with no source is only being read again, by a newer reader.
+        had_sources = any(copy.source for copy in self._ledger.copies([shared_id])[shared_id])
         for id in sorted(indexed | current.keys()):
-            self._changed_rows |= self._ledger.replace_copies(id, current.get(id))
-            self._replace(id, current.get(id), may_be_another=is_regrouped and id == shared_id)
+            changed_rows = self._ledger.replace_copies(id, current.get(id))
+            self._changed_rows |= changed_rows
+            self._replace(
+                id,
+                current.get(id),
+                may_be_another=is_regrouped and id == shared_id,
+                copies_changed=had_sources and bool(changed_rows),
+            )
 
     def replace_text(self, read: ReadAttachments) -> None:
         """Put in a message's text and that of its attachments together, in place of the old."""
@@ -94,7 +102,9 @@ class MessageBatch:
         self._tallies.save(self._db)
         self.write_text()
 
-    def _replace(self, id: str, entry: Entry | None, *, may_be_another: bool) -> None:
+    def _replace(
+        self, id: str, entry: Entry | None, *, may_be_another: bool, copies_changed: bool
+    ) -> None:
         indexed = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
         if indexed:
             seq, text_digest = indexed
@@ -103,6 +113,7 @@ class MessageBatch:
                 entry
                 and entry.text_digest == text_digest
                 and not self._files_may_differ(seq, entry, may_be_another=may_be_another)
+                and not (copies_changed and attachment_texts.has_other_files(self._db, seq, entry))
             ):
                 self._add_description(seq, entry)
                 return
