@@ -50,6 +50,7 @@ class FileState(TextEnum):
     """Whether an attachment's text is in the index, or why not."""
 
     INDEXED = "indexed"
+    PARTLY_READ = "partly_read"  # It holds a file, or a scanned page, that gave no text.
     WAITING = "waiting"
     NOT_DOWNLOADED = "not_downloaded"
     NO_TEXT = "no_text"

@@ -175,16 +175,48 @@ def test_flowed_paragraphs_are_joined_at_each_depth():
     ("text", "codec", "label"),
     [
         ("décompte", "utf-8", "iso-8859-1"),
-        ("cœur brisé", "cp1252", "utf-8"),
+        ("cœur brisé", "cp1252", "x-unknown"),
         ("청구서", "cp949", "MS949"),
         ("①請求書", "cp932", "Shift_JIS"),
         ("décompte", "utf-7", "unicode-1-1-utf-7"),
         ("décompte", "utf-16", None),
-        ("<meta charset=koi8-r>счёт", "koi8-r", "us-ascii"),
+        ("décompte", "utf-8", "us-ascii"),
+        ("décompte", "utf-8-sig", "koi8-r"),
     ],
 )
 def test_a_wrong_or_unusual_label(text, codec, label):
-    assert decode(text.encode(codec), label, is_html=True) == text
+    assert decode(text.encode(codec), label) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "label"),
+    [
+        ("décompte", "utf-8", "utf-8"),
+        ("décompte", "utf-8-sig", None),
+        ("décompte", "utf-16", None),
+        ("décompte", "cp1252", "iso-8859-1"),
+        ("請求書", "cp932", "Shift_JIS"),
+    ],
+)
+def test_one_bad_byte_spoils_only_itself(text, codec, label):
+    assert decode(text.encode(codec) + b"\x81", label)[:-1] == text
+
+
+def test_a_footer_in_another_charset_leaves_the_message_readable(mac):
+    source = "Content-Type: text/plain; charset=utf-8\n\nLe décompte\n".encode() + b"\xa9 Liste"
+    mac.receive(mail(raw=b"Subject: Devis\n" + source, message_id=""))
+    assert mac.one("decompte")["excerpt"].startswith("Le décompte")
+
+
+def test_rich_text_with_many_links_in_a_winmail():
+    link = rb'{\field{\*\fldinst{HYPERLINK "https://x.example/"}}{\fldrslt lien}} '
+    body = one_property(0x102, 0x1009, compress(rb"{\rtf1 " + link * 3000 + b"fin}", False))
+    source = encoded("application/ms-tnef; name=winmail.dat", winmail(body, {}))
+    assert content_of_bytes(source.encode()).body().split() == ["lien"] * 3000 + ["fin"]
+
+
+def test_the_cells_of_a_table_do_not_make_one_number():
+    assert visible_text("<tr>\t<td> 2 </td> <td>150,00\t€</td>") == "2\t150,00 €"
 
 
 @pytest.mark.parametrize(
@@ -226,6 +258,36 @@ def test_a_screenshot_is_listed_and_a_logo_is_not(attributes, pixels, is_listed)
     picture = encoded("image/png; name=image001.png", png, "Content-ID: <p>")
     source = multipart(html(f'<img src="cid:p" {attributes}>'), picture, kind="related")
     assert bool(content_of_bytes(source.encode()).attachments) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("name", "pixels", "length", "is_listed"),
+    [
+        ("boarding-pass.png", None, 30_000, True),
+        ("boarding-pass.png", (300, 80), 900, True),
+        ("image002.jpg", None, 60_000, True),
+        ("logo-v3.png", (900, 600), 30_000, True),
+        ("logo.png", (300, 80), 30_000, False),
+        ("image001.png", (300, 300), 30_000, False),
+        ("linkedin.png", (32, 32), 900, False),
+    ],
+)
+def test_a_picture_that_someone_named_is_listed(name, pixels, length, is_listed):
+    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", *pixels) if pixels else b""
+    picture = encoded(f"image/png; name={name}", png.ljust(length), "Content-ID: <p>")
+    source = multipart(html('<img src="cid:p">'), picture, kind="related")
+    assert bool(content_of_bytes(source.encode()).attachments) == is_listed
+
+
+def test_a_file_that_the_server_emptied_is_not_saved_as_if_whole(mac, tmp_path):
+    emptied = [
+        encoded("application/pdf; name=bail.pdf", b""),
+        encoded("text/csv; name=lots.csv", b"", "MS-Blob-Excluded: 1"),
+    ]
+    mac.receive(message("Bail", multipart("\nx", encoded("a/b; name=a.bin", BINARY), *emptied)))
+    answer = mac.json("save", mac.one("bail")["id"], "--to", tmp_path / "saved")
+    assert [file["name"] for file in answer["saved"]] == ["a.bin"]
+    assert answer["missing"] == [{"name": "bail.pdf"}, {"name": "lots.csv"}]
 
 
 def test_links_come_from_targets_and_from_text():

@@ -1,10 +1,8 @@
 """Words inside attachments, in files that LibreOffice wrote."""
 
-import io
 import shutil
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,6 +10,7 @@ import pytest
 from mailspur.demo.papers import pdf, pdf_of_pages, shown
 from mailspur.documents import limits
 from tests.documents.compound_files import compound
+from tests.support.files import zipped
 from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, mail
 
@@ -20,13 +19,6 @@ FILES = Path(__file__).with_name("files")
 
 def fixture(name):
     return name, (FILES / name).read_bytes()
-
-
-def zipped(members):
-    with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return output.getvalue()
 
 
 def states(mac):
@@ -58,8 +50,9 @@ def test_cells_are_found_as_people_see_them(mac, name):
         "FA-0412",
         "06 12 34 56 78",
     ]
-    seen += ["14/08/2019", "2019-08-14", "3 février 2021", "24901", "12450,50"]
+    seen += ["2019-08-14", "3 février 2021", "24901", "12450,50"]
     assert [text for text in seen if not mac.search(f'"{text}"')] == []
+    assert mac.subjects("14/08/2019") == ["Devis"]
     assert mac.search("43691 ") == []  # How Excel stores 14 August 2019.
 
 
@@ -81,6 +74,8 @@ def test_files_as_programs_really_save_them(mac, name, data):
 
 def test_each_file_that_gives_no_text_is_counted_with_its_reason(mac):
     bomb = '<!DOCTYPE d [<!ENTITY a "aaaaaaaaaa"><!ENTITY b "&a;&a;&a;&a;">]><d><t>&b;</t></d>'
+    size = 0x1234  # The archive is made to declare a larger one.
+    small, large = (each.to_bytes(4, "little") for each in (size, limits.MAX_UNPACKED_BYTES + 1))
     files = [
         ("cut.pdf", pdf("x")[:90]),
         ("cut.xlsx", fixture("sheet.xlsx")[1][:900]),
@@ -88,7 +83,7 @@ def test_each_file_that_gives_no_text_is_counted_with_its_reason(mac):
         fixture("locked.pdf"),
         ("locked.xlsx", compound({"EncryptedPackage": b"secret"})),
         ("scan.pdf", pdf()),
-        ("bomb.docx", zipped({"word/document.xml": bytes(limits.MAX_UNPACKED_BYTES + 1)})),
+        ("bomb.docx", zipped({"word/document.xml": bytes(size)}).replace(small, large)),
         ("photo.jpg", b"\xff\xd8"),
         ("fine.txt", b"ardoises"),
     ]

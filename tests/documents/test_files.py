@@ -150,6 +150,7 @@ def test_the_cache_of_copies_is_bounded(workflow, mac):
         (folder := mac.home / "cache/files" / name).mkdir(parents=True)
         (folder / "file").touch()
         os.truncate(folder / "file", size)
+        (folder / "file").chmod(0o400)
         os.utime(folder, None if used is None else (used, used))
     Alfred(workflow, mac.env).keyword("mailfile new").enter()
     assert sorted(path.name for path in mac.home.glob("cache/files/*/*")) == ["file", "new.txt"]

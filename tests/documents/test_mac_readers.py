@@ -55,7 +55,7 @@ def test_each_kind_of_file_is_found_by_its_words(mac, readers):
     secured_scan, locked = blank_pdf("acte.pdf", "x"), blank_pdf("paie.pdf", "x")
     readers.teach("accurate", PHOTO, "Quincaillerie \ud83d Œillet")
     readers.teach("accurate", OTHER_PHOTO, "")
-    readers.teach("accurate", scan, "zinguerie", pageCount=51)
+    readers.teach("accurate", scan, "zinguerie", pageCount=2)
     readers.teach("pdf", secured, "solde")
     readers.teach("pdf", secured_scan, " ")
     readers.teach("accurate", secured_scan, "notaire")
@@ -166,6 +166,22 @@ def test_a_reader_that_hangs_is_stopped(mac, readers):
     assert list((mac.home / "cache/reading").iterdir()) == []
 
 
+def test_a_reader_kept_waiting_over_its_sample_is_tried_again(mac, readers):
+    readers.teach("accurate", PHOTO, "quincaillerie")
+    with mock.patch.object(frameworks, "MAX_SCAN_SECONDS", 1e-6):
+        mac.receive(mail(files=[PHOTO]))
+    assert states(mac) == {"unsupported": 1}
+    mac.sync()
+    assert mac.one("quincaillerie")
+
+
+def test_a_long_scan_is_read_ten_pages_to_a_process(mac, readers):
+    scan = blank_pdf("acte.pdf")
+    readers.teach("accurate", scan, "", pages=["notaire"] * 10, pageCount=60)
+    mac.receive(mail(files=[scan]))
+    assert (readers.files_read().count("acte.pdf"), states(mac)) == (6, {"indexed": 1})
+
+
 def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
     scan = blank_pdf("acte.pdf")
     readers.teach("accurate", scan, "notaire")
@@ -189,7 +205,7 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
 
 
 def test_the_copy_that_a_killed_sync_left_is_removed(mac):
-    leftover = mac.home / "cache/reading/tmp1/file.pdf"
+    leftover = mac.home / "cache/reading/tmpa1b2c3d4/file.pdf"
     leftover.parent.mkdir(parents=True)
     leftover.touch()
     with mac.holding("reading"):

@@ -3,13 +3,13 @@
 import pytest
 
 from mailspur.demo.papers import pdf, pdf_of_pages
-from mailspur.documents.extract import extract_folded
+from mailspur.documents.extract import extract
 from mailspur.text.folding import words
 from tests.support.store import mail
 
 
 def read(data):
-    return " ".join(extract_folded(("a.pdf", data)).text.split())
+    return " ".join(words(extract(("a.pdf", data)).text))
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,9 @@ def read(data):
         ("3 Tc (DEVIS) Tj", "devis"),
         ("40 Tc (123) Tj", "1 2 3"),
         ("0 1 -1 0 300 300 Tm [(T) 120 (oiture) -250 (neuve)] TJ", "toiture neuve"),
+        ("[(pr) -111 (\\264) 444 (elev) -111 (\\264) 444 (ee)] TJ", "prelevee"),
+        ("[(rec) 400 (\\270) -67 (u e) 444 (\\264) -111 (te)] TJ", "recu ete"),
+        ("(l\\264an) Tj", "l an"),
         ("[(a) 540 (all) -10 (e)] TJ", "alle"),
         ("(1) Tj 4 Ts (er) Tj 0 Ts ( mai) Tj", "1er mai"),
         ("(40 m) Tj /F1 8 Tf 4 Ts (2) Tj", "40 m2"),
@@ -38,6 +41,9 @@ def read(data):
         "spaced letters",
         "columns by letter spacing",
         "turned",
+        "accent first",
+        "accent last",
+        "an accent for an apostrophe",
         "overprinted",
         "raised ending",
         "square metres",

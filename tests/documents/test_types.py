@@ -1,6 +1,5 @@
 """Older Office files, saved messages, and files inside files."""
 
-import io
 import subprocess
 import sys
 import zipfile
@@ -14,6 +13,7 @@ from mailspur.documents import limits
 from mailspur.documents.extract import extract
 from mailspur.model import FileState
 from tests.documents.compound_files import compound, doc, msg, ppt
+from tests.support.files import zipped
 from tests.support.store import mail
 
 FILES = Path(__file__).with_name("files")
@@ -36,13 +36,6 @@ def saved_message(subject, name, data):
     message.set_content("Ci-joint")
     message.add_attachment(data, "application", "octet-stream", filename=name)
     return message.as_bytes()
-
-
-def zipped(members):
-    with zipfile.ZipFile(output := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return output.getvalue()
 
 
 def parts(name):
@@ -86,7 +79,7 @@ def test_rich_text_includes_footers_notes_and_text_boxes():
     data = (
         rb"{\rtf1{\footer siret}corps{\footnote note}"
         rb"{\shp{\*\shpinst{\sp{\sn fill}{\sv 1}}{\shptxt cadre}}}"
-        rb"{\pict " + b"0f" * limits.MAX_TEXT_BYTES + rb"}\par\u-10179?\u-8704?}"
+        rb"{\pict " + b"0f" * limits.MAX_RTF_BYTES + rb"}\par\u-10179?\u-8704?}"
     )
     assert words("a.rtf", data) == ["siret", "corps", "note", "cadre", "😀"]
 
@@ -104,7 +97,7 @@ def test_rich_text_includes_footers_notes_and_text_boxes():
 )
 @pytest.mark.parametrize("name", ["a.doc", "a.rtf", "a.xls"])
 def test_content_comes_before_name(name, data):
-    assert words(name, data) == ["cœur", "décor"]
+    assert words(name, data)[-2:] == ["cœur", "décor"]
 
 
 @pytest.mark.parametrize(
@@ -140,13 +133,13 @@ def test_saved_message_with_an_archived_invitation():
 
 def test_a_bad_forward_spoils_only_itself():
     data = msg({BODY: "tuile"}, enclosed={SUBJECT: "suite", RTF_BODY: b"noise"})
-    assert words("a.msg", data) == ["tuile", "suite"]
+    assert words("a.msg", data, FileState.PARTLY_READ) == ["tuile", "suite"]
 
 
 def test_a_bad_inner_file_spoils_only_itself():
     members = {"a.docx": b"PK\3\4", "b.doc": doc("secret", flags=0x100), "c.png": b"\x89PNG"}
     data = zipped({**members, "__MACOSX/._d.txt": "fork", "d.txt": "tuile"})
-    assert words("a.zip", data) == [*members, "d.txt", "tuile"]
+    assert words("a.zip", data, FileState.PARTLY_READ) == [*members, "d.txt", "tuile"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp850"])

@@ -15,7 +15,8 @@ from mailspur.documents.extract import extract
 from mailspur.documents.readers import Readers
 from mailspur.text import folding
 from tests.applemail.test_content import html, multipart, raw
-from tests.documents.test_extraction import states, zipped
+from tests.documents.test_extraction import states
+from tests.support.files import zipped
 from tests.support.store import mail
 
 PLAIN = "Content-Type: text/plain; charset=utf-8"
@@ -80,15 +81,16 @@ def test_the_files_of_one_message_share_a_limit(mac, monkeypatch):
     mac.receive(
         mail(
             body="x" * 95,
-            files=[("a.txt", b"ardoises"), ("b.txt", b"zinguerie et cheneau"), ("c.jpg", b"x")],
+            files=[("b.txt", b"zinguerie et cheneau"), ("a.txt", b"ardoises"), ("c.jpg", b"x")],
         )
     )
     assert (mac.subjects("ardoises zinguerie"), mac.search("cheneau")) == (["Devis"], [])
     assert states(mac) == {"indexed": 1, "too_large": 1, "unsupported": 1}
 
 
-def test_the_start_of_an_endless_paragraph_is_read():
-    document = zipped({"word/document.xml": f"<p><t>{'ardoises ' * 5_000_000}</t></p>"})
+def test_the_start_of_an_endless_paragraph_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", 100_000)
+    document = zipped({"word/document.xml": f"<p><t>{'ardoises ' * 50_000}</t></p>"})
     extracted = extract(("a.docx", document))
     state, text = extracted.state, extracted.text
     assert (state, text.split(None, 1)[0]) == ("too_large", "ardoises")
@@ -96,7 +98,7 @@ def test_the_start_of_an_endless_paragraph_is_read():
 
 def test_a_file_that_goes_away_is_left_waiting_and_the_next_is_read(tmp_path):
     gone = content.Attachment("2", "a.pdf", 1, tmp_path / "gone.pdf")
-    files = [(1, (gone.name, gone.chunks)), (2, ("b.pdf", pdf("ardoises")))]
+    files = [(1, (gone.name, gone)), (2, ("b.pdf", pdf("ardoises")))]
     with closing(Readers(1, folded=True)) as readers:
         assert [result.state for _, result in readers.read(iter(files))] == ["waiting", "indexed"]
 

@@ -2,9 +2,10 @@
 
 import pytest
 
+from mailspur.applemail.records import TextPart
 from mailspur.demo.papers import pdf
 from mailspur.documents import formats
-from mailspur.sync import readings, run
+from mailspur.sync import run
 from tests.support.store import mail
 
 
@@ -19,6 +20,12 @@ def first_pass_only(mac, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(run, "_read_attachments", lambda *_: True)
         return mac.sync()["changed"]
+
+
+def find_one_more_word(monkeypatch):
+    visible = TextPart.visible
+    monkeypatch.setattr(TextPart, "visible", lambda part, **_: f"{visible(part)} trouvaille")
+    monkeypatch.setattr(run, "READER_VERSION", 99)
 
 
 def test_a_newer_reader_of_documents(indexed, monkeypatch):
@@ -36,9 +43,7 @@ def test_a_newer_reader_of_documents(indexed, monkeypatch):
 
 
 def test_a_newer_reader_of_messages(indexed, monkeypatch):
-    body_text = readings._body_text
-    monkeypatch.setattr(readings, "_body_text", lambda content: f"{body_text(content)} trouvaille")
-    monkeypatch.setattr(run, "READER_VERSION", 99)
+    find_one_more_word(monkeypatch)
     indexed.store.update(1, read=0)
     assert first_pass_only(indexed, monkeypatch) == 2
     assert indexed.subjects("trouvaille") == ["Relance"]
@@ -49,9 +54,7 @@ def test_a_newer_reader_of_messages(indexed, monkeypatch):
 
 
 def test_new_text_does_not_wait_for_attachments_that_are_then_turned_off(indexed, monkeypatch):
-    body_text = readings._body_text
-    monkeypatch.setattr(readings, "_body_text", lambda content: f"{body_text(content)} trouvaille")
-    monkeypatch.setattr(run, "READER_VERSION", 99)
+    find_one_more_word(monkeypatch)
     first_pass_only(indexed, monkeypatch)
     indexed.env["MAILSPUR_INDEX_ATTACHMENTS"] = "0"
     indexed.sync()

@@ -12,17 +12,35 @@ LARGEST_LOGO = 100_000  # Bytes.
 
 _PNG_HEADER_BYTES = 24
 _SMALLEST_SCREENSHOT = Size(width=400, height=200)
+_LONGEST_SIDE_OF_AN_ICON = 100
+# In bytes, for a picture whose sides are not known.
+_LARGEST_ICON = 2_000
+_USUAL_LOGO = 20_000
 _PICTURE_NAME = re.compile(r"screen ?shot|capture|photo|scan|img_\d|pasted", re.IGNORECASE)
 _LOGO_NAME = re.compile(r"logo|banner|banni[eè]re|signature", re.IGNORECASE)
+_MADE_UP_NAME = re.compile(
+    r"(?:image\d*|att\d+|attachment [\d.]+|outlook-.+|~wrd\d+|[\da-f-]{8,})\.\w+", re.IGNORECASE
+)
+
+
+def has_made_up_name(name: str) -> bool:
+    """Whether a mail program named the picture, and not the person who sent it."""
+    return bool(_MADE_UP_NAME.fullmatch(name))
 
 
 def is_logo(file: Attachment, declared: Size | None) -> bool:
-    """For a small file that the message embeds, and the size that its page gives it, if any."""
+    """For a small file that the message embeds, and the size that its page gives it, if any.
+
+    A picture that someone named can be looked for by that name, so it is kept unless it is an icon.
+    """
     if _PICTURE_NAME.match(file.name):
         return False
+    is_named = not has_made_up_name(file.name) and not _LOGO_NAME.search(file.name)
     size = _shown_size(declared, _png_size(file))
-    if size is None or _LOGO_NAME.search(file.name):
-        return True
+    if size is None:
+        return file.size < (_LARGEST_ICON if is_named else _USUAL_LOGO)
+    if is_named:
+        return max(size.width, size.height) < _LONGEST_SIDE_OF_AN_ICON
     return size.width < _SMALLEST_SCREENSHOT.width or size.height < _SMALLEST_SCREENSHOT.height
 
 

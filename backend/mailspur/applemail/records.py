@@ -45,6 +45,7 @@ class Attachment:
     name: str
     size: int
     source: Payload | Path | None  # Inside the message, beside it, or not downloaded.
+    charset: str | None = None  # The label of its part.
 
     def read(self) -> bytes:
         if self.source is None:

@@ -9,7 +9,7 @@ from mailspur.applemail.records import Content, TextPart
 from mailspur.applemail.transfer import Payload
 from mailspur.model import BodyState
 from mailspur.text import flowed
-from mailspur.text.charsets import decode_start
+from mailspur.text.charsets import decode
 from mailspur.text.markup import visible_text
 
 # What is shown may reach these limits, and so may its alternative forms.
@@ -18,6 +18,7 @@ MAX_TEXT_BYTES = 6_000_000  # Markup included.
 
 _PGP_START = "-----BEGIN PGP MESSAGE-----"
 _PGP_END = "-----END PGP MESSAGE-----"
+_BEYOND_ASCII = bytes(range(0x80, 0x100))
 _COMPARED_CHARACTERS = 5000
 _SHARED_BY_TWINS = 0.9  # Of their words.
 
@@ -83,9 +84,9 @@ class Texts:
         data = source.read(limit + 1)
         if len(data) > limit:
             self.mark_cut()
-        room.source_bytes = max(0, limit - len(data))
-        charset = part.parameters.get("charset")
-        return decode_start(data, limit, charset, is_html=part.kind == "text/html")
+            data = data[:limit].rstrip(_BEYOND_ASCII)  # So as not to end inside a character.
+        room.source_bytes -= len(data)
+        return decode(data, part.parameters.get("charset"))
 
 
 def _first_words(text: TextPart) -> set[str]:

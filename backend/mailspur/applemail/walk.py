@@ -98,7 +98,10 @@ class Walk:
         if not (is_listed or name or part.kind == "text/calendar") and _is_text(part):
             return
         name = name or f"Attachment {at.number}{mimetypes.guess_extension(part.kind) or ''}"
-        attachment = Attachment(at.number, name, _size(part, source), source)
+        size = _size(part, source)
+        if not size and isinstance(source, Payload) and _was_emptied_by_server(part):
+            source = None
+        attachment = Attachment(at.number, name, size, source, part.parameters.get("charset"))
         if not is_listed:
             self._content.unlisted.append(attachment)
         elif part.kind.startswith("image/") and part.disposition != "attachment":
@@ -246,6 +249,11 @@ class Walk:
 def _is_text(part: Part) -> bool:
     """A multipart counts, since one whose parts could not be found is read as it is."""
     return part.kind.startswith(("text/", "multipart/"))
+
+
+def _was_emptied_by_server(empty: Part) -> bool:
+    """Only a text file can have been empty when it was sent."""
+    return "MS-Blob-Excluded" in empty.headers or not _is_text(empty)
 
 
 def _is_named_body(part: Part, at: _Position) -> bool:

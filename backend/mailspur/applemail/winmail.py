@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from mailspur.applemail.spans import Span
-from mailspur.text.charsets import decode, join_surrogates
+from mailspur.text import rtf
+from mailspur.text.charsets import decode
 
 SIGNATURE = bytes.fromhex("789f3e22")
 MAX_FIELDS = 100_000  # Numbers and values read in one message's winmail.dat files together.
@@ -74,11 +75,11 @@ class _Value:
     kind: int
     data: Span
 
-    def text(self, charset: str, *, is_html: bool = False) -> str:
+    def text(self, charset: str) -> str:
         data = _whole(self.data)
         if self.kind == _UNICODE:
             return data.decode("utf-16-le", "replace").rstrip("\0")
-        return decode(data.rstrip(b"\0"), charset, is_html=is_html)
+        return decode(data.rstrip(b"\0"), charset)
 
 
 class Reader:
@@ -110,7 +111,7 @@ class Reader:
         if _HTML_BODY in properties:
             if _HTML_CODE_PAGE in properties:
                 charset = _charset(properties[_HTML_CODE_PAGE])
-            winmail.body, winmail.is_html = properties[_HTML_BODY].text(charset, is_html=True), True
+            winmail.body, winmail.is_html = properties[_HTML_BODY].text(charset), True
         elif _PLAIN_BODY in properties:
             winmail.body = properties[_PLAIN_BODY].text(charset)
         elif _RTF_BODY in properties:
@@ -171,17 +172,14 @@ class Reader:
 
     def _rtf_text(self, compressed: Span) -> str:
         from compressed_rtf import decompress
-        from striprtf.striprtf import rtf_to_text
 
         self._rtf_bytes += compressed.size
         if self._rtf_bytes > MAX_RTF_BYTES:
             return ""
         try:
-            rtf = decode(decompress(_whole(compressed)))
-            text: str = rtf_to_text(rtf, errors="replace")  # type: ignore[no-untyped-call]
+            return rtf.text(rtf.without_pictures(decompress(_whole(compressed))))
         except Exception:  # noqa: BLE001 - they raise no narrower type, and the files may be whole
             return ""
-        return join_surrogates(text).rstrip("\0")
 
 
 class _Cursor:

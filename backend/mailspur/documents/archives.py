@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from zipfile import ZipFile, ZipInfo
 
-from mailspur.documents.nesting import InnerFile, Piece
+from mailspur.documents.nesting import InnerFile, Piece, large_last
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
 
@@ -18,7 +18,7 @@ _CHUNK = 65_536
 def contents(archive: ZipFile) -> Iterator[Piece]:
     members = [member for member in archive.infolist() if not _is_finder_data(member)]
     yield from map(_path, members)  # First, so that no limit costs a name.
-    for member in members:
+    for member in sorted(members, key=lambda each: large_last(each.file_size)):
         if member.file_size and not member.flag_bits & _IS_ENCRYPTED:
             yield InnerFile(_path(member), member.file_size, partial(chunks, archive, member))
     if any(member.flag_bits & _IS_ENCRYPTED for member in members):

@@ -1,15 +1,13 @@
-"""A cell's number or date, written the ways people see it.
-
-Punctuation folds to spaces, so 12,450.50 and 12 450,50 are already one and the same. What must be
-spelled out is the rounding, the grouping, the order of a date and the name of its month.
-"""
+"""A cell's number or date, written as people see it."""
 
 from __future__ import annotations
 
 import math
 import re
+from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import lru_cache
 from itertools import takewhile
 
 _ENGLISH, _FRENCH = 0, 1  # Positions in the tables of months.
@@ -24,22 +22,22 @@ _SHORT_MONTHS = (
 # Excel shows these in the order of the reader's country.
 _LOCAL_DATE_STYLES = ("mm-dd-yy", "m/d/yy", "m/d/yy h:mm")
 _CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|y+|m+|d+|h+|s+|.', re.IGNORECASE)
+_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _LONGEST_STYLE = 255  # Excel's own limit.
 _PLACEHOLDERS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
+CellWriter = Callable[[object, str], str]  # Takes a value and its number format.
+
+
 def searchable(value: object, style: str) -> str:
-    """Every form that may be searched for. `style` is the cell's number format."""
+    """A value in one plain form. What a style hides or adds is given too, after a tab."""
     if isinstance(value, date):
-        forms = _date_forms(value, style)
-    elif isinstance(value, time):
-        forms = [f"{value:%H:%M:%S}"]
-    elif isinstance(value, (int, float)) and not isinstance(value, bool) and math.isfinite(value):
-        forms = _number_forms(abs(Decimal(f"{value:.15g}")), _codes(style))
-    else:
-        forms = [str(value)]
-    return " ".join(dict.fromkeys(forms))
+        return _searchable_date(_as_moment(value), style)
+    if isinstance(value, (int, float)) and not isinstance(value, bool) and math.isfinite(value):
+        return _searchable_number(_decimal(value), style)
+    return as_seen(value, style)
 
 
 def as_seen(value: object, style: str) -> str:
@@ -53,7 +51,7 @@ def as_seen(value: object, style: str) -> str:
     if isinstance(value, timedelta):
         return _duration_as_seen(value, style)
     if isinstance(value, (int, float)) and math.isfinite(value):
-        return _number_as_seen(Decimal(f"{value:.15g}"), style)
+        return _number_as_seen(_decimal(value), style, grouped=True)
     return str(value)
 
 
@@ -75,7 +73,7 @@ def _duration_as_seen(duration: timedelta, style: str) -> str:
     return f"{clock}:{seconds:02}" if "ss" in style.lower() else clock
 
 
-def _number_as_seen(number: Decimal, style: str) -> str:
+def _number_as_seen(number: Decimal, style: str, *, grouped: bool) -> str:
     """A negative number always has a minus, since a style's red ink cannot be shown."""
     codes = _codes(style)
     places = [position for position, code in enumerate(codes) if code in _PLACEHOLDERS]
@@ -89,6 +87,8 @@ def _number_as_seen(number: Decimal, style: str) -> str:
     size /= 1000 ** len(list(takewhile(lambda code: code == ",", after)))  # In thousands.
     prefix = "".join(map(_literal, before)).lstrip()
     suffix = "".join(_literal(code) for code in after if code != ",")
+    if not grouped:
+        pattern = [code for code in pattern if code != ","]
     sign = "-" if number < 0 else ""
     return re.sub(" +", " ", f"{sign}{prefix}{_digits(size, pattern)}{suffix}").strip()
 
@@ -108,6 +108,7 @@ def _digits(size: Decimal, pattern: list[str]) -> str:
     return f"{whole}.{fraction}".rstrip(".")
 
 
+@lru_cache(maxsize=1000)
 def _codes(style: str) -> list[str]:
     codes = _CODES.findall(style[:_LONGEST_STYLE])
     return codes[: codes.index(";")] if ";" in codes else codes
@@ -117,24 +118,6 @@ def _literal(code: str) -> str:
     if code.startswith("[$"):
         return f" {code[2:-1].partition('-')[0]} "  # A currency.
     return " " if code[0] in "[_*" else code.strip('"\\')
-
-
-def _number_forms(number: Decimal, codes: list[str]) -> list[str]:
-    forms = [f"{number:f}", f"{number:,f}"]
-    if not any(code in _PLACEHOLDERS for code in codes):
-        return forms
-    point = codes.index(".") if "." in codes else len(codes)
-    decimals = sum(code in _PLACEHOLDERS for code in codes[point:])
-    rounded = (number * 100 if "%" in codes else number).quantize(
-        Decimal(10) ** -decimals, context=_ROUNDING
-    )
-    whole, _, fraction = f"{rounded:f}".partition(".")
-    return [
-        f"{_fill(whole, codes[:point])}.{fraction}".rstrip("."),
-        f"{rounded:f}",
-        f"{rounded:,f}",
-        *forms,
-    ]
 
 
 def _fill(digits: str, codes: list[str]) -> str:
@@ -150,18 +133,28 @@ def _fill(digits: str, codes: list[str]) -> str:
     return "".join(reversed(written))
 
 
-def _date_forms(day: date, style: str) -> list[str]:
-    moment = _as_moment(day)
-    styles = [style, "yyyy-mm-dd", "dd/mm/yyyy"]
-    if style.lower() in _LOCAL_DATE_STYLES:
-        styles += ["m/d/yyyy", "mm/dd/yyyy", "dd/mm/yy"]
-    if "F800" in style.upper() or "sysdate" in style:  # The system's long date.
-        styles += ["d mmmm yyyy", "mmmm d yyyy"]
-    return [
-        _write_date(moment, _codes(each), language)
-        for each in styles
-        for language in (_ENGLISH, _FRENCH)
-    ]
+def _searchable_number(number: Decimal, style: str) -> str:
+    seen = _number_as_seen(number, style, grouped=False)
+    if list(map(Decimal, _NUMBER.findall(seen))) == [abs(number)]:
+        return seen
+    return f"{seen}\t{number:f}"  # Rounded, a percentage, or in groups like a telephone number.
+
+
+def _searchable_date(moment: datetime, style: str) -> str:
+    codes = _codes(style)
+    letters = {code[0].lower() for code in codes}
+    if letters & {"h", "s"} and not letters & {"y", "d"}:
+        return _date_as_seen(moment, style)  # A time of day.
+    forms = [moment.date().isoformat()]
+    if "h" in letters:
+        forms.append(f"{moment:%H:%M}")
+    if "mmm" in style.lower():  # The month's name, which is shown in the reader's language.
+        forms += [_write_date(moment, codes, language) for language in (_ENGLISH, _FRENCH)]
+    return "\t".join(dict.fromkeys(forms))
+
+
+def _decimal(number: float) -> Decimal:
+    return Decimal(f"{number:.15g}")  # Excel's own precision.
 
 
 def _as_moment(day: date) -> datetime:

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 
 from mailspur.documents import (
     archives,
+    cells,
     eml,
     exports,
     formats,
@@ -17,19 +18,21 @@ from mailspur.documents import (
     outlook,
     packages,
     powerpoint,
-    rtf,
     sheets,
+    vcard,
     word,
+    xml_data,
 )
 from mailspur.documents.compound import CompoundFile
 from mailspur.documents.formats import FileKind, Reader
-from mailspur.documents.nesting import Allowance, Piece
+from mailspur.documents.nesting import Allowance, InnerFile, Piece
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
-from mailspur.text import invitations
-from mailspur.text.charsets import decode_start
+from mailspur.text import invitations, rtf
+from mailspur.text.charsets import decode
 from mailspur.text.markup import visible_text
 
+_START_BYTES = 1024
 # Banks and accounting programs export HTML and plain text under these readers' names.
 _OFTEN_TEXT = (Reader.OLD_EXCEL, Reader.OLD_WORD, Reader.RICH_TEXT)
 # Wikis export web pages in the form of a message, as `.doc`. Some people call any message `.msg`.
@@ -38,17 +41,19 @@ _MESSAGE_START = re.compile(
 )
 
 
-def read(name: str, file: IO[bytes], allowance: Allowance, laid_out: bool) -> Iterator[Piece]:
-    """With `laid_out`, a spreadsheet comes in rows, not in the forms that people search for."""
+def read(
+    name: str, file: IO[bytes], charset: str | None, allowance: Allowance, laid_out: bool
+) -> Iterator[Piece]:
+    """With `laid_out`, cells are written to be shown, and not to be searched."""
     reader = formats.format_of(name).reader
-    start = file.read(1024)
+    start = file.read(_START_BYTES)
     file.seek(0)
     if start.startswith(formats.OLE_SIGNATURE):
         return _compound(file, reader, laid_out)
     if start.startswith(formats.ZIP_SIGNATURE):
         return _zipped(file, reader, allowance, laid_out)
     if start.lstrip().startswith(formats.RTF_SIGNATURE):
-        return rtf.text(file.read())
+        return _rich_text(file.read())
     if start.startswith(formats.PDF_SIGNATURE) or reader is Reader.PDF:
         return _pdf(file)
     if reader in (Reader.ZIPPED_XML, Reader.ARCHIVE):
@@ -56,16 +61,18 @@ def read(name: str, file: IO[bytes], allowance: Allowance, laid_out: bool) -> It
     may_be_message = reader in (Reader.OUTLOOK_MESSAGE, *_OFTEN_TEXT)
     if reader is Reader.MESSAGE or (may_be_message and _MESSAGE_START.match(start)):
         return eml.contents(file.read())
-    if reader in (Reader.PLAIN_TEXT, Reader.HTML, Reader.INVITATION, *_OFTEN_TEXT):
-        return _text(name, file, reader, laid_out)
+    if reader is Reader.SIGNED:
+        return _signed(name, file.read())
+    if reader in (Reader.PLAIN_TEXT, Reader.HTML, Reader.XML, Reader.INVITATION, *_OFTEN_TEXT):
+        return _text(name, decode(file.read(), xml_data.declared_encoding(start) or charset))
     raise Refused(FileState.UNSUPPORTED if reader is None else FileState.DAMAGED)
 
 
-def _pdf(file: IO[bytes]) -> Iterator[str]:
+def _pdf(file: IO[bytes]) -> Iterator[Piece]:
     # Slow to import, and only a worker that meets a PDF needs it.
     from mailspur.documents import pdf
 
-    return pdf.text(file)
+    return pdf.contents(file)
 
 
 def _compound(file: IO[bytes], reader: Reader | None, laid_out: bool) -> Iterator[Piece]:
@@ -80,7 +87,7 @@ def _compound(file: IO[bytes], reader: Reader | None, laid_out: bool) -> Iterato
         return outlook.contents(file)
     if "Workbook" in streams or "Book" in streams:
         file.seek(0)
-        return sheets.xls_laid_out(file.read()) if laid_out else sheets.xls(file.read())
+        return sheets.xls(file.read(), cells.as_seen if laid_out else cells.searchable)
     raise Refused(FileState.UNSUPPORTED if reader is None else FileState.DAMAGED)
 
 
@@ -98,20 +105,41 @@ def _zipped(
             yield from archives.contents(archive)
 
 
-def _text(name: str, file: IO[bytes], reader: Reader | None, laid_out: bool) -> Iterator[str]:
-    data = file.read(limits.MAX_TEXT_BYTES + 1)
-    text = decode_start(data, limits.MAX_TEXT_BYTES)
-    if reader in (Reader.OLD_WORD, Reader.RICH_TEXT) and "\0" in text:
+def _rich_text(data: bytes) -> Iterator[str]:
+    data = rtf.without_pictures(data)
+    yield rtf.text(data[: limits.MAX_RTF_BYTES])
+    if len(data) > limits.MAX_RTF_BYTES:
+        raise Refused(FileState.TOO_LARGE)
+
+
+def _signed(name: str, data: bytes) -> Iterator[Piece]:
+    """`invoice.xml.p7m` holds `invoice.xml`."""
+    from mailspur.applemail import smime
+
+    if not (signed := smime.signed_content(data)):
+        raise Refused(FileState.ENCRYPTED if smime.is_encrypted(data) else FileState.DAMAGED)
+    yield InnerFile.of_bytes(PurePath(name).stem, signed)
+
+
+def _text(name: str, text: str) -> Iterator[Piece]:
+    format = formats.format_of(name)
+    if format.reader in (Reader.OLD_WORD, Reader.RICH_TEXT) and "\0" in text:
         raise Refused(FileState.DAMAGED)
-    is_html_export = reader in _OFTEN_TEXT and text.lstrip().startswith("<")
-    if laid_out and formats.format_of(name).kind is FileKind.SPREADSHEET:
-        read_rows = exports.markup if is_html_export else exports.delimited
+    text = text.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    start = text[:_START_BYTES].lstrip()
+    is_markup_export = format.reader in _OFTEN_TEXT and start.startswith("<")
+    if format.kind is FileKind.SPREADSHEET:
+        read_rows = exports.markup if is_markup_export else exports.delimited
         yield from read_rows(PurePath(name).stem, text)
-    elif reader is Reader.HTML or is_html_export:
+    elif format.reader is Reader.XML and exports.EXCEL_NAMESPACE in start:
+        yield from exports.markup(PurePath(name).stem, text)
+    elif format.reader is Reader.XML:
+        yield from xml_data.contents(text)
+    elif format.reader is Reader.HTML or is_markup_export:
         yield visible_text(text)
-    elif text.lstrip().startswith("BEGIN:VCALENDAR"):
+    elif start.startswith("BEGIN:VCALENDAR"):
         yield invitations.readable(text) or text  # A calendar may hold no event.
+    elif start.upper().startswith("BEGIN:VCARD"):
+        yield from vcard.text(text)
     else:
         yield text
-    if len(data) > limits.MAX_TEXT_BYTES:
-        raise Refused(FileState.TOO_LARGE)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -11,33 +10,38 @@ from html.parser import HTMLParser
 from itertools import islice
 
 from mailspur.documents import layout, limits
+from mailspur.documents.nesting import Sheet
+
+EXCEL_NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"
 
 _DELIMITERS = "\t;|,"  # The comma loses a tie, since it also marks decimals.
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\r\n]+', re.IGNORECASE)  # A first line for Excel.
+_LINE = re.compile(r".*\n|.+")
 _SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 100_000
 
 _CELLS = ("td", "th", "cell")
 _ROWS = ("tr", "row")
-_BLOCKS = ("br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6")
+_BLOCKS = ("comment", "br", "p", "div", "li", "caption", "h1", "h2", "h3", "h4", "h5", "h6")
 _UNSEEN_HTML = ("style", "script", "title", "xml")
-_UNSEEN = (*_UNSEEN_HTML, "documentproperties", "excelworkbook", "worksheetoptions", "comment")
+_UNSEEN = (*_UNSEEN_HTML, "documentproperties", "excelworkbook", "worksheetoptions")
 
 
-def delimited(name: str, text: str) -> Iterator[str]:
-    if not text.strip():
-        return iter(())
-    csv.field_size_limit(limits.MAX_TEXT_BYTES)
-    text = text.replace("\0", "")  # Python 3.9's `csv` refuses them.
+def delimited(name: str, text: str) -> Iterator[Sheet]:
+    if not text or text.isspace():
+        return
+    csv.field_size_limit(limits.MAX_BYTES)
     if declared := _DECLARED_DELIMITER.match(text):
-        return layout.sheet(name, _rows(text[declared.end() :], declared[1]))
+        yield Sheet(name, _rows(text[declared.end() :], declared[1]))
+        return
     sample = text[:_SAMPLE_CHARACTERS]
     delimiter = max(_DELIMITERS, key=lambda each: _regular_rows(sample, each))
-    return layout.sheet(name, _rows(text, delimiter))
+    yield Sheet(name, _rows(text, delimiter))
 
 
 def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    lines = (line[0] for line in _LINE.finditer(text))  # A `StringIO` takes four times the memory.
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def _regular_rows(sample: str, delimiter: str) -> int:
@@ -46,14 +50,14 @@ def _regular_rows(sample: str, delimiter: str) -> int:
     return max((count for width, count in widths.items() if width > 1), default=0)
 
 
-def markup(name: str, text: str) -> Iterator[str]:
+def markup(name: str, text: str) -> Iterator[Sheet]:
     tables = _Tables()
     tables.feed(text)
     tables.close()
     tables.end_row()
     for title, rows in tables.sheets.items():
         if rows:
-            yield from layout.sheet(title or name, rows)
+            yield Sheet(title or name, rows)
 
 
 class _Tables(HTMLParser):
@@ -70,6 +74,7 @@ class _Tables(HTMLParser):
         self._unseen = ""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        tag = tag.removeprefix("ss:")
         attributes = {name: value or "" for name, value in attrs}
         if self._unseen:
             return
@@ -87,6 +92,7 @@ class _Tables(HTMLParser):
             self._break_line()
 
     def handle_endtag(self, tag: str) -> None:
+        tag = tag.removeprefix("ss:")
         if tag == self._unseen:
             self._unseen = ""
         elif tag in _CELLS:
@@ -99,6 +105,10 @@ class _Tables(HTMLParser):
     def handle_data(self, data: str) -> None:
         if not self._unseen:
             self._text.append(data)
+
+    def unknown_decl(self, data: str) -> None:
+        if data.startswith("CDATA["):
+            self.handle_data(data.removeprefix("CDATA["))
 
     def end_row(self) -> None:
         self._end_cell()

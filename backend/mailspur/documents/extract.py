@@ -4,26 +4,29 @@ from __future__ import annotations
 
 import errno
 import logging
+import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
 from io import BytesIO
+from itertools import chain
 from tempfile import TemporaryFile
 from typing import IO, Union
 
-from mailspur.documents import dispatch, limits
+from mailspur.applemail.records import Attachment
+from mailspur.documents import dispatch, layout, limits
 from mailspur.documents.formats import is_supported
-from mailspur.documents.nesting import Allowance, InnerFile, InnerMessage, Piece
+from mailspur.documents.nesting import Allowance, InnerFile, InnerMessage, Piece, Sheet
 from mailspur.documents.outcome import Extracted, Refused
 from mailspur.model import FileState
 from mailspur.text.terms import terms_of
 
-# A file's bytes, or a function that gives them in pieces, which spares sending a large file to the
-# worker.
-Source = Union[bytes, Callable[[], Iterator[bytes]]]
+# A file's bytes, or its place in a message, which spares sending a large file to the worker.
+Source = Union[bytes, Attachment]
 
 _LIBRARIES = (
-    "bs4",
+    "ftfy",
     "openpyxl",
     "playa",
     "xlrd",
@@ -51,72 +54,80 @@ def extract_laid_out(file: tuple[str, Source]) -> Extracted:
 
 def extract(file: tuple[str, Source], *, laid_out: bool = False) -> Extracted:
     """The text of a file, given its name and source."""
+    logging.disable()  # The libraries remark on every small flaw.
+    warnings.simplefilter("ignore")
     name, source = file
     try:
         if isinstance(source, bytes):
-            return _extract(name, BytesIO(source), laid_out)
-        with TemporaryFile() as copy:  # It has no name, and goes with the process.
-            copy.writelines(source())
-            copy.seek(0)
-            return _extract(name, copy, laid_out)
+            return _Extraction(laid_out).run(name, BytesIO(source), charset=None)
+        with _as_file(source.chunks()) as copy:
+            return _Extraction(laid_out).run(name, copy, source.charset)
     except OSError:  # Mail has moved the file, or the disk is full: no verdict on the file itself.
         return Extracted(FileState.WAITING)
 
 
-def _extract(name: str, file: IO[bytes], laid_out: bool) -> Extracted:
-    logging.disable()  # The libraries remark on every small flaw.
-    warnings.simplefilter("ignore")
-    allowance = Allowance()
-    pieces, length, state = [], 0, FileState.INDEXED
-    try:
-        found = dispatch.read(name, file, allowance, laid_out)
-        for piece in _all_text(found, allowance, laid_out, depth=0):
-            pieces.append(piece[: limits.MAX_CHARACTERS])
-            length += len(piece)
-            if laid_out:
-                length += 1  # The line's end.
-            if length > limits.MAX_CHARACTERS:
-                raise Refused(FileState.TOO_LARGE)
-    except Exception as error:  # noqa: BLE001 - a parser can fail in any way on a damaged file
-        state = _state_after(error)
-    if state is FileState.INDEXED and allowance.is_exceeded:
-        state = FileState.TOO_LARGE
-    return Extracted(state, "\n".join(pieces)[: limits.MAX_CHARACTERS])
+class _Extraction:
+    """The reading of one attachment, with all that it holds."""
 
+    def __init__(self, laid_out: bool) -> None:
+        self._laid_out = laid_out
+        self._allowance = Allowance()
+        self._inner_states: set[FileState] = set()  # Why inner files were not read whole.
 
-def _all_text(
-    pieces: Iterable[Piece], allowance: Allowance, laid_out: bool, depth: int
-) -> Iterator[str]:
-    """A file's own text, and that of the files inside it."""
-    for piece in pieces:
-        if isinstance(piece, str):
-            yield piece
-            continue
+    def run(self, name: str, file: IO[bytes], charset: str | None) -> Extracted:
+        deadline = time.process_time() + limits.MAX_SECONDS
+        lines, room = [], limits.MAX_CHARACTERS
         try:
-            yield from _inner_text(piece, allowance, laid_out, depth + 1)
-        except Exception as error:  # noqa: BLE001 - a bad inner file spoils only itself
-            if _state_after(error) is FileState.TOO_LARGE:
-                allowance.is_exceeded = True
+            found = dispatch.read(name, file, charset, self._allowance, self._laid_out)
+            for text in self._texts(found, depth=0):
+                lines.append(text[:room])
+                room -= len(text) + 1
+                if room < 0 or time.process_time() > deadline:
+                    raise Refused(FileState.TOO_LARGE)
+            state = self._state_as_a_whole()
+        except Exception as error:  # noqa: BLE001 - a parser can fail in any way on a damaged file
+            state = _state_after(error)
+        return Extracted(state, "\n".join(lines))
+
+    def _state_as_a_whole(self) -> FileState:
+        if FileState.TOO_LARGE in self._inner_states:
+            return FileState.TOO_LARGE
+        return FileState.PARTLY_READ if self._inner_states else FileState.INDEXED
+
+    def _texts(self, pieces: Iterable[Piece], depth: int) -> Iterator[str]:
+        """A file's own text, and that of the files inside it."""
+        for piece in pieces:
+            if isinstance(piece, str):
+                yield piece
+            elif isinstance(piece, Sheet):
+                yield from (layout.for_showing if self._laid_out else layout.for_searching)(piece)
+            else:
+                try:
+                    yield from self._inner_texts(piece, depth + 1)
+                except Exception as error:  # noqa: BLE001 - a bad inner file spoils only itself
+                    self._inner_states.add(_state_after(error))
+
+    def _inner_texts(self, inner: InnerFile | InnerMessage, depth: int) -> Iterator[str]:
+        if isinstance(inner, InnerMessage):
+            self._allowance.take_file(size=0, depth=depth)
+            yield from self._texts(inner.pieces, depth)
+            return
+        chunks = iter(inner.chunks())
+        start = next(chunks, b"")
+        if not is_supported(inner.name, start):
+            raise Refused(FileState.UNSUPPORTED)
+        self._allowance.take_file(inner.size, depth)
+        with _as_file(chain([start], chunks)) as file:
+            found = dispatch.read(inner.name, file, inner.charset, self._allowance, self._laid_out)
+            yield from self._texts(found, depth)
 
 
-def _inner_text(
-    file: InnerFile | InnerMessage, allowance: Allowance, laid_out: bool, depth: int
-) -> Iterator[str]:
-    if isinstance(file, InnerMessage):
-        allowance.take_file(size=0, depth=depth)
-        yield from _all_text(file.pieces, allowance, laid_out, depth)
-        return
-    chunks = iter(file.chunks())
-    start = next(chunks, b"")
-    if not is_supported(file.name, start):
-        return
-    allowance.take_file(file.size, depth)
-    with TemporaryFile() as copy:
-        copy.write(start)
-        copy.writelines(chunks)
-        copy.seek(0)
-        found = dispatch.read(file.name, copy, allowance, laid_out)
-        yield from _all_text(found, allowance, laid_out, depth)
+@contextmanager
+def _as_file(chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
+    with TemporaryFile() as file:  # It has no name, and goes with the process.
+        file.writelines(chunks)
+        file.seek(0)
+        yield file
 
 
 def _state_after(error: Exception) -> FileState:

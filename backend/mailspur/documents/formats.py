@@ -43,23 +43,29 @@ class Reader(Enum):
     MESSAGE = auto()
     INVITATION = auto()
     ARCHIVE = auto()
+    SIGNED = auto()
     HTML = auto()
+    XML = auto()
     PLAIN_TEXT = auto()
 
 
 # Raise a reader's number when it finds more than before, and its files are read again in the
 # background. A reader that is not listed is at 1, so a new one starts at 2.
 READER_VERSIONS: dict[Reader, int] = {
-    Reader.PDF: 2,
-    Reader.ZIPPED_XML: 2,
-    Reader.OLD_EXCEL: 2,
-    Reader.OLD_WORD: 2,
-    Reader.OLD_POWERPOINT: 2,
-    Reader.RICH_TEXT: 2,
-    Reader.OUTLOOK_MESSAGE: 2,
-    Reader.MESSAGE: 2,
-    Reader.INVITATION: 2,
-    Reader.ARCHIVE: 2,
+    Reader.PDF: 3,
+    Reader.ZIPPED_XML: 3,
+    Reader.OLD_EXCEL: 3,
+    Reader.OLD_WORD: 3,
+    Reader.OLD_POWERPOINT: 3,
+    Reader.RICH_TEXT: 3,
+    Reader.OUTLOOK_MESSAGE: 3,
+    Reader.MESSAGE: 3,
+    Reader.INVITATION: 3,
+    Reader.ARCHIVE: 3,
+    Reader.SIGNED: 2,
+    Reader.HTML: 2,
+    Reader.XML: 2,
+    Reader.PLAIN_TEXT: 2,
 }
 
 
@@ -108,7 +114,9 @@ FORMATS = (
     Format(("7z", "gz", "rar"), FileKind.ARCHIVE, None, _ARCHIVE),
     Format(("eml",), FileKind.OTHER, Reader.MESSAGE, _DATA),
     Format(("msg",), FileKind.OTHER, Reader.OUTLOOK_MESSAGE, _DATA),
-    Format(("txt", "md", "log", "xml", "json"), FileKind.TEXT, Reader.PLAIN_TEXT, _TEXT),
+    Format(("p7m",), FileKind.OTHER, Reader.SIGNED, _DATA),
+    Format(("txt", "md", "log", "json", "qif"), FileKind.TEXT, Reader.PLAIN_TEXT, _TEXT),
+    Format(("xml", "ofx", "qfx"), FileKind.TEXT, Reader.XML, _TEXT),
     Format(("ics",), FileKind.TEXT, Reader.INVITATION, _TEXT),
     Format(("vcf",), FileKind.TEXT, Reader.PLAIN_TEXT, _TEXT),
     Format(("html", "htm"), FileKind.TEXT, Reader.HTML, _TEXT),

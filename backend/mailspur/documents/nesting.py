@@ -1,4 +1,4 @@
-"""Files inside files, and the limits that hold for all of one attachment's together."""
+"""What readers find, files inside files included, and the limits on one attachment's together."""
 
 from __future__ import annotations
 
@@ -10,12 +10,15 @@ from mailspur.documents import limits
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
 
+_SMALL_FILE = 100_000  # Bytes.
+
 
 @dataclass(frozen=True)
 class InnerFile:
     name: str
     size: int
     chunks: Callable[[], Iterable[bytes]]
+    charset: str | None = None
 
     @classmethod
     def of_bytes(cls, name: str, data: bytes) -> InnerFile:
@@ -29,7 +32,18 @@ class InnerMessage:
     pieces: Iterable[Piece]
 
 
-Piece = Union[str, InnerFile, InnerMessage]  # What a reader finds.
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    rows: Iterable[Iterable[str]]
+
+
+Piece = Union[str, Sheet, InnerFile, InnerMessage]
+
+
+def large_last(size: int) -> int:
+    """A sort key for inner files, so that a limit cuts a large one and not its neighbours."""
+    return max(size, _SMALL_FILE)
 
 
 class Allowance:
@@ -38,7 +52,6 @@ class Allowance:
     def __init__(self) -> None:
         self._files = limits.MAX_INNER_FILES
         self._bytes = limits.MAX_UNPACKED_BYTES
-        self.is_exceeded = False  # Some inner file was left out or cut short.
 
     def take_file(self, size: int, depth: int) -> None:
         if depth > limits.MAX_DEPTH or size > limits.MAX_BYTES or not self._files:

@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, iterparse
 from zipfile import ZipFile
 
 from mailspur.documents import layout, office
+from mailspur.documents.nesting import Sheet
 
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -24,7 +25,7 @@ def is_spreadsheet(package: ZipFile) -> bool:
         return b"opendocument.spreadsheet" in media_type.read(100)
 
 
-def laid_out(package: ZipFile) -> Iterator[str]:
+def laid_out(package: ZipFile) -> Iterator[Sheet]:
     # The reader for searching is run on the file's start, only so that it refuses a file that has a
     # password or declares entities.
     next(office.text(package))
@@ -32,11 +33,11 @@ def laid_out(package: ZipFile) -> Iterator[str]:
         yield from _sheets(content)
 
 
-def _sheets(content: IO[bytes]) -> Iterator[str]:
+def _sheets(content: IO[bytes]) -> Iterator[Sheet]:
     events = iterparse(content, ("start", "end"))
     for event, element in events:
         if event == "start" and element.tag == f"{_TABLE}table":
-            yield from layout.sheet(element.get(f"{_TABLE}name", ""), _rows(element, events))
+            yield Sheet(element.get(f"{_TABLE}name", ""), _rows(element, events))
 
 
 def _rows(table: Element, events: Iterator[tuple[str, Element]]) -> Iterator[list[str]]:

@@ -8,21 +8,36 @@ from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from mailspur.documents import cells
-from mailspur.documents.limits import MAX_CHARACTERS
+from mailspur.documents import limits
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
 
+WORKBOOK = "xl/workbook.xml"
+
 _OFFICE_PARTS = re.compile(
     r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml"
-    r"|ppt/(slides|notesSlides)/\w+\.xml"
+    r"|ppt/(slides|notesSlides|comments)/\w+\.xml"
+    r"|xl/(comments/?|drawings/)\w+\.xml"
+    r"|\w+/(diagrams/data|charts/chart)\d*\.xml"
 )
-_BREAKS = {"p", "h", "br", "cr", "tab", "s", "line-break", "noBreakHyphen", "note-citation"}
+_BREAKS = {
+    "p",
+    "h",
+    "br",
+    "cr",
+    "tab",
+    "s",
+    "line-break",
+    "noBreakHyphen",
+    "note-citation",
+    "comment",
+}
 _CHUNK = 65_536
 _LONGEST_TAG = 10_000_000  # Expat scans an unfinished tag again with every chunk.
 
 
 def text(package: ZipFile) -> Iterator[str]:
+    """Of an Excel workbook, only what is not in cells: comments, text boxes and diagrams."""
     names = package.namelist()
     parts: list[str]
     if "content.xml" in names:
@@ -33,11 +48,16 @@ def text(package: ZipFile) -> Iterator[str]:
     else:
         parts = [name for name in names if _OFFICE_PARTS.fullmatch(name)]
         text_elements = {"t"}
-    if not parts:
+    if not parts and WORKBOOK not in names:
         raise Refused(FileState.ENCRYPTED if "encrypted-package" in names else FileState.DAMAGED)
     for name in parts:
         with package.open(name) as part:
             yield from _Reader(text_elements).read(part)
+
+
+def _cell_value(attributes: dict[str, str]) -> str:
+    """What an OpenDocument cell stores, beside the text that its author saw."""
+    return attributes.get("office:date-value", "")[:10] or attributes.get("office:value", "")
 
 
 class _Reader:
@@ -47,6 +67,7 @@ class _Reader:
         self._text_elements = text_elements
         self._depth = 0
         self._pieces: list[str] = []
+        self._cell_value = ""  # Of the open cell, unless its text turns out to be the same.
 
     def read(self, part: IO[bytes]) -> Iterator[str]:
         parser = expat.ParserCreate()
@@ -54,18 +75,23 @@ class _Reader:
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._characters
         parser.EntityDeclHandler = self._entity
-        unfinished = ""
+        unfinished: list[str] = []  # The last line, whose last word may go on.
+        length = 0
         while chunk := part.read(_CHUNK):
             parser.Parse(chunk)
-            lines, _, unfinished = (unfinished + "".join(self._pieces)).rpartition("\n")
+            lines, line_break, rest = "".join(self._pieces).rpartition("\n")
             self._pieces.clear()
-            yield lines
+            if line_break:
+                yield "".join([*unfinished, lines])
+                unfinished, length = [], 0
+            unfinished.append(rest)
+            length += len(rest)
             unparsed_bytes = part.tell() - parser.CurrentByteIndex
-            if len(unfinished) > MAX_CHARACTERS or unparsed_bytes > _LONGEST_TAG:
-                yield unfinished
+            if length > limits.MAX_CHARACTERS or unparsed_bytes > _LONGEST_TAG:
+                yield "".join(unfinished)
                 raise Refused(FileState.TOO_LARGE)
         parser.Parse(b"", True)
-        yield unfinished + "".join(self._pieces)
+        yield "".join(unfinished + self._pieces)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         name = name.rpartition(":")[2]
@@ -73,22 +99,23 @@ class _Reader:
             self._depth += 1
         if name in _BREAKS:
             self._pieces.append("\n")
-        # A cell holds its text as its author saw it, and its value for other ways of writing it.
-        if value := attributes.get("office:value"):
-            self._pieces.append(f"\n{cells.searchable(float(value), '0.00')}\n")
-        if day := re.match(r"(\d{4})-(\d\d)-(\d\d)", attributes.get("office:date-value", "")):
-            self._pieces.append(f"\n{day[0]} {day[3]}/{day[2]}/{day[1]}\n")
+        if name == "table-cell":
+            self._cell_value = _cell_value(attributes)
 
     def _end(self, name: str) -> None:
         name = name.rpartition(":")[2]
         if name in self._text_elements:
             self._depth -= 1
+        if name == "table-cell":
+            self._pieces.append(f"\n{self._cell_value}\n")
         if name in _BREAKS:
             self._pieces.append("\n")
 
     def _characters(self, text: str) -> None:
         if self._depth:
             self._pieces.append(text)
+            if text == self._cell_value:
+                self._cell_value = ""
 
     def _entity(self, *_: object) -> None:
         raise Refused(FileState.DAMAGED)  # No office program declares entities; a bomb does.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import IO, TYPE_CHECKING
 
-from mailspur.documents import rtf
-from mailspur.documents.nesting import InnerFile, InnerMessage, Piece
+from mailspur.documents.nesting import InnerFile, InnerMessage, Piece, large_last
+from mailspur.text import rtf
 from mailspur.text.headers import decode_words
 from mailspur.text.markup import visible_text
 
@@ -39,7 +39,7 @@ def _message(storage: Storage) -> Iterator[Piece]:
     for recipient in message.recipients:
         yield f"{recipient.name} {recipient.email_address}"
     yield from _body(message)
-    for folder in storage.iter_attachment_storages():
+    for folder in sorted(storage.iter_attachment_storages(), key=_large_last):
         attachment = Attachment(folder)
         name = attachment.file_name or attachment.properties.str_prop_value(_SHORT_FILE_NAME) or ""
         yield name
@@ -50,6 +50,10 @@ def _message(storage: Storage) -> Iterator[Piece]:
                 yield InnerMessage(_message(_as_whole_file(enclosed)))
 
 
+def _large_last(folder: Storage) -> int:
+    return large_last(sum(len(stream.bytes_) for stream in folder.streams))
+
+
 def _body(message: Message) -> Iterator[str]:
     if (plain := message.body) and plain.strip():
         yield plain
@@ -58,7 +62,7 @@ def _body(message: Message) -> Iterator[str]:
     elif compressed := message.properties.binary_prop_value(_COMPRESSED_RTF_BODY):
         from compressed_rtf import decompress
 
-        yield from rtf.text(decompress(compressed))
+        yield rtf.text(rtf.without_pictures(decompress(compressed)))
 
 
 def _as_whole_file(enclosed: Storage) -> Storage:

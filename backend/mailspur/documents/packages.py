@@ -8,10 +8,11 @@ from tempfile import TemporaryFile
 from typing import IO
 from zipfile import ZipFile
 
-from mailspur.documents import archives, ods, office, sheets
+from mailspur.documents import archives, cells, ods, office, sheets
+from mailspur.documents.nesting import Piece
+from mailspur.documents.office import WORKBOOK
 
-_WORKBOOK = "xl/workbook.xml"
-_MAIN_PARTS = {_WORKBOOK, "word/document.xml", "ppt/presentation.xml"}
+_MAIN_PARTS = {WORKBOOK, "word/document.xml", "ppt/presentation.xml"}
 _OPEN_DOCUMENT_PARTS = {"content.xml", "META-INF/manifest.xml"}
 # Strict Open XML is the usual kind under other namespaces.
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
@@ -23,7 +24,7 @@ def is_package(archive: ZipFile) -> bool:
     return bool(names & _MAIN_PARTS) or names >= _OPEN_DOCUMENT_PARTS
 
 
-def text(package: ZipFile, file: IO[bytes], laid_out: bool) -> Iterator[str]:
+def text(package: ZipFile, file: IO[bytes], laid_out: bool) -> Iterator[Piece]:
     """`package` is `file`, opened."""
     if not _is_unusual(package):
         yield from _usual_text(package, file, laid_out)
@@ -34,21 +35,22 @@ def text(package: ZipFile, file: IO[bytes], laid_out: bool) -> Iterator[str]:
             yield from _usual_text(usual, copy, laid_out)
 
 
-def _usual_text(package: ZipFile, file: IO[bytes], laid_out: bool) -> Iterator[str]:
-    if _WORKBOOK in package.namelist():
-        return sheets.xlsx_laid_out(file) if laid_out else sheets.xlsx(file)
+def _usual_text(package: ZipFile, file: IO[bytes], laid_out: bool) -> Iterator[Piece]:
+    if WORKBOOK in package.namelist():
+        yield from sheets.xlsx(file, cells.as_seen if laid_out else cells.searchable)
     if laid_out and ods.is_spreadsheet(package):
-        return ods.laid_out(package)
-    return office.text(package)
+        yield from ods.laid_out(package)
+    else:
+        yield from office.text(package)
 
 
 def _is_unusual(package: ZipFile) -> bool:
     names = package.namelist()
     if any("\\" in name for name in names):  # As some Windows libraries write them.
         return True
-    if _WORKBOOK not in names:
+    if WORKBOOK not in names:
         return False  # Only the reader of workbooks looks at namespaces.
-    start = next(archives.chunks(package, package.getinfo(_WORKBOOK)))
+    start = next(archives.chunks(package, package.getinfo(WORKBOOK)))
     return bool(_STRICT_NAMESPACE.search(start))
 
 

@@ -7,29 +7,38 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from math import dist, hypot
-from typing import IO, BinaryIO, cast
+from typing import IO, BinaryIO, NamedTuple, cast
+from unicodedata import normalize
 
 from playa.content import GlyphObject, TextObject
+from playa.data_structures import NameTree
 from playa.document import Document
 from playa.exceptions import PDFEncryptionError
 from playa.font import Type3Font
-from playa.page import Annotation
-from playa.pdftypes import PDFObject, resolve1
+from playa.page import Annotation, Page
+from playa.pdftypes import ContentStream, PDFObject, dict_value, resolve1
 from playa.utils import decode_text
 
 from mailspur.documents import limits
+from mailspur.documents.formats import is_supported
+from mailspur.documents.nesting import InnerFile, Piece
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
 
 # Distances between one glyph and the next, as fractions of the font's size.
 _WORD_GAP = 0.12  # Kerning stays below this, and the tightest justified space above.
 _OVERLAP = 0.5  # A longer step backwards starts another piece of text.
+_COLUMN_GAP = 0.8  # Wider than a space, even in a typewriter's font.
 _RISE = 0.2
 _LINE_GAP = 0.5
 _WIDEST_LETTER_SPACING = 0.5
 _SAME_PLACE = 0.2  # As a fraction of the glyph's width.
 
+_WORD = re.compile(r"[^\W_]")
+# Each accent as a glyph of its own, with the form of it that combines with a letter.
+_ACCENTS = dict(zip("`´ˆ^˜~¨˚ˇ¸", "\u0300\u0301\u0302\u0302\u0303\u0303\u0308\u030a\u030c\u0327"))
 _WINDOWS_SOFT_HYPHEN = 0xAD
 # The bitmap fonts of TeX do not say what their glyphs stand for, but keep these at fixed codes.
 _TEX_LIGATURES = {27: "ff", 28: "fi", 29: "fl", 30: "ffi", 31: "ffl"}
@@ -43,35 +52,99 @@ _RIGHT_TO_LEFT_LETTER = r"[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]
 _RIGHT_TO_LEFT = re.compile(rf"{_RIGHT_TO_LEFT_LETTER}(?: *{_RIGHT_TO_LEFT_LETTER})+")
 
 
-def text(file: IO[bytes]) -> Iterator[str]:
+class _Drawn(NamedTuple):
+    glyph: GlyphObject
+    letters: str
+    word_gap: float  # The least gap before it that is a space.
+
+
+def contents(file: IO[bytes]) -> Iterator[Piece]:
     try:
         document = Document(cast(BinaryIO, file))
     except PDFEncryptionError:  # AES needs a compiled library, even with no password.
         raise Refused(FileState.ENCRYPTED) from None
     if not document.pages:
         raise Refused(FileState.DAMAGED)
-    for number, page in enumerate(document.pages):
-        if number == limits.MAX_PAGES:
-            raise Refused(FileState.TOO_LARGE)
-        drawn = "".join(_spaced(page.texts))
-        drawn = _FOOTNOTE_MARK.sub(" ", drawn).replace(_RAISED, "")
-        yield _rejoined(_in_reading_order(drawn))
-        for annotation in page.annotations:
-            yield from _written_in(annotation)
+    has_text = has_scanned_page = False
+    for page in islice(document.pages, limits.MAX_PAGES):
+        texts = [_drawn_on(page), *chain.from_iterable(map(_written_in, page.annotations))]
+        yield from texts
+        if any(map(_WORD.search, texts)):
+            has_text = True
+        elif not has_scanned_page:
+            has_scanned_page = next(page.images, None) is not None
+    if len(document.pages) > limits.MAX_PAGES:
+        raise Refused(FileState.TOO_LARGE)
+    enclosed = list(_enclosed_files(document))
+    if not has_text and (has_scanned_page or not enclosed):
+        raise Refused(FileState.NO_TEXT)  # Which has macOS read it as a scan.
+    yield from enclosed
+    if has_scanned_page:
+        raise Refused(FileState.PARTLY_READ)
+
+
+def _enclosed_files(document: Document) -> Iterator[InnerFile]:
+    """Those of a portfolio, or the XML of a Factur-X invoice. Not a printer's settings."""
+    names = resolve1(document.catalog.get("Names"))
+    if not isinstance(names, dict) or "EmbeddedFiles" not in names:
+        return
+    for key, reference in NameTree(names["EmbeddedFiles"]):
+        entry = dict_value(reference)
+        name = next(_strings(entry.get("UF") or entry.get("F") or key), "")
+        stream = resolve1(dict_value(entry.get("EF", {})).get("F"))
+        if isinstance(stream, ContentStream) and is_supported(name, stream.buffer):
+            yield InnerFile.of_bytes(name, stream.buffer)
+
+
+def _drawn_on(page: Page) -> str:
+    drawn = _FOOTNOTE_MARK.sub(" ", "".join(_spaced(page.texts))).replace(_RAISED, "")
+    return _rejoined(_in_reading_order(drawn))
 
 
 def _spaced(runs: Iterable[TextObject]) -> Iterator[str]:
     previous = None
+    for drawn in _with_accents_on_letters(_glyphs(runs)):
+        if previous is not None:
+            if _is_overprinted(previous, drawn.glyph):
+                continue
+            yield _separator(previous, drawn.glyph, drawn.word_gap)
+        yield drawn.letters
+        previous = drawn.glyph
+
+
+def _glyphs(runs: Iterable[TextObject]) -> Iterator[_Drawn]:
     for run in runs:
         glyphs = list(run)
         word_gap = _WORD_GAP + _letter_spacing(glyphs)
         for glyph in glyphs:
-            if previous is not None:
-                if _is_overprinted(previous, glyph):
-                    continue
-                yield _separator(previous, glyph, word_gap)
-            yield _letters(glyph)
-            previous = glyph
+            yield _Drawn(glyph, _letters(glyph), word_gap)
+
+
+def _with_accents_on_letters(glyphs: Iterator[_Drawn]) -> Iterator[_Drawn]:
+    """TeX and some printer drivers draw an accent by itself, before or after its letter."""
+    held = next(glyphs, None)
+    if held is None:
+        return
+    for drawn in glyphs:
+        accent, letter = (held, drawn) if held.letters in _ACCENTS else (drawn, held)
+        if (
+            accent.letters in _ACCENTS
+            and letter.letters.isalpha()
+            and _is_on(accent.glyph, letter.glyph)
+        ):
+            accented = letter.letters.replace("ı", "i") + _ACCENTS[accent.letters]
+            held = letter._replace(letters=normalize("NFC", accented))
+        else:
+            yield held
+            held = drawn
+    yield held
+
+
+def _is_on(accent: GlyphObject, letter: GlyphObject) -> bool:
+    """Whether the middle of the accent is within the letter's width, and on its line."""
+    forward, sideways = _step(letter, accent)
+    middle = forward + accent.font.hdisp(accent.cid) / 2
+    return 0 < middle < letter.font.hdisp(letter.cid) and abs(sideways) < _LINE_GAP
 
 
 def _letters(glyph: GlyphObject) -> str:
@@ -102,18 +175,25 @@ def _is_overprinted(previous: GlyphObject, glyph: GlyphObject) -> bool:
     return dist(previous.origin, glyph.origin) < hypot(*previous.displacement) * _SAME_PLACE
 
 
-def _separator(previous: GlyphObject, glyph: GlyphObject, word_gap: float) -> str:
-    """Measured along the line of writing, since pages and stamps are often turned."""
-    along_x, along_y, _, _, x, y = previous.matrix
+def _step(start: GlyphObject, end: GlyphObject) -> tuple[float, float]:
+    """Along the line of writing and across it, since pages and stamps are often turned."""
+    along_x, along_y, _, _, x, y = start.matrix
     size = hypot(along_x, along_y)
     if not size:
-        return ""
-    step_x, step_y = glyph.origin[0] - x, glyph.origin[1] - y
+        return start.font.hdisp(start.cid), 0
+    step_x, step_y = end.origin[0] - x, end.origin[1] - y
     forward = (step_x * along_x + step_y * along_y) / size**2
     sideways = (step_y * along_x - step_x * along_y) / size**2
+    return forward, sideways
+
+
+def _separator(previous: GlyphObject, glyph: GlyphObject, word_gap: float) -> str:
+    forward, sideways = _step(previous, glyph)
     gap = forward - previous.font.hdisp(previous.cid)
     if abs(sideways) > _LINE_GAP:
         return "\n"
+    if abs(gap) > _COLUMN_GAP:
+        return "\t"  # A space would make one number of a quantity and its price.
     if gap > word_gap or gap < -_OVERLAP:
         return " "
     if abs(sideways) > _RISE and previous.size != glyph.size:

@@ -17,9 +17,10 @@ class Readers:
         self._pool = Pool(
             function,
             processes,
-            seconds=limits.MAX_SECONDS,
+            # Reading stops by itself at the limit and keeps its text, unless one step overruns.
+            seconds=limits.MAX_SECONDS * 1.5,
             memory=limits.MAX_MEMORY,
-            low_priority=True,
+            low_priority=folded,  # Someone is waiting for a file that is to be shown.
         )
 
     def read(

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 from typing import IO, TYPE_CHECKING, Any
 
-from mailspur.documents import cells, layout
+from mailspur.documents.cells import CellWriter
+from mailspur.documents.nesting import Sheet
 from mailspur.documents.outcome import Refused
 from mailspur.model import FileState
 
@@ -18,52 +19,24 @@ if TYPE_CHECKING:
 _DAYS_TO_YEAR_9999 = 2_900_000
 
 
-def xlsx(file: IO[bytes]) -> Iterator[str]:
-    for sheet in _xlsx_sheets(file):
-        yield sheet.title
-        for row in sheet.iter_rows():
-            yield from (
-                cells.searchable(cell.value, cell.number_format)
-                for cell in row
-                if cell.value is not None
-            )
-
-
-def xlsx_laid_out(file: IO[bytes]) -> Iterator[str]:
-    for sheet in _xlsx_sheets(file):
-        yield from layout.sheet(sheet.title, (map(_xlsx_cell, row) for row in sheet.iter_rows()))
-
-
-def _xlsx_sheets(file: IO[bytes]) -> Iterator[Any]:
+def xlsx(file: IO[bytes], write: CellWriter) -> Iterator[Sheet]:
     from openpyxl import load_workbook
 
     for sheet in load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
         sheet.reset_dimensions()  # Exports often declare a wrong size.
-        yield sheet
+        rows = ([_xlsx_cell(cell, write) for cell in row] for row in sheet.iter_rows())
+        yield Sheet(sheet.title, rows)
 
 
-def _xlsx_cell(cell: Any) -> str:
-    return "" if cell.value is None else cells.as_seen(cell.value, cell.number_format)
+def _xlsx_cell(cell: Any, write: CellWriter) -> str:
+    return "" if cell.value is None else write(cell.value, cell.number_format)
 
 
-def xls(data: bytes) -> Iterator[str]:
-    import xlrd
-
+def xls(data: bytes, write: CellWriter) -> Iterator[Sheet]:
     book = _xls_book(data)
     for sheet in book.sheets():
-        yield sheet.name
-        for cell in (cell for row in sheet.get_rows() for cell in row):
-            if cell.ctype == xlrd.XL_CELL_TEXT:
-                yield str(cell.value)
-            elif cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
-                yield cells.searchable(_xls_value(book, cell), _xls_style(book, cell))
-
-
-def xls_laid_out(data: bytes) -> Iterator[str]:
-    book = _xls_book(data)
-    for sheet in book.sheets():
-        rows = ([_xls_cell(book, cell) for cell in row] for row in sheet.get_rows())
-        yield from layout.sheet(sheet.name, rows)
+        rows = ([_xls_cell(book, cell, write) for cell in row] for row in sheet.get_rows())
+        yield Sheet(sheet.name, rows)
 
 
 def _xls_book(data: bytes) -> Book:
@@ -78,19 +51,19 @@ def _xls_book(data: bytes) -> Book:
         raise Refused(state) from None
 
 
-def _xls_cell(book: Book, cell: Cell) -> str:
+def _xls_cell(book: Book, cell: Cell, write: CellWriter) -> str:
     import xlrd
 
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
-        return cells.as_seen(bool(cell.value), "General")
+        return write(bool(cell.value), "General")
     if cell.ctype == xlrd.XL_CELL_ERROR:
         return str(xlrd.error_text_from_code.get(int(cell.value), "#N/A"))
     if cell.ctype not in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
         return str(cell.value)
     style = _xls_style(book, cell)
     if style.lower().startswith("[h") and abs(float(cell.value)) < _DAYS_TO_YEAR_9999:
-        return cells.as_seen(timedelta(days=float(cell.value)), style)
-    return cells.as_seen(_xls_value(book, cell), style)
+        return write(timedelta(days=float(cell.value)), style)
+    return write(_xls_value(book, cell), style)
 
 
 def _xls_value(book: Book, cell: Cell) -> object:

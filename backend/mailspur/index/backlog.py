@@ -28,10 +28,6 @@ def waiting_attachments(index: Index) -> int:
     return int(count)
 
 
-def has_waiting_attachments(index: Index) -> bool:
-    return bool(index.rows(f"SELECT 1 FROM attachments WHERE {_IS_WAITING} LIMIT 1"))
-
-
 def waiting_attachments_now() -> int:
     with Index() as index:
         return waiting_attachments(index)

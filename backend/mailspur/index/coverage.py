@@ -8,6 +8,17 @@ from dataclasses import dataclass
 from mailspur.index.reader import Index
 from mailspur.model import BodyState, FileState
 
+WHY_UNREAD = {
+    FileState.WAITING: "waiting to be read",
+    FileState.NOT_DOWNLOADED: "not downloaded by Mail",
+    FileState.PARTLY_READ: "holding a file or a scan that was not read",
+    FileState.TOO_LARGE: "too large",
+    FileState.NO_TEXT: "with no text",
+    FileState.ENCRYPTED: "protected by a password",
+    FileState.DAMAGED: "damaged",
+    FileState.UNSUPPORTED: "of a type that is not read",
+}
+
 
 @dataclass(frozen=True)
 class AccountCoverage:
@@ -40,6 +51,15 @@ def by_account(index: Index) -> list[AccountCoverage]:
 def attachment_states(index: Index) -> dict[FileState, int]:
     counts = index.rows("SELECT state, count(*) FROM attachments GROUP BY 1")
     return {FileState(state): count for state, count in counts}
+
+
+def unread_attachments(index: Index) -> dict[FileState, int]:
+    """Those that were not read whole, by reason."""
+    # Spelled out and not bound, so that SQLite can tell that a partial index applies.
+    query = (
+        f"SELECT state, count(*) FROM attachments WHERE state <> '{FileState.INDEXED}' GROUP BY 1"
+    )
+    return {FileState(state): count for state, count in index.rows(query)}
 
 
 def attachment_count(index: Index) -> int:

@@ -15,30 +15,32 @@ class FileKey:
 
     digest: bytes
     extension: str
+    charset: str
 
 
 class TextSpool:
     def __init__(self) -> None:
         # A database with no name ends with the process, and uses the disk rather than much memory.
         self._db = sqlite3.connect("", isolation_level=None)
-        self._db.execute(
-            "CREATE TABLE texts (digest, extension, state, text, PRIMARY KEY (digest, extension))"
-        )
+        self._db.execute("CREATE TABLE texts (key PRIMARY KEY, state, length, text)")
 
     def close(self) -> None:
         self._db.close()
 
     def add(self, key: FileKey) -> bool:
         """Returns whether the file is new. It counts as unsupported until it is given a text."""
-        query = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?, '')"
-        added = self._db.execute(query, (key.digest, key.extension, FileState.UNSUPPORTED))
-        return added.rowcount > 0
+        query = "INSERT OR IGNORE INTO texts VALUES (?, ?, 0, '')"
+        return self._db.execute(query, (repr(key), FileState.UNSUPPORTED)).rowcount > 0
 
     def set_text(self, key: FileKey, state: FileState, text: str) -> None:
-        query = "UPDATE texts SET state = ?, text = ? WHERE digest = ? AND extension = ?"
-        self._db.execute(query, (state, text, key.digest, key.extension))
+        query = "UPDATE texts SET state = ?, length = ?, text = ? WHERE key = ?"
+        self._db.execute(query, (state, len(text), text, repr(key)))
+
+    def length(self, key: FileKey) -> int:
+        query = "SELECT length FROM texts WHERE key = ?"
+        return int(self._db.execute(query, (repr(key),)).fetchone()[0])
 
     def get(self, key: FileKey) -> AttachmentText:
-        query = "SELECT state, text FROM texts WHERE digest = ? AND extension = ?"
-        state, text = self._db.execute(query, (key.digest, key.extension)).fetchone()
+        query = "SELECT state, text FROM texts WHERE key = ?"
+        state, text = self._db.execute(query, (repr(key),)).fetchone()
         return AttachmentText(FileState(state), text, key.digest)

@@ -34,7 +34,8 @@ def remove_leftovers() -> None:
         return
     with disk.lock(_LOCK, wait=False) as nobody_is_reading:
         if nobody_is_reading:
-            shutil.rmtree(_folder())
+            for scratch in _folder().glob("tmp????????"):  # As `TemporaryDirectory` names them.
+                shutil.rmtree(scratch)
 
 
 def _folder() -> Path:

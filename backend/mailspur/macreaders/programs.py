@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import os
 import shutil
+import signal
 import subprocess
 
 from mailspur.system.programs import run_program
@@ -11,10 +13,19 @@ from mailspur.text.display import one_line
 
 _SECONDS_FOR_A_QUESTION = 10
 _LONGEST_CAUSE = 200
+_TASKPOLICY = "/usr/sbin/taskpolicy"
+_LIMITED = 'ulimit -c 0; ulimit -S -t "$1"; shift; exec "$@"'
+# A program that waits for one of macOS's services uses no processor time, so the clock must end it
+# too, after this many times as long. That clock stands still while the Mac sleeps.
+_PATIENCE = 5
 
 
 class ReaderFailed(Exception):
     """A program gave no answer, which says nothing about the file that it was given."""
+
+
+class ReaderSilent(ReaderFailed):
+    """It may only have been kept waiting by a busy Mac."""
 
 
 def is_available() -> bool:
@@ -39,15 +50,28 @@ def is_on_battery() -> bool:
 
 
 def run(
-    program: str, *arguments: str, seconds: float = _SECONDS_FOR_A_QUESTION
+    program: str,
+    *arguments: str,
+    seconds: float = _SECONDS_FOR_A_QUESTION,
+    in_background: bool = False,
 ) -> subprocess.CompletedProcess[str]:
-    """At the lowest priority. The program is killed once `seconds` have passed."""
+    """At the lowest priority, for `seconds` of processor time.
+
+    `in_background` also keeps it to the efficiency cores, on a Mac that has them.
+    """
+    command = ["nice", "-n", "19", program, *arguments]
+    if in_background and os.access(_TASKPOLICY, os.X_OK):
+        command = [_TASKPOLICY, "-b", *command]
+    limited = ["/bin/sh", "-c", _LIMITED, "sh", str(math.ceil(seconds)), *command]
+    patience = seconds * _PATIENCE
     try:
-        done = run_program(["nice", "-n", "19", program, *arguments], seconds=seconds)
+        done = run_program(limited, seconds=patience)
     except subprocess.TimeoutExpired:
-        raise ReaderFailed(f"{program} did not answer in {seconds:g} seconds") from None
+        raise ReaderSilent(f"{program} did not answer in {patience:g} seconds") from None
     except OSError as error:
         raise ReaderFailed(f"{program} could not be started: {error.strerror}") from None
+    if done.returncode == -signal.SIGXCPU:
+        raise ReaderFailed(f"{program} used more than {seconds:g} seconds of processor time")
     if done.returncode:
         cause = one_line(done.stderr)[-_LONGEST_CAUSE:] or f"status {done.returncode}"
         raise ReaderFailed(f"{program} failed: {cause}")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from mailspur import settings
 from mailspur.macreaders import programs
-from mailspur.macreaders.programs import ReaderFailed
+from mailspur.macreaders.programs import ReaderFailed, ReaderSilent
 from mailspur.macreaders.readers import MacReader
 from mailspur.system import disk, log
 
@@ -36,7 +36,10 @@ def objection_to(reader: MacReader, *, retry: bool = False) -> str:
     is_current = known and (known.macos_build, known.reader_version) == (build, reader.version)
     if known and is_current and not (retry and known.objection):
         return known.objection
-    proof = _Proof(build, reader.version, _try_samples(reader))
+    try:
+        proof = _Proof(build, reader.version, _try_samples(reader))
+    except ReaderSilent as silence:  # No verdict, so the next sync tries again.
+        return str(silence)
     if proof.objection:
         log.write(f"{reader.name} is left off: {proof.objection}.")
     disk.replace(_file(reader), json.dumps(asdict(proof)).encode())
@@ -51,6 +54,8 @@ def _try_samples(reader: MacReader) -> str:
             text = reader.read(sample, [(SAMPLES / sample).read_bytes()]).text.lower()
             if not all(word in text for word in SAMPLE_WORDS):
                 return f"it misread the sample {sample}"
+    except ReaderSilent:
+        raise
     except ReaderFailed as failure:
         return str(failure)
     return ""

@@ -40,7 +40,7 @@ class MacReader:
 PDFKIT = MacReader(
     name="PDFKit",
     purpose="encrypted PDFs",
-    version=1,
+    version=2,
     takes={FileState.ENCRYPTED: ("pdf",)},
     read_path=frameworks.read_pdf,
     samples=("encrypted.pdf",),
@@ -50,7 +50,7 @@ PDFKIT = MacReader(
 SPOTLIGHT = MacReader(
     name="mdimport",
     purpose="Pages, Numbers and Keynote",
-    version=1,
+    version=2,
     takes={FileState.UNSUPPORTED: ("pages", "numbers", "key")},
     read_path=spotlight.read_iwork,
     samples=("text.rtf",),
@@ -59,7 +59,7 @@ SPOTLIGHT = MacReader(
 VISION = MacReader(
     name="Vision",
     purpose="scans and photos",
-    version=1,
+    version=2,
     takes={
         FileState.NO_TEXT: ("pdf",),
         FileState.UNSUPPORTED: tuple(formats.extensions_of(FileKind.IMAGE)),

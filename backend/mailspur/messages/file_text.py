@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing
+from contextlib import closing, suppress
 
+from mailspur.applemail.records import Attachment
+from mailspur.applemail.spans import Span
+from mailspur.applemail.transfer import Payload
 from mailspur.documents import formats, layout, limits
 from mailspur.documents.formats import FileKind
 from mailspur.documents.outcome import Extracted
 from mailspur.documents.readers import Readers
+from mailspur.errors import NoBodyError
+from mailspur.index.originals import original
+from mailspur.index.reader import Index
 from mailspur.index.records import File
 from mailspur.macreaders.reading import read_further
 from mailspur.messages import highlights, read
@@ -37,11 +43,20 @@ def text_of(id: str) -> tuple[File, Extracted]:
     extracted = Extracted(FileState.UNSUPPORTED)
     if formats.is_supported(file.name, data):
         with closing(Readers(1, folded=False)) as readers:
-            _, extracted = next(readers.read(iter([(id, (file.name, data))])))
+            _, extracted = next(readers.read(iter([(id, (file.name, _labelled(file, data)))])))
     if extracted.state is FileState.INDEXED and not extracted.text.strip():
         extracted = Extracted(FileState.NO_TEXT)
     extracted = read_further(file.name, data, extracted)
     return file, Extracted(extracted.state, display.printable(extracted.text).strip("\n "))
+
+
+def _labelled(file: File, data: bytes) -> Attachment:
+    """The bytes, with the charset that the file's message gives them."""
+    charset = None
+    with Index() as index, suppress(NoBodyError):  # They may be those of an identical file.
+        listed = original(index, file.message).attachments
+        charset = next((each.charset for each in listed if each.name == file.name), None)
+    return Attachment(file.part, file.name, len(data), Payload(Span.of_bytes(data)), charset)
 
 
 def text_or_reason(extracted: Extracted) -> str:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from mailspur.errors import Notice
-from mailspur.index import backlog, candidates, vocabulary
+from mailspur.index import candidates, coverage, vocabulary
 from mailspur.index.matching import Plan, Scope
+from mailspur.model import FileState
 from mailspur.query.parser import Parsed, Term, parse
 from mailspur.query.tree import Match
 from mailspur.search.answer import Answer, Proposal, ProposalKind
@@ -37,13 +38,22 @@ def explain_no_match(answer: Answer, parsed: Parsed, query: ResolvedQuery, plan:
         hints.append(
             f"The text of {lacking:,} of {total:,} messages is not on this Mac or is unreadable."
         )
-    if backlog.has_waiting_attachments(index):
-        hints.append("Some attachments have not been read yet.")
+    if unread := coverage.unread_attachments(index):
+        hints.append(_unread_attachments(unread))
     hints.append(f"Searched {total:,} messages for {query.explanation}.")
     message = "No match. Try fewer or other words."
     if answer.near_messages or answer.near_files:
         message = "No exact match. These come nearest."
     answer.notices.append(Notice("no_match", message, " ".join(hints)))
+
+
+def _unread_attachments(counts: dict[FileState, int]) -> str:
+    total = sum(counts.values())
+    reasons = ", ".join(
+        f"{counts[state]:,} {why}" for state, why in coverage.WHY_UNREAD.items() if state in counts
+    )
+    files = "1 attachment has" if total == 1 else f"{total:,} attachments have"
+    return f"{files} not been read in full: {reasons}."
 
 
 def _respelled(plan: Plan, parsed: Parsed) -> list[Proposal]:

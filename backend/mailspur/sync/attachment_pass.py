@@ -123,7 +123,7 @@ class _Pass:
                 message.files.append(survey.key)
                 is_new = self._spool.add(survey.key)
                 if is_new and survey.is_supported:
-                    yield survey.key, (attachment.name, attachment.chunks)
+                    yield survey.key, (attachment.name, attachment)
             characters += message.entry.text.characters
             if time.monotonic() > deadline or characters > _BATCH_CHARACTERS:
                 return
@@ -145,17 +145,24 @@ class _Pass:
             index.keep_segments_few()
 
     def _texts(self, message: _OpenedMessage) -> list[AttachmentText]:
-        """Cut to a limit for the whole message: they make one row, which is built in memory."""
+        """A message's texts make one row, which is built in memory, and so share a limit.
+
+        The shortest are served first, so that a large file costs its neighbours nothing.
+        """
+        files = message.files[: len(message.entry.attachments)]
+        texts = {
+            at: AttachmentText(file) for at, file in enumerate(files) if isinstance(file, FileState)
+        }
+        keys = {at: file for at, file in enumerate(files) if isinstance(file, FileKey)}
         room = limits.MAX_MESSAGE_CHARACTERS - message.entry.body_length
-        texts = []
-        for file, listed in zip(message.files, message.entry.attachments):
-            read = AttachmentText(file) if isinstance(file, FileState) else self._spool.get(file)
-            read = _with_mac_readings(listed.name, read)
+        for at in sorted(keys, key=lambda at: self._spool.length(keys[at])):
+            read = _with_mac_readings(message.entry.attachments[at].name, self._spool.get(keys[at]))
             if len(read.text) > room:
-                read = AttachmentText(FileState.TOO_LARGE, read.text[:room], read.digest)
+                whole_words, _, _ = read.text[:room].rpartition(" ")
+                read = AttachmentText(FileState.TOO_LARGE, whole_words, read.digest)
             room -= len(read.text)
-            texts.append(read)
-        return texts
+            texts[at] = read
+        return [texts[at] for at in range(len(files))]
 
 
 def _with_mac_readings(name: str, read: AttachmentText) -> AttachmentText:
@@ -181,5 +188,5 @@ def _survey(store: Store, attachment: Attachment) -> _Survey | FileState:
         store.require_access()
         was_rewritten = error.errno == errno.ESTALE  # By Mail, since the message was opened.
         return FileState.WAITING if was_rewritten else FileState.DAMAGED
-    key = FileKey(digest, formats.extension(attachment.name))
+    key = FileKey(digest, formats.extension(attachment.name), attachment.charset or "")
     return _Survey(key, formats.is_supported(attachment.name, first_chunk))

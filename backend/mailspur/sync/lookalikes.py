@@ -84,7 +84,9 @@ def _likeness(copy: Copy) -> _Likeness:
             return _Likeness(recipients, text)
         # All that an encrypted message holds is in parts that are not listed.
         parts = content.unlisted if content.state is BodyState.ENCRYPTED else content.attachments
-        files = digest([(part.name, blake2b(part.read()).digest()) for part in parts])
+        files = digest(
+            [(part.name, blake2b(part.read() if part.size else b"").digest()) for part in parts]
+        )
     except Exception:  # noqa: BLE001 - the cause is recorded later, when its entry is made
         return _Likeness(recipients)
     return _Likeness(recipients, text, files)

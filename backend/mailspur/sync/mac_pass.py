@@ -22,6 +22,7 @@ from mailspur.macreaders import programs, proofs
 from mailspur.macreaders.programs import ReaderFailed
 from mailspur.macreaders.readers import VISION, MacReader, takes
 from mailspur.macreaders.reading import switched_on
+from mailspur.model import FileState
 from mailspur.sync.progress import Progress
 from mailspur.sync.readings import best_reading
 from mailspur.system import disk, log
@@ -80,7 +81,9 @@ def _read(reader: MacReader, file: DueFile) -> None:
         return
     terms = terms_of(read.text, limits.MAX_CHARACTERS)
     with disk.lock("write"), open_writer() as index:
-        text = AttachmentText(read.state, terms.text, file.digest)
+        text = AttachmentText(
+            FileState.TOO_LARGE if terms.is_cut else read.state, terms.text, file.digest
+        )
         index.save_mac_reading(reader.name, reader.version, text)
 
 

@@ -36,7 +36,8 @@ class Headers:
         value = self._values.get(name.lower().encode())
         if value is None:
             return default
-        return (value.decode() if value.isascii() else decode(value)).strip()
+        value = value.strip()
+        return value.decode() if value.isascii() else decode(value)
 
 
 def parameters(value: str) -> dict[str, str]:

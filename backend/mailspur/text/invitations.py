@@ -10,8 +10,10 @@ from datetime import datetime, timedelta
 from mailspur.text.markup import visible_text
 
 _FOLD = re.compile(r"\r?\n[ \t]")
-_LINE = re.compile(r'^([A-Za-z-]+)((?:;(?:[^":\n]|"[^"\n]*"){0,2000})?):([^\r\n]*)', re.MULTILINE)
-_PARAMETER = re.compile(r';([A-Za-z-]+)=(?:"([^"]*)"|([^;]*))')
+_LINE = re.compile(
+    r'^(?:\w+\.)?([A-Za-z-]+)((?:;(?:[^":\n]|"[^"\n]*"){0,2000})?):([^\r\n]*)', re.MULTILINE
+)
+_PARAMETER = re.compile(r';(?:([A-Za-z-]+)=)?(?:"([^"]*)"|([^;]*))')
 _ESCAPE = re.compile(r"\\([nN,;\\])")
 _HTML = re.compile(r"<(?:br|p|html|a href)\b", re.IGNORECASE)
 _ENTRIES = ("VEVENT", "VTODO", "VJOURNAL")
@@ -20,7 +22,7 @@ _DAY_AND_TIME = "%Y%m%dT%H%M%S"
 
 
 @dataclass(frozen=True)
-class _Property:
+class Property:
     name: str
     parameters: dict[str, str]
     value: str
@@ -32,24 +34,25 @@ def readable(calendar_text: str, *, descriptions: bool = True) -> str:
     return "\n\n".join(filter(None, events))
 
 
-def _properties(calendar_text: str) -> Iterator[_Property]:
-    for line in _LINE.finditer(_FOLD.sub("", calendar_text)):
+def properties(text: str) -> Iterator[Property]:
+    """The lines of a calendar or of a contact card, which are written alike."""
+    for line in _LINE.finditer(_FOLD.sub("", text)):
         name, parameters, value = line.groups()
         named = {
             key.upper(): quoted or bare for key, quoted, bare in _PARAMETER.findall(parameters)
         }
-        yield _Property(name.upper(), named, _ESCAPE.sub(_unescaped, value).strip())
+        yield Property(name.upper(), named, _ESCAPE.sub(_unescaped, value).strip())
 
 
 def _unescaped(escape: re.Match[str]) -> str:
     return "\n" if escape[1] in "nN" else escape[1]
 
 
-def _events(calendar_text: str) -> Iterator[list[_Property]]:
+def _events(calendar_text: str) -> Iterator[list[Property]]:
     """Each event's own properties. Its reminders and the time zones have some of the same names."""
-    event: list[_Property] = []
+    event: list[Property] = []
     components: list[str] = []
-    for each in _properties(calendar_text):
+    for each in properties(calendar_text):
         is_in_event = bool(components) and components[-1] in _ENTRIES
         if each.name == "BEGIN":
             components.append(each.value.upper())
@@ -63,7 +66,7 @@ def _events(calendar_text: str) -> Iterator[list[_Property]]:
     yield event  # The file may have been cut short.
 
 
-def _describe(event: list[_Property], with_description: bool) -> str:
+def _describe(event: list[Property], with_description: bool) -> str:
     named = {each.name: each for each in event}
     values = {each.name: each.value for each in event}
     people = [_person(each) for each in event if each.name in ("ORGANIZER", "ATTENDEE")]
@@ -85,13 +88,13 @@ def _describe(event: list[_Property], with_description: bool) -> str:
     return "\n\n".join(filter(None, paragraphs)).strip()
 
 
-def _person(person: _Property) -> str:
+def _person(person: Property) -> str:
     address = re.sub(r"(?i)^mailto:", "", person.value)
     name = person.parameters.get("CN", address)
     return address if name == address else f"{name} <{address}>"
 
 
-def _when(start: _Property | None, end: _Property | None) -> str:
+def _when(start: Property | None, end: Property | None) -> str:
     if start is None:
         return ""
     try:
@@ -105,7 +108,7 @@ def _when(start: _Property | None, end: _Property | None) -> str:
     return f"{_day(first)} to {_day(last)}" if last > first else _day(first)
 
 
-def _hours(start: _Property, end: _Property) -> str:
+def _hours(start: Property, end: Property) -> str:
     first = datetime.strptime(start.value.removesuffix("Z"), _DAY_AND_TIME)
     last = datetime.strptime(end.value.removesuffix("Z"), _DAY_AND_TIME)
     text = f"{_day(first)}, {first:%H:%M}"
@@ -118,7 +121,7 @@ def _hours(start: _Property, end: _Property) -> str:
     return f"{text} {_zone(end)}".strip()
 
 
-def _zone(moment: _Property) -> str:
+def _zone(moment: Property) -> str:
     return "UTC" if moment.value.endswith("Z") else moment.parameters.get("TZID", "")
 
 

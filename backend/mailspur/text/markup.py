@@ -12,7 +12,7 @@ from functools import lru_cache
 from io import StringIO
 
 from mailspur.text.links import MAX_LINKS, Link
-from mailspur.text.tags import GAPS, MARKUP, HiddenElements, Style, Tag, read_tag
+from mailspur.text.tags import CELLS, GAPS, MARKUP, HiddenElements, Style, Tag, read_tag
 
 _REMEMBERED_TAGS = 1000
 _LINK = re.compile(r"""\shref\s*=\s*["']?((?:https?:|mailto:)[^"'\s]+)""", re.IGNORECASE)
@@ -96,6 +96,10 @@ def _single_spaced(line: str) -> str:
     return " ".join(filter(None, [" ".join(each.split()) for each in _WHOLE_WORDS.findall(line)]))
 
 
+def _tidy_cells(line: str) -> str:
+    return "\t".join(filter(None, map(_single_spaced, line.split("\t"))))
+
+
 class _Page:
     def __init__(self, link_targets: bool) -> None:
         self._link_targets = link_targets
@@ -111,7 +115,8 @@ class _Page:
 
     def tag(self, name: str, attributes: str) -> None:
         if name in GAPS:
-            self._add(" ")
+            # A space would make one number of `2` and `150,00`.
+            self._add("\t" if name in CELLS else " ")
             if name == "img":
                 self._picture(attributes)
         elif name == "br":
@@ -148,13 +153,15 @@ class _Page:
         if self.breaks and not source.isspace():
             self._add("\n" * self.breaks)
             self.breaks = 0
-        self._add(_unescape(source if self._preformatted else source.replace("\n", " ")))
+        if not self._preformatted:
+            source = source.replace("\n", " ").replace("\t", " ")
+        self._add(_unescape(source))
 
     def text(self) -> str:
-        """Single spaces, and no more than one blank line in a row."""
+        """Single spaces, a tab between cells, and no more than one blank line in a row."""
         text, after_blank = StringIO(), False
         self._written.seek(0)
-        for line in map(_single_spaced, self._written):
+        for line in map(_tidy_cells, self._written):
             if line or not after_blank:
                 text.write(f"{line}\n")
             after_blank = not line

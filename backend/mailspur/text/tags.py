@@ -39,7 +39,8 @@ _BREAKS = {
     for name in names.split()
     for tag in (name, f"/{name}")
 }
-GAPS = {"td", "th", "/td", "/th", "img", "button", "/button", "input", "select", "textarea"}
+CELLS = {"td", "th", "/td", "/th"}
+GAPS = {*CELLS, "img", "button", "/button", "input", "select", "textarea"}
 _OTHER_EFFECTS = {"br", "ul", "ol", "/ul", "/ol", "li", "pre", "/pre", "a", "/a", *GAPS}
 
 

@@ -1,5 +1,6 @@
 // The text that Vision sees in an image, or in the pages of a PDF.
-// Arguments: the file's path, the most pages to read, "pdf" or "image", "accurate" or "fast".
+// Arguments: the file's path, the most pages to read, "pdf" or "image", "accurate" or "fast", and
+// the first page to read, counted from 0.
 ObjC.import("Foundation");
 ObjC.import("AppKit");
 ObjC.import("PDFKit");
@@ -10,7 +11,7 @@ const MEDIA_BOX = 0;
 const LONGEST_SIDE = 2400; // In pixels: about 200 to the inch on A4.
 
 function run(argv) {
-  const [path, mostPages, kind, level] = argv;
+  const [path, mostPages, kind, level, firstPage] = argv;
   const url = $.NSURL.fileURLWithPath(path);
   if (kind === "image") {
     const handler = $.VNImageRequestHandler.alloc.initWithURLOptions(url, $({}));
@@ -24,7 +25,8 @@ function run(argv) {
   const pageCount = Number(pdf.pageCount);
   const size = $.NSMakeSize(LONGEST_SIDE, LONGEST_SIDE);
   const pages = [];
-  for (let index = 0; index < Math.min(pageCount, Number(mostPages)); index++) {
+  const end = Math.min(pageCount, Number(firstPage) + Number(mostPages));
+  for (let index = Number(firstPage); index < end; index++) {
     const image = pdf.pageAtIndex(index).thumbnailOfSizeForBox(size, MEDIA_BOX).TIFFRepresentation;
     const handler = $.VNImageRequestHandler.alloc.initWithDataOptions(image, $({}));
     pages.push(recognize(handler, level));

@@ -1,13 +1,9 @@
-"""Rich Text Format, which many programs also save under the name `.doc`."""
+"""Rich Text Format: files, and the bodies of Outlook's messages."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
-from mailspur.documents.limits import MAX_TEXT_BYTES
-from mailspur.documents.outcome import Refused
-from mailspur.model import FileState
 from mailspur.text.charsets import join_surrogates
 
 # Pictures, in hexadecimal, are most of a large file, and the library would walk every digit.
@@ -21,17 +17,17 @@ _BRACES = re.compile(
 _LINK_INSTRUCTION = re.compile(r"\\fldinst\{")
 
 
-def text(data: bytes) -> Iterator[str]:
+def without_pictures(data: bytes) -> bytes:
+    return _PICTURE_DATA.sub(b"", data)
+
+
+def text(data: bytes) -> str:
     from striprtf.striprtf import rtf_to_text
 
-    data = _PICTURE_DATA.sub(b"", data)
-    source = data[:MAX_TEXT_BYTES].decode("cp1252", "replace")
-    source = _with_asides_as_paragraphs(source)
+    source = _with_asides_as_paragraphs(data.decode("cp1252", "replace"))
     source = _LINK_INSTRUCTION.sub(r"\\fldinst {", source)
     written = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
-    yield join_surrogates(written)
-    if len(data) > MAX_TEXT_BYTES:
-        raise Refused(FileState.TOO_LARGE)
+    return join_surrogates(written).rstrip("\0")
 
 
 def _with_asides_as_paragraphs(source: str) -> str:
