@@ -37,7 +37,7 @@ def candidates(query: str) -> tuple[list[Candidate], list[Notice]]:
     on_disk = [_on_disk(path) for path in paths]
     received = [_received(file) for file in _search_mail(query)]
     found = on_disk[:_ON_DISK_FIRST] + received + on_disk[_ON_DISK_FIRST:]
-    if not found:
+    if not found and not notices:
         hint = (
             "Type words of a file’s name, or a path. "
             f"Looked in {settings.FILE_FOLDERS.text()}, and in indexed mail."

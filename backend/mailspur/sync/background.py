@@ -21,6 +21,7 @@ from mailspur import settings
 from mailspur.errors import Notice
 from mailspur.model import TextEnum
 from mailspur.system import disk, log
+from mailspur.system.priority import lower_priority
 
 _SECONDS_BETWEEN_SYNCS = 5
 _SECONDS_BETWEEN_UPKEEPS = 600
@@ -29,7 +30,6 @@ _FAILURES_TO_LONGEST_PAUSE = 4
 _SILENT_DEATHS_TOLERATED = 2
 LONG_WORK = 1000  # Messages or attachments.
 _LOW_PRIORITY = 15
-_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY = 0, 0, 4  # From <sys/resource.h>.
 _START = """
 import sys
 job, sys.path[:] = sys.argv[1], sys.argv[2:]
@@ -126,23 +126,15 @@ def request_upkeep() -> None:
 
 def give_way(what: str, done: int, total: int) -> None:
     """The `Progress` of a background sync. Long work runs at a low priority, as do its workers."""
-    if total <= LONG_WORK:
-        return
-    os.nice(max(0, _LOW_PRIORITY - os.nice(0)))
-    # On macOS the disk has a priority of its own. `taskpolicy` cannot give this one to a process
-    # that is running, and a sync does not know its length when it starts.
-    with suppress(ImportError, AttributeError):
-        import ctypes
-
-        ctypes.CDLL(None).setiopolicy_np(_IOPOL_TYPE_DISK, _IOPOL_SCOPE_PROCESS, _IOPOL_UTILITY)
+    if total > LONG_WORK:
+        lower_priority(max(0, _LOW_PRIORITY - os.nice(0)))
 
 
 def report_store_accepted() -> None:
     """The index is shared, so this ends the failures of every launcher."""
     attempts = Attempts.load()
-    for path in Path(settings.home()).glob("sync.attempts.*"):
-        if path != _attempts_file():
-            path.unlink(missing_ok=True)
+    for launcher in {"Alfred", "Raycast", "terminal", settings.ASSISTANT} - {_launcher_name()}:
+        Path(settings.home(), f"sync.attempts.{launcher}").unlink(missing_ok=True)
     if attempts.failure:
         attempts.failure = None
         attempts.save()

@@ -197,7 +197,6 @@ def _read_attachments(wait: bool, progress: Progress) -> bool:
         if not held:
             return False
         update_attachments(progress)
-    _do_chore(_file_sent_drafts)  # Again, now that the contents of sent files are known.
     return backlog.waiting_attachments_now() > 0
 
 

@@ -27,7 +27,7 @@ def files_screen(request: Request, typed: str) -> Screen:
         offset=(page - 1) * results.PAGE,
         limit=results.PAGE,
         live=True,
-        first=not request.variables.get("answered"),
+        first=items.is_first(request),
         count=has_paused,
     )
     files = answer.files + answer.near_files
