@@ -76,6 +76,14 @@ def with_font(data, entries):
     return data.replace(font, entries.encode())
 
 
+def test_a_change_of_font_splits_no_word():
+    operators = "BT /F1 12 Tf (Hum) Tj (m) Tj /F2 12 Tf 40 0 Td (bis) Tj /F1 12 Tf (tro) Tj ET"
+    wide = b"/F2 << /Subtype /Type1 /BaseFont /Wide /FirstChar 98 /Widths [%s] >> /F1" % (
+        b"900 " * 20
+    )
+    assert read(pdf_of_pages(operators).replace(b"<< /F1", b"<< " + wide)) == "humm bistro"
+
+
 def test_hebrew_is_read_from_the_right():
     letters = " ".join(f"/uni{ord(letter):04X}" for letter in "שלום")
     font = f"/Subtype /Type1 /BaseFont /Hebrew /Encoding << /Differences [97 {letters}] >>"

@@ -53,8 +53,11 @@ _RIGHT_TO_LEFT = re.compile(rf"{_RIGHT_TO_LEFT_LETTER}(?: *{_RIGHT_TO_LEFT_LETTE
 
 
 class _Drawn(NamedTuple):
+    """A glyph, with what depends on its font: it forgets that once the next run is read."""
+
     glyph: GlyphObject
     letters: str
+    width: float
     word_gap: float  # The least gap before it that is a space.
 
 
@@ -105,11 +108,11 @@ def _spaced(runs: Iterable[TextObject]) -> Iterator[str]:
     previous = None
     for drawn in _with_accents_on_letters(_glyphs(runs)):
         if previous is not None:
-            if _is_overprinted(previous, drawn.glyph):
+            if _is_overprinted(previous.glyph, drawn.glyph):
                 continue
-            yield _separator(previous, drawn.glyph, drawn.word_gap)
+            yield _separator(previous, drawn)
         yield drawn.letters
-        previous = drawn.glyph
+        previous = drawn
 
 
 def _glyphs(runs: Iterable[TextObject]) -> Iterator[_Drawn]:
@@ -117,7 +120,7 @@ def _glyphs(runs: Iterable[TextObject]) -> Iterator[_Drawn]:
         glyphs = list(run)
         word_gap = _WORD_GAP + _letter_spacing(glyphs)
         for glyph in glyphs:
-            yield _Drawn(glyph, _letters(glyph), word_gap)
+            yield _Drawn(glyph, _letters(glyph), glyph.font.hdisp(glyph.cid), word_gap)
 
 
 def _with_accents_on_letters(glyphs: Iterator[_Drawn]) -> Iterator[_Drawn]:
@@ -127,11 +130,7 @@ def _with_accents_on_letters(glyphs: Iterator[_Drawn]) -> Iterator[_Drawn]:
         return
     for drawn in glyphs:
         accent, letter = (held, drawn) if held.letters in _ACCENTS else (drawn, held)
-        if (
-            accent.letters in _ACCENTS
-            and letter.letters.isalpha()
-            and _is_on(accent.glyph, letter.glyph)
-        ):
+        if accent.letters in _ACCENTS and letter.letters.isalpha() and _is_on(accent, letter):
             accented = letter.letters.replace("ı", "i") + _ACCENTS[accent.letters]
             held = letter._replace(letters=normalize("NFC", accented))
         else:
@@ -140,11 +139,11 @@ def _with_accents_on_letters(glyphs: Iterator[_Drawn]) -> Iterator[_Drawn]:
     yield held
 
 
-def _is_on(accent: GlyphObject, letter: GlyphObject) -> bool:
+def _is_on(accent: _Drawn, letter: _Drawn) -> bool:
     """Whether the middle of the accent is within the letter's width, and on its line."""
     forward, sideways = _step(letter, accent)
-    middle = forward + accent.font.hdisp(accent.cid) / 2
-    return 0 < middle < letter.font.hdisp(letter.cid) and abs(sideways) < _LINE_GAP
+    middle = forward + accent.width / 2
+    return 0 < middle < letter.width and abs(sideways) < _LINE_GAP
 
 
 def _letters(glyph: GlyphObject) -> str:
@@ -175,30 +174,30 @@ def _is_overprinted(previous: GlyphObject, glyph: GlyphObject) -> bool:
     return dist(previous.origin, glyph.origin) < hypot(*previous.displacement) * _SAME_PLACE
 
 
-def _step(start: GlyphObject, end: GlyphObject) -> tuple[float, float]:
+def _step(start: _Drawn, end: _Drawn) -> tuple[float, float]:
     """Along the line of writing and across it, since pages and stamps are often turned."""
-    along_x, along_y, _, _, x, y = start.matrix
+    along_x, along_y, _, _, x, y = start.glyph.matrix
     size = hypot(along_x, along_y)
     if not size:
-        return start.font.hdisp(start.cid), 0
-    step_x, step_y = end.origin[0] - x, end.origin[1] - y
+        return start.width, 0
+    step_x, step_y = end.glyph.origin[0] - x, end.glyph.origin[1] - y
     forward = (step_x * along_x + step_y * along_y) / size**2
     sideways = (step_y * along_x - step_x * along_y) / size**2
     return forward, sideways
 
 
-def _separator(previous: GlyphObject, glyph: GlyphObject, word_gap: float) -> str:
-    forward, sideways = _step(previous, glyph)
-    gap = forward - previous.font.hdisp(previous.cid)
+def _separator(previous: _Drawn, drawn: _Drawn) -> str:
+    forward, sideways = _step(previous, drawn)
+    gap = forward - previous.width
     if abs(sideways) > _LINE_GAP:
         return "\n"
     if abs(gap) > _COLUMN_GAP:
         return "\t"  # A space would make one number of a quantity and its price.
-    if gap > word_gap or gap < -_OVERLAP:
+    if gap > drawn.word_gap or gap < -_OVERLAP:
         return " "
-    if abs(sideways) > _RISE and previous.size != glyph.size:
-        smaller = min(previous, glyph, key=lambda each: abs(each.size))
-        if _letters(smaller).isdigit():
+    if abs(sideways) > _RISE and previous.glyph.size != drawn.glyph.size:
+        smaller = min(previous, drawn, key=lambda each: abs(each.glyph.size))
+        if smaller.letters.isdigit():
             return _RAISED
     return ""
 
