@@ -126,6 +126,14 @@ def test_discarding_the_draft_that_was_sent_does_not_file_its_twin(mac, recipien
     assert not is_filed(mac, unsent)
 
 
+def test_a_twin_too_large_for_a_sync_to_parse_is_a_rival_too(mac):
+    files = [("plans.bin", bytes(2_000_000))]
+    unsent, sent = (new(mac, "--to", DUPONT, files=files) for _ in range(2))
+    send(mac, "Plan", files=files)
+    mac.json("draft discard", sent)
+    assert not is_filed(mac, unsent)
+
+
 def test_a_draft_that_was_discarded_before_is_no_rival(mac):
     mac.json("draft discard", new(mac, "--to", DUPONT))
     path = new(mac, "--to", DUPONT)

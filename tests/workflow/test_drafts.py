@@ -31,7 +31,8 @@ def test_select_files_and_just_press_return(alfred, demo, files):
     draft = only_draft(demo)
     assert (len(draft["attachments"]), draft["to"]) == (2, [])
     assert demo.calls("open") == [["-a", "Mail", draft["path"]]]
-    assert alfred.notifications == []
+    (notification,) = alfred.notifications
+    assert notification.startswith("Mail will choose the sender.")
 
 
 def test_several_recipients_are_completed(alfred, demo, files):

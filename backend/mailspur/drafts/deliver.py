@@ -70,7 +70,7 @@ def send(
                 "draft_changed", "The draft is not the one that was reviewed.", "Review it again."
             )
         run_script("compose", "send", *_script_values(stored.draft))
-        return replace(stored, path=folder.file_as_sent(stored.summary))
+        return replace(stored, path=folder.file_as_sent(stored.path))
 
 
 def send_again_titles() -> list[str]:

@@ -7,6 +7,7 @@ message in Sent that took what the draft holds to everyone whom it names.
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from mailspur.drafts import folder, listing
 from mailspur.drafts.listing import FileSummary, Summary
@@ -42,7 +43,7 @@ def file_sent_drafts() -> None:
             folder.spend(message.id)
             try:
                 if draft := _the_one_sent(message, drafts, waiting):
-                    folder.file_as_sent(draft)
+                    folder.file_as_sent(Path(draft.path))
             except (OSError, MailspurError) as error:
                 log.explain(error)  # The draft stays in the list, and the sync goes on.
 

@@ -92,10 +92,8 @@ def find(name: str) -> Path:
     raise _no_such_draft(name, "waiting", listed_by="`mailspur draft list` shows them.")
 
 
-def file_as_sent(draft: Summary) -> Path:
-    path = _move_into(SENT, Path(draft.path))
-    listing.remember(replace(draft, path=str(path)))
-    return path
+def file_as_sent(path: Path) -> Path:
+    return _move_into(SENT, path)
 
 
 def discard(path: Path) -> Path:
@@ -105,8 +103,7 @@ def discard(path: Path) -> Path:
 def restore(name: str) -> Path:
     """Make a discarded or filed draft wait again. It is named by its path, or its file name."""
     if path := _put_away(name):
-        os.utime(path)  # Only a message sent from now on can file it.
-        return disk.move(path, _folder(), path.name)
+        return _move(path, _folder())
     hint = "`mailspur draft list` shows them, with --discarded or --sent."
     raise _no_such_draft(name, "discarded or sent", listed_by=hint)
 
@@ -186,8 +183,16 @@ def _move_into(subfolder: str, path: Path) -> Path:
         folder.mkdir(mode=0o700, exist_ok=True)
     except FileExistsError:
         raise unreadable(str(folder), "it should be a folder") from None
-    os.utime(path)  # Its days there are counted from this time.
-    return disk.move(path, folder, path.name)
+    return _move(path, folder)
+
+
+def _move(path: Path, folder: Path) -> Path:
+    summary = listing.remembered_summary(str(path))
+    os.utime(path)  # Its days are counted from now, and only a later message can file it.
+    moved = disk.move(path, folder, path.name)
+    if summary:
+        listing.remember(replace(summary, path=str(moved)))
+    return moved
 
 
 def _read(path: Path) -> Stored:

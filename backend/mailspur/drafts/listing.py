@@ -143,12 +143,29 @@ def chosen(*, only_discarded: bool, only_sent: bool) -> Listing:
     return filed() if only_sent else waiting()
 
 
+def has_any(subfolder: str) -> bool:
+    """Without parsing one, which a keystroke could not afford for a folder of large drafts."""
+    try:
+        return any(name.endswith(".eml") for name in os.listdir(f"{drafts_folder()}/{subfolder}"))
+    except OSError:
+        return False
+
+
+def remembered_summary(path: str) -> Summary | None:
+    parsed = _recall(_memo_name(os.path.dirname(path))).get(path)
+    return parsed.summary if parsed and parsed.stamp == stamp(path) else None
+
+
 def remember(summary: Summary) -> None:
     """Spare the next list, and the next sync, the parsing of a draft just written or moved."""
-    memo_name = os.path.basename(os.path.dirname(summary.path))
+    memo_name = _memo_name(os.path.dirname(summary.path))
     parsed = _recall(memo_name)
     parsed[summary.path] = _Parsed(summary, stamp(summary.path))
     _remember(memo_name, parsed)
+
+
+def _memo_name(folder: str) -> str:
+    return os.path.basename(folder)
 
 
 def _recall(memo_name: str) -> dict[str, _Parsed]:
@@ -173,7 +190,7 @@ def _list(folder: str, parse_up_to: int | None) -> Listing:
         return Listing([], [])
     except OSError as error:
         return Listing([], [unreadable(folder, error.strerror or "")])
-    memo_name = os.path.basename(folder)
+    memo_name = _memo_name(folder)
     remembered = _recall(memo_name)
     current = {}
     notices: list[Notice] = []

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mailspur.drafts import DAYS_RESTORABLE
-from mailspur.drafts.listing import Summary, discarded, filed
+from mailspur.drafts.listing import DISCARDED, SENT, Summary, chosen, has_any
 from mailspur.errors import Notice
 from mailspur.frontends.actions import ON_DRAFTS, Action
 from mailspur.frontends.actions.on_drafts import RESTORE
@@ -11,8 +11,7 @@ from mailspur.frontends.alfred import items
 from mailspur.frontends.alfred.items import Item
 from mailspur.text.folding import fold, words
 
-# Where a draft can be put away: an icon, and the function that lists them.
-_SHELVES = {"sent": ("message", filed), "discarded": ("trash", discarded)}
+_SHELF_ICONS = {SENT: "message", DISCARDED: "trash"}
 
 
 def waiting_row(draft: Summary) -> Item:
@@ -38,18 +37,17 @@ def shelf_rows() -> list[Item]:
     subtitle = f"⇥ Restore one. They are kept for {DAYS_RESTORABLE} days."
     return [
         items.completion(f"{name.title()} drafts", subtitle, icon, f"{name}:")
-        for name, (icon, list_them) in _SHELVES.items()
-        if list_them().drafts
+        for name, icon in _SHELF_ICONS.items()
+        if has_any(name)
     ]
 
 
 def restore_rows(query: str) -> list[Item]:
     """Empty unless the query starts with `sent:` or `discarded:`."""
     name, colon, typed = query.partition(":")
-    if not colon or name not in _SHELVES:
+    if not colon or name not in _SHELF_ICONS:
         return []
-    _, list_them = _SHELVES[name]
-    listing = list_them()
+    listing = chosen(only_discarded=name == DISCARDED, only_sent=name == SENT)
     listed = [action_row(RESTORE, draft) for draft in listing.drafts if mentions(draft, typed)]
     if not listed:
         hint = f"A draft is kept for {DAYS_RESTORABLE} days after it is {name}."
