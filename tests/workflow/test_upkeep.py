@@ -54,7 +54,7 @@ def test_the_status_says_what_is_missing_and_why(alfred, mac):
     assert alfred.titles[2:8] == ACTIONS
     assert alfred.item("Work: 3 messages")["subtitle"].endswith(": 1 not downloaded by Mail")
     assert alfred.item("3 attachments, 1 with their text")["subtitle"] == (
-        "Found by name only: 1 damaged, 1 of a type that is not read"
+        "Not read in full: 1 damaged, 1 of a type that is not read"
     )
     sizes = alfred.item("on disk")["subtitle"]
     assert f"Index {mac.index.stat().st_size / 1000:.0f} KB" in sizes

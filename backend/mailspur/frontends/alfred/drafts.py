@@ -8,9 +8,11 @@ from mailspur.drafts.listing import waiting
 from mailspur.frontends import picking
 from mailspur.frontends.actions import Kind
 from mailspur.frontends.alfred import composing, draft_rows, items
+from mailspur.frontends.alfred.files import attach_anyway_screen
 from mailspur.frontends.alfred.items import Item, Screen
 from mailspur.frontends.alfred.plan import Plan
 from mailspur.frontends.request import Request
+from mailspur.search.answer import SetChangedError
 
 
 def drafts_screen(_: Request, query: str) -> Screen:
@@ -56,7 +58,10 @@ def pass_on_screen(request: Request, query: str) -> Screen:
     if request.variables.get("files"):
         return recipients_screen(request, query)
     received = picking.key_of_received(request.variables.get("target", ""))
-    plan = Plan(files=[received]).with_copies()
+    try:
+        plan = Plan(files=[received]).with_copies()
+    except SetChangedError:
+        return attach_anyway_screen(request)
     return _keeping(plan, composing.recipient_rows(plan, query))
 
 

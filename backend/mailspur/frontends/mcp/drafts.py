@@ -10,7 +10,7 @@ from mailspur.drafts import folder as drafts
 from mailspur.errors import Notice
 from mailspur.frontends.mcp.allowed import allowed_path
 from mailspur.frontends.mcp.answers import Limit, Offset, Reply, Tools, page, text_page
-from mailspur.frontends.picking import copies_of
+from mailspur.frontends.mcp.files import received_copies
 
 
 def draft_new(
@@ -33,7 +33,7 @@ def draft_new(
     `reply_to` is a message's id, and `reply_all` answers everyone on it but the user.
     """
     paths = _allowed(files)
-    received, notices = copies_of(attachments, attach_all or None)
+    received, notices = received_copies(attachments, attach_all)
     written = compose.new_draft(
         [*paths, *received],
         to=to,
@@ -53,7 +53,7 @@ def draft_attach(
 ) -> Reply:
     """Add files to a draft. `files`, `attachments` and `attach_all` are as in `draft_new`."""
     paths = _allowed(files)
-    received, notices = copies_of(attachments, attach_all or None)
+    received, notices = received_copies(attachments, attach_all)
     written = compose.attach(path, [*paths, *received])
     return _draft(written.stored, notices + written.notices)
 

@@ -10,7 +10,7 @@ from mailspur.errors import DamagedIndexError, MailspurError, NoIndexError, Noti
 from mailspur.frontends.actions import UPKEEP
 from mailspur.frontends.upkeep import lines
 from mailspur.frontends.upkeep.lines import Line, Page
-from mailspur.index.coverage import AccountCoverage, attachment_states, by_account
+from mailspur.index.coverage import WHY_UNREAD, AccountCoverage, attachment_states, by_account
 from mailspur.index.reader import Index
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState
@@ -32,15 +32,6 @@ _WHY_NO_BODY = {
     BodyState.DAMAGED: "damaged",
     BodyState.UNREADABLE: "unreadable",
     BodyState.ENCRYPTED: "encrypted",
-}
-_WHY_NO_TEXT = {
-    FileState.WAITING: "waiting to be read",
-    FileState.NOT_DOWNLOADED: "not downloaded by Mail",
-    FileState.NO_TEXT: "with no text",
-    FileState.ENCRYPTED: "protected by a password",
-    FileState.DAMAGED: "damaged",
-    FileState.TOO_LARGE: "too large",
-    FileState.UNSUPPORTED: "of a type that is not read",
 }
 
 Reason = TypeVar("Reason", BodyState, FileState)
@@ -108,8 +99,8 @@ def _accounts(accounts: list[AccountCoverage]) -> list[Line]:
 def _attachments(states: dict[FileState, int]) -> Line:
     attachments = display.count(sum(states.values()), "attachment")
     title = f"{attachments}, {states.get(FileState.INDEXED, 0):,} with their text"
-    reasons = _reasons(states, _WHY_NO_TEXT)
-    detail = f"Found by name only: {reasons}" if reasons else "Nothing is missing"
+    reasons = _reasons(states, WHY_UNREAD)
+    detail = f"Not read in full: {reasons}" if reasons else "Nothing is missing"
     if FileState.WAITING in states and not settings.INDEX_ATTACHMENTS.is_on():
         detail += f". {settings.INDEX_ATTACHMENTS.called()} is off."
     return Line("attachments", _DETAILS, title, detail, "attach")
