@@ -127,6 +127,7 @@ def test_two_addresses_in_use_are_both_listed_and_neither_is_filled_in(invoices,
         (False, NEW + rest),
         (False, OLD + rest),
     ]
+    assert recipient_rows(mac, "hélène")[1]["subtitle"].startswith(f"{OLD} · Last used 2 Mar 2023")
 
 
 def test_a_stranger_who_borrows_a_name_does_not_replace_its_address(invoices, mac):

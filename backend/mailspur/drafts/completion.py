@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from mailspur import people
@@ -43,12 +44,13 @@ def complete_recipients(typed: str, limit: int) -> list[Completion]:
         typed = typed.rstrip(",; ")  # After "dupont,", it is still Dupont who is to be completed.
     cut = max(typed.rfind(","), typed.rfind(";")) + 1
     before, last = f"{typed[:cut]} ".lstrip(), typed[cut:].strip()
+    # As typed, since in "Dupont, Jean" both names may be the same person's.
+    unwanted = {word.strip("<>") for word in re.split(r"[\s,;]+", before.lower())}
     try:
         with Index() as index:
             before, choices = _with_names_completed(index, before, rest=last)
             if choices:
                 return choices
-            unwanted = {word.strip(",;<>").lower() for word in before.split()}
             own = set() if last else set(people.own_addresses(index))
             found = people.matching(index, last, limit + len(unwanted), leaving_out=own)
     except MailspurError:

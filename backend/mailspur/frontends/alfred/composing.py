@@ -69,8 +69,10 @@ def recipient_rows(plan: Plan, typed: str, *, lead: str = "", earlier: str = "")
     size = sizes.measure(plan.files)
     sender = plan.sender()
     people = []
-    for offer in addressing.offers(line, _PEOPLE_SHOWN):
-        if row := _person_row(plan, offer, sender):
+    offers = addressing.offers(line, _PEOPLE_SHOWN)
+    names = [offer.completion.contact.person.name for offer in offers]
+    for offer, name in zip(offers, names):
+        if row := _person_row(plan, offer, sender, has_namesake=names.count(name) > 1):
             people.append(row | {"autocomplete": lead + offer.line.removeprefix(earlier)})
     add_to = [
         draft_rows.action_row(ADD_TO_DRAFT, draft, files=plan.variables["files"])
@@ -95,7 +97,7 @@ def _outcome_row(plan: Plan, typed: Addressing, size: int) -> Item:
     if draft.to:
         joint = ": " if plan.reply_all else " to "
         title += joint + ", ".join(person.label for person in draft.to)
-    details = [*_from(draft), *_details(draft, by_address=False)]
+    details = _details(draft, by_address=False)
     details.append(f"With {plan.files_label} ({display.size(size)})")
     if typed == Addressing():
         details.append("Type recipients, cc: or subject:")
@@ -103,7 +105,9 @@ def _outcome_row(plan: Plan, typed: Addressing, size: int) -> Item:
     return items.item(title, " · ".join(details), NEW_DRAFT.icon, **plan.carried_out(typed))
 
 
-def _person_row(plan: Plan, offer: addressing.Offer, sender: Person | None) -> Item | None:
+def _person_row(
+    plan: Plan, offer: addressing.Offer, sender: Person | None, *, has_namesake: bool
+) -> Item | None:
     """None while another field holds a name that is nobody's."""
     completion = offer.completion
     if completion.question:
@@ -116,9 +120,8 @@ def _person_row(plan: Plan, offer: addressing.Offer, sender: Person | None) -> I
         return None
     details = [
         ", ".join(person.address for person in draft.to),
-        *_from(draft),
+        completion.last_used if has_namesake else "",
         *_details(draft, by_address=True),
-        completion.last_used,
         "↩ drafts, ⇥ adds another",
     ]
     subtitle = " · ".join(filter(None, details))
@@ -136,11 +139,13 @@ def _from(draft: Draft) -> list[str]:
 
 
 def _details(draft: Draft, *, by_address: bool) -> list[str]:
+    """The people come first, since Alfred cuts a long subtitle."""
     details = []
     for field, people in (("Cc", draft.cc), ("Bcc", draft.bcc)):
         if people:
             names = [person.address if by_address else person.label for person in people]
             details.append(f"{field} {', '.join(names)}")
+    details += _from(draft)
     if draft.subject:
         details.append(f"“{draft.subject}”")
     return details
