@@ -70,6 +70,7 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     db.execute("CREATE VIRTUAL TABLE reply_text_terms USING fts5vocab(reply_text, row)")
     db.execute("CREATE VIRTUAL TABLE reply_text_instances USING fts5vocab(reply_text, instance)")
     db.execute("INSERT INTO reply_text (reply_text, rank) VALUES ('hashsize', 32000000)")
+    db.execute("CREATE INDEX unread_files ON attachments (state) WHERE state <> 'indexed'")
 
     # Until a sync says otherwise, the user is whoever `people.written_to` was counted for, and it
     # is not known which account has which address.

@@ -72,6 +72,7 @@ CREATE INDEX by_topic ON details (topic);
 
 CREATE TABLE attachments (file INTEGER PRIMARY KEY, part, name, size, state, digest);
 CREATE INDEX waiting ON attachments (file) WHERE state = 'waiting';
+CREATE INDEX unread_files ON attachments (state) WHERE state <> 'indexed';
 CREATE INDEX by_digest ON attachments (digest) WHERE digest NOT NULL;
 
 CREATE TABLE links (link INTEGER, seq INTEGER, own, PRIMARY KEY (link, seq, own)) WITHOUT ROWID;

@@ -36,6 +36,8 @@ def of_figure(figure: Figure) -> ValueTerms:
     if figure.kind is FigureKind.DATE:
         return _of_date(figure)
     terms = of_value(figure.value)
+    if figure.as_decimal:
+        terms.exact.append(value_term(figure.as_decimal))
     if figure.kind is FigureKind.PHONE:
         for value in figure.maybe:
             terms.unproved.extend([value_term(value), value])
@@ -48,7 +50,8 @@ def of_value(value: str) -> ValueTerms:
         exact.append(value)
     if len(value) < _FEWEST_TELLING_DIGITS:
         return ValueTerms(exact, unproved=[])
-    return ValueTerms(exact, [maybe_term(value)], longer=value_term(value + POINT))
+    unproved = [maybe_term(value), value] if value.isalnum() else [maybe_term(value)]
+    return ValueTerms(exact, unproved, longer=value_term(value + POINT))
 
 
 def _of_date(figure: Figure) -> ValueTerms:

@@ -11,7 +11,9 @@ from pathlib import Path
 from mailspur.applemail.bulk import is_bulk
 from mailspur.applemail.content import Content
 from mailspur.applemail.copies import Copy
+from mailspur.applemail.pictures import has_made_up_name
 from mailspur.applemail.store import Store, changed_at
+from mailspur.documents.formats import FileKind, format_of
 from mailspur.index.digests import link_digest, text_digest
 from mailspur.index.entry import Entry, ListedAttachment, SearchableText, ThreadLink, WatchedPath
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
@@ -27,10 +29,6 @@ _MOST_ATTACHMENTS = 1 << FILE_SHIFT
 
 _REPLY_PREFIXES = re.compile(r"^(?:(?:re|r[eé]f|fwd?|tr|aw|wg|rv|sv)\s*:\s*)+", re.IGNORECASE)
 _WRAPPER_NAMES = {"winmail.dat", "smime.p7m", "smime.p7s"}
-# With no file to look at, the name is all that tells a signature's logo from a real attachment.
-_LOGO_NAME = re.compile(
-    r"(?:image\d{3}|logo[\w-]*|outlook-[\w-]+)\.(?:png|gif|jpe?g)", re.IGNORECASE
-)
 
 
 def read_entries(store: Store, rows_by_id: dict[str, list[int]]) -> dict[str, list[Entry]]:
@@ -126,11 +124,16 @@ def _attachments(copy: Copy, content: Content | None) -> list[ListedAttachment]:
         names_in_file |= {each.name for each in content.unlisted}
     for known in copy.attachments:
         is_in_file = known.part in parts_in_file or known.name in names_in_file
-        if not is_in_file and not _LOGO_NAME.fullmatch(known.name):
+        if not is_in_file and not _is_named_like_a_logo(known.name):
             listed.append(
                 ListedAttachment(known.part, known.name, size=0, state=FileState.NOT_DOWNLOADED)
             )
     return listed[:_MOST_ATTACHMENTS]
+
+
+def _is_named_like_a_logo(name: str) -> bool:
+    """With no file to look at, that is all that tells a signature's logo from an attachment."""
+    return format_of(name).kind is FileKind.IMAGE and has_made_up_name(name)
 
 
 def _separate_files(reading: Reading) -> dict[int, WatchedPath]:

@@ -74,9 +74,10 @@ _AMOUNT = re.compile(
 
 _IN_A_REFERENCE = re.compile(r"(?<=[a-zA-Z][-_/])")
 _MOST_DECIMALS_OF_A_PRICE = 3
+_THOUSANDS_OR_NOT = re.compile(r"[0-9]{1,3}[.,][0-9]{2}[1-9]")
 # In digits, of a date or a phone number. A longer word of digits is its own value, and needs none.
 LONGEST_PART = 4
-_ALONE = re.compile(r"(?<!/)(?<![a-zA-Z][-_])[0-9]+(?![0-9]|[/:][0-9])")
+_ALONE = re.compile(r"(?<!/)(?<![a-zA-Z][-_])[0-9]+(?![0-9]|[/:][0-9]|(?!(?i:eur|usd))[a-zA-Z])")
 
 _GAP = rf"[{_SPACES}.()/-]{{0,3}}"
 _NO_MORE_DIGITS = r"(?![0-9]|,[0-9])"
@@ -137,6 +138,7 @@ class Figure(NamedTuple):
     maybe: tuple[str, ...] = ()  # Values that it could also be, and that nothing proves.
     days: tuple[date, ...] = ()  # Of a date. For 03/02/2021, day first and then month first.
     has_parts: bool = True  # Which mean something alone, like a date's year and unlike cents.
+    as_decimal: str = ""  # Of 1,859, which someone who types it may mean as less than two.
 
 
 def figures_in(text: str) -> Iterator[Figure]:
@@ -255,7 +257,10 @@ def _amount(text: str, start: int) -> Figure | None:
     has_parts = len(decimals) > _MOST_DECIMALS_OF_A_PRICE or bool(
         _IN_A_REFERENCE.match(text, start)
     )
-    return Figure(FigureKind.AMOUNT, start, found.end(), value, maybe, has_parts=has_parts)
+    as_decimal = (
+        found[0].replace(found["gap"], POINT) if _THOUSANDS_OR_NOT.fullmatch(found[0]) else ""
+    )
+    return Figure(FigureKind.AMOUNT, start, found.end(), value, maybe, (), has_parts, as_decimal)
 
 
 def _phone(text: str, start: int) -> Figure | None:
