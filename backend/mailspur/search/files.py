@@ -64,7 +64,9 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
 def _is_understood(index: Index, parsed: Parsed) -> bool:
     """Whether the query could be acted on as it stands, with no filter dropped or guessed at."""
     try:
-        resolve(parse(parsed.text, parsed.account, finished=True), index)
+        finished = parse(parsed.text, parsed.account, finished=True)
+        if finished.terms != parsed.terms:
+            resolve(finished, index)
     except MailspurError:
         return False
     return True

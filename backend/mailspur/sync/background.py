@@ -23,7 +23,7 @@ from mailspur.model import TextEnum
 from mailspur.system import disk, log
 from mailspur.system.priority import lower_priority
 
-_SECONDS_BETWEEN_SYNCS = 5
+SECONDS_BETWEEN_SYNCS = 5
 _SECONDS_BETWEEN_UPKEEPS = 600
 _LONGEST_PAUSE = 600
 _FAILURES_TO_LONGEST_PAUSE = 4
@@ -81,9 +81,9 @@ class Attempts:
         They grow with each failure, unless Mail's store has changed, which may have cured it.
         """
         if not self.are_futile or fingerprint != self.failed_on:
-            return _SECONDS_BETWEEN_SYNCS
+            return SECONDS_BETWEEN_SYNCS
         failures = max(1, min(self.count, _FAILURES_TO_LONGEST_PAUSE))
-        return float(min(_SECONDS_BETWEEN_SYNCS * 4**failures, _LONGEST_PAUSE))
+        return float(min(SECONDS_BETWEEN_SYNCS * 4**failures, _LONGEST_PAUSE))
 
 
 def start_sync(*, force: bool = False) -> None:
@@ -98,7 +98,7 @@ def start_rebuild() -> None:
         _start_attempt(Job.REBUILD)
 
 
-def request_sync(*, pause: float = _SECONDS_BETWEEN_SYNCS) -> bool:
+def request_sync(*, pause: float = SECONDS_BETWEEN_SYNCS) -> bool:
     """Start a sync, unless one is writing, or has started or failed in the last `pause` seconds.
 
     Of any number of threads and processes that ask at once, one starts it. None of them waits.

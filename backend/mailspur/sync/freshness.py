@@ -178,7 +178,8 @@ def catch_up(seconds: float, *, with_attachments: bool = False) -> None:
 def _hurry_sync(state: State, seconds: float) -> bool:
     """Returns whether one is under way that is less than `seconds` old."""
     # Only a sync that has started since the last one ended holds this one back.
-    if background.request_sync(pause=min(time.time() - state.synced_at, seconds)):
+    pause = min(time.time() - state.synced_at, background.SECONDS_BETWEEN_SYNCS)
+    if background.request_sync(pause=pause):
         return True
     return background.has_started_within(seconds) and background.is_syncing()
 
