@@ -52,10 +52,12 @@ def _flag(job: Job) -> Outcome:
 
 def _mailbox_options(id: str) -> list[Option]:
     with Index() as index:
-        here = index.message(id).mailboxes[0]
-        others = [mailbox for mailbox in index.mailboxes.values() if mailbox.key != here.key]
-    others.sort(key=lambda mailbox: (mailbox.account_id != here.account_id, prominence(mailbox)))
-    return [_mailbox_option(box, is_elsewhere=box.account_id != here.account_id) for box in others]
+        here, *also_in = index.message(id).mailboxes
+        others = sorted(set(index.mailboxes.values()) - {here}, key=prominence)
+    # A move to an account that has its own copy takes that copy, and so crosses nothing.
+    own = {mailbox.account_id for mailbox in [here, *also_in]}
+    others.sort(key=lambda box: (box.account_id != here.account_id, box.account_id not in own))
+    return [_mailbox_option(box, is_elsewhere=box.account_id not in own) for box in others]
 
 
 def _mailbox_option(mailbox: Mailbox, *, is_elsewhere: bool) -> Option:

@@ -145,12 +145,6 @@ export interface Draft extends Result {
   notices: Notice[];
 }
 
-export interface DraftHelp {
-  completions: { title: string; text: string }[];
-  senders: string[];
-  notices: Notice[];
-}
-
 /** A file to attach, on disk or received. */
 export interface Candidate {
   key: string;

@@ -69,12 +69,7 @@ export function ResultAction({
       return <Action.CopyToClipboard {...shown} content={value} />;
     case "choose":
     case "choose-to-copy":
-      return (
-        <Action.Push
-          {...shown}
-          target={<Choices action={action} id={id} onChoose={run} />}
-        />
-      );
+      return <Action.Push {...shown} target={<Choices action={action} id={id} onChoose={run} />} />;
     case "read":
       return (
         <Action.Push
@@ -83,9 +78,7 @@ export function ResultAction({
         />
       );
     case "thread":
-      return (
-        <Action.Push {...shown} target={<Messages request={["raycast", "thread", id]} />} />
-      );
+      return <Action.Push {...shown} target={<Messages request={["raycast", "thread", id]} />} />;
     case "search":
       return <Action.Push {...shown} target={<Messages query={value} />} />;
     case "reply":
