@@ -166,3 +166,16 @@ def test_a_message_from_before_the_restoring_does_not_file_it_when_it_is_seen_la
     os.utime(filed, (0, 0))
     send(mac, "Plan", after=-60)
     assert not is_filed(mac, Path(mac.json("draft restore", filed)["path"]))
+
+
+def test_an_assistant_lists_reads_and_restores_a_filed_draft(mac, monkeypatch):
+    pytest.importorskip("mcp", reason="needs Python 3.10")
+    from mailspur.frontends.mcp.drafts import draft_list, draft_restore, draft_show
+
+    path = new(mac, "--to", DUPONT)
+    send(mac)
+    mac.sync()
+    monkeypatch.setenv("MAILSPUR_HOME", str(mac.home))
+    (filed,) = draft_list(sent=True)["drafts"]
+    assert draft_show(filed["path"])["draft"]["subject"] == "Plan"
+    assert draft_restore(filed["path"])["path"] == str(path)
