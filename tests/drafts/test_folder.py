@@ -149,16 +149,12 @@ def test_it_is_deleted_thirty_days_after_it_was_filed(mac):
     assert subjects(mac, "--sent") == ["Recent"]
 
 
-def test_what_an_earlier_release_filed_gets_its_thirty_days_from_the_update(mac):
+def test_what_was_filed_with_no_proof_is_kept(mac):
     path = new(mac, "Filed long ago")
     (sent := path.with_name("sent")).mkdir()
     age(path := path.rename(sent / path.name), 400)
-    for _ in range(2):
-        mac.sync()
-        assert subjects(mac, "--sent") == ["Filed long ago"]
-    age(path, 31)
     mac.sync()
-    assert subjects(mac, "--sent") == []
+    assert subjects(mac, "--sent") == ["Filed long ago"]
 
 
 @pytest.mark.parametrize("place", ["discarded", "sent"])

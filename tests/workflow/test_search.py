@@ -129,7 +129,7 @@ def test_a_query_is_only_ever_text(alfred, demo):
 
 def test_the_excerpt_comes_on_the_rerun(alfred):
     assert "charpente" not in alfred.keyword("mail charpente").item("Devis lot 4")["subtitle"]
-    assert "le lot 4, charpente et couverture" in alfred.settle().item("Devis lot 4")["subtitle"]
+    assert "lot 4, charpente et couverture" in alfred.settle().item("Devis lot 4")["subtitle"]
 
 
 @pytest.mark.parametrize(

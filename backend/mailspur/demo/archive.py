@@ -89,6 +89,7 @@ class _Archive:
         self.inbox = store.add_mailbox(work, "INBOX")
         self.sent = store.add_mailbox(work, "Éléments envoyés", "sent")
         self.trash = store.add_mailbox(work, "Corbeille", "trash")
+        store.add_mailbox(work, "Indésirables", "junk")
         self.sites = store.add_mailbox(work, "Chantiers/Rénovations")
         gmail = store.add_account("Gmail", "camille.roux@gmail.example")
         self.all_mail = store.add_mailbox(gmail, "[Gmail]/Tous les messages", "all")

@@ -93,7 +93,9 @@ def find(name: str) -> Path:
 
 
 def file_as_sent(path: Path) -> Path:
-    return _move_into(SENT, path)
+    filed = _move_into(SENT, path)
+    spend(_mark_of_proof(filed))
+    return filed
 
 
 def discard(path: Path) -> Path:
@@ -115,27 +117,30 @@ def spent_messages() -> set[str]:
         return set()
 
 
-def spend(*message_ids: str) -> None:
+def spend(message_id: str) -> None:
     """These will file no other draft, nor the same one once it is restored."""
-    lines = [f"{id}\n" for id in sorted(spent_messages().union(message_ids))]
+    lines = [f"{id}\n" for id in sorted({*spent_messages(), message_id})]
     disk.replace(_folder() / SPENT, "".join(lines).encode())
 
 
 def delete_expired() -> None:
     """Delete the drafts that Mailspur wrote, and that were discarded or filed too long ago."""
-    if not (_folder() / SPENT).exists() and (filed := _our_drafts_in(SENT)):
-        # Releases that left no such file filed on a guess, and for ever. Those days start now.
-        for path in filed:
-            os.utime(path)
-        spend()
+    proved = spent_messages()
+    # One with no proof on record was filed on a guess, and may never have been sent.
+    filed = [path for path in _our_drafts_in(SENT) if _mark_of_proof(path) in proved]
     oldest_kept = time.time() - DAYS_RESTORABLE * 86_400
-    for path in _our_drafts_in(SENT) + _our_drafts_in(DISCARDED):
+    for path in filed + _our_drafts_in(DISCARDED):
         with suppress(OSError):  # Its list names an entry that stays.
             if path.stat().st_mtime < oldest_kept:
                 path.unlink()
     # Listing the folders drops the deleted drafts' subjects and recipients from the cache.
     listing.filed(parse_up_to=0)
     listing.discarded(parse_up_to=0)
+
+
+def _mark_of_proof(filed: Path) -> str:
+    """It is listed with the spent messages. A digest, since the name tells the subject."""
+    return hashlib.sha256(os.fsencode(filed.name)).hexdigest()
 
 
 def _our_drafts_in(subfolder: str) -> list[Path]:
