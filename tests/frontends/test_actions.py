@@ -8,6 +8,7 @@ import pytest
 from mailspur.errors import Notice
 from mailspur.frontends import actions, alfred, raycast
 from mailspur.frontends.actions import Kind
+from mailspur.frontends.actions.on_file_sets import ATTACH_ALL
 from mailspur.frontends.request import NeedsOwnProcessError, Request
 from mailspur.frontends.rows import notice_row
 
@@ -20,7 +21,8 @@ def test_an_action_has_its_own_name_and_what_its_kind_needs(action):
     assert actions.named(action.name) is action
     assert (ICONS / f"{action.icon}.png").exists()
     assert (action.run is not None) == (action.kind in PERFORMED)
-    assert (action.options is not None) == (action.kind in (Kind.CHOOSE, Kind.CHOOSE_TO_COPY))
+    asks = action.kind in (Kind.CHOOSE, Kind.CHOOSE_TO_COPY) or action is ATTACH_ALL
+    assert (action.options is not None) == asks
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,9 @@
 
 import pytest
 
+from mailspur.frontends import raycast
 from tests.support.invoices import receive_invoices
-from tests.support.launchers import typed
+from tests.support.launchers import ask, typed
 from tests.support.mac import Mac
 
 UNFINISHED = {
@@ -74,3 +75,8 @@ def test_what_is_understood_gives_the_same_files_everywhere(mac, query, count):
     assert mac.json("files", "--", query)["total"] == count
     answer = typed(mac, query, "search-files")
     assert (answer["total"], "every_match" in answer) == (count, count > 1)
+
+
+def test_picking_a_file_for_a_draft_is_typing_too(mac):
+    files = ask(mac, raycast, "candidates", "tarifs after:202")["files"]
+    assert [file["name"] for file in files] == ["tarifs.txt"]

@@ -10,6 +10,7 @@ from mailspur import settings
 from mailspur.drafts.finder import find_on_disk
 from mailspur.errors import MailspurError, Notice
 from mailspur.frontends.deferred import file_sets, find
+from mailspur.index.reader import index_path
 from mailspur.index.records import File
 from mailspur.search.answer import EveryMatch
 from mailspur.text import display
@@ -80,10 +81,12 @@ def short_path(path: str) -> str:
 def _search_mail(query: str) -> list[File]:
     if not query or query.startswith(("/", "~/")):
         return []
+    if not os.path.exists(index_path()):  # Drafting needs none, and must not start its build.
+        return []
     try:
-        return find.find_files(query, limit=_RECEIVED_SHOWN, count=False).files
+        return find.find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
     except MailspurError:
-        return []  # Drafting needs no index.
+        return []
 
 
 def _on_disk(path: str) -> Candidate:
