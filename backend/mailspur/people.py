@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 _YEAR = 365 * 86_400
 # People do write to themselves, but far less than to others.
 _SENT_FOR_EACH_TO_ONESELF = 10
+# Nobody has more addresses, and a Sent mailbox full of other people's mail would slow each sync.
+_MOST_SIGNERS = 30
 _FEWEST_CANDIDATES = 12
 _GMAIL = ("gmail.com", "googlemail.com")
 _ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
@@ -40,7 +42,7 @@ def identify(accounts: Mapping[str, Sequence[str]], sent: SentMail) -> set[str]:
     signers = sent.signers()
     known = [signer for signer in signers if signer.address in own]
     # The most frequent come first: they are the user, if macOS gave no address for an account.
-    for signer in sorted(signers, key=lambda each: not _has_name_of(each, known)):
+    for signer in sorted(signers, key=lambda each: not _has_name_of(each, known))[:_MOST_SIGNERS]:
         if signer.address not in own and _is_the_user(signer, known, own, sent):
             own.add(signer.address)
             known.append(signer)
