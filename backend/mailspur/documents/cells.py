@@ -23,6 +23,7 @@ _SHORT_MONTHS = (
 _LOCAL_DATE_STYLES = ("mm-dd-yy", "m/d/yy", "m/d/yy h:mm")
 _CODES = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|y+|m+|d+|h+|s+|.', re.IGNORECASE)
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_LIKE_THOUSANDS = re.compile(r"(?<![\d.])[1-9]\d{0,2}\.\d{3}(?![\d.])")  # 1.859 is not 1859.
 _LONGEST_STYLE = 255  # Excel's own limit.
 _PLACEHOLDERS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -134,10 +135,10 @@ def _fill(digits: str, codes: list[str]) -> str:
 
 
 def _searchable_number(number: Decimal, style: str) -> str:
-    seen = _number_as_seen(number, style, grouped=False)
-    if list(map(Decimal, _NUMBER.findall(seen))) == [abs(number)]:
-        return seen
-    return f"{seen}\t{number:f}"  # Rounded, a percentage, or in groups like a telephone number.
+    written = _number_as_seen(number, style, grouped=False)
+    if list(map(Decimal, _NUMBER.findall(written))) != [abs(number)]:
+        written += f"\t{number:f}"  # It is rounded, a percentage, or in groups like a telephone's.
+    return _LIKE_THOUSANDS.sub(r"\g<0>0", written)
 
 
 def _searchable_date(moment: datetime, style: str) -> str:

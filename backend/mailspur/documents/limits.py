@@ -11,5 +11,5 @@ MAX_PAGES = 2_000
 MAX_CHARACTERS = 30_000_000
 MAX_RTF_BYTES = 8_000_000  # Without its pictures.
 MAX_MESSAGE_CHARACTERS = 100_000_000  # Of a message's body and all its files.
-MAX_SECONDS = 120  # Of processor time.
+MAX_SECONDS = 300  # Of processor time.
 MAX_MEMORY = 600_000_000

@@ -60,7 +60,8 @@ def _scan(path: Path, first: int) -> _Pages:
 
 
 def read_pdf(path: Path) -> Extracted:
-    return _run_script("pdf", [str(path), str(limits.MAX_PAGES)], limits.MAX_SECONDS).extracted()
+    values = [str(path), str(limits.MAX_PAGES)]
+    return _run_script("pdf", values, programs.SECONDS_FOR_A_FILE).extracted()
 
 
 def compile_script(path: Path, output: Path) -> str:

@@ -11,6 +11,7 @@ import subprocess
 from mailspur.system.programs import run_program
 from mailspur.text.display import one_line
 
+SECONDS_FOR_A_FILE = 120
 _SECONDS_FOR_A_QUESTION = 10
 _LONGEST_CAUSE = 200
 _TASKPOLICY = "/usr/sbin/taskpolicy"

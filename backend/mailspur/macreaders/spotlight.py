@@ -6,7 +6,6 @@ import re
 import zipfile
 from pathlib import Path
 
-from mailspur.documents import limits
 from mailspur.documents.outcome import Extracted
 from mailspur.macreaders import programs
 from mailspur.macreaders.programs import ReaderFailed
@@ -23,7 +22,7 @@ def read_iwork(path: Path) -> Extracted:
     if path.suffix == ".key" and not zipfile.is_zipfile(path):
         return Extracted(FileState.UNSUPPORTED)  # A licence or a cryptographic key.
     # With -t, nothing is stored in Spotlight's own index.
-    done = programs.run("mdimport", "-t", "-d3", str(path), seconds=limits.MAX_SECONDS)
+    done = programs.run("mdimport", "-t", "-d3", str(path), seconds=programs.SECONDS_FOR_A_FILE)
     found = _TEXT.search(done.stdout) or _TEXT.search(done.stderr)
     text = _unescape(found[1] or found[2] or "") if found else ""
     if not text.strip():
