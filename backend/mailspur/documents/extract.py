@@ -39,7 +39,10 @@ _LIBRARIES = (
 
 def extract_folded(file: tuple[str, Source]) -> Extracted:
     extracted = extract(file)
-    terms = terms_of(extracted.text, limits.MAX_CHARACTERS)
+    try:
+        terms = terms_of(extracted.text, limits.MAX_CHARACTERS)
+    except Exception as error:  # noqa: BLE001 - one odd text must not stop every sync
+        return Extracted(_state_after(error))
     if terms.is_cut:
         return Extracted(FileState.TOO_LARGE, terms.text)
     if extracted.state is FileState.INDEXED and not terms.text:
