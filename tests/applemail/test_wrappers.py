@@ -11,6 +11,7 @@ from compressed_rtf import compress
 from mailspur.applemail.content import content_of_bytes
 from mailspur.applemail.spans import CHUNK, Span
 from mailspur.applemail.transfer import Payload
+from mailspur.applemail.winmail import MAX_RTF_BYTES
 from mailspur.text.charsets import decode
 from mailspur.text.links import Link
 from mailspur.text.markup import visible_text
@@ -213,6 +214,12 @@ def test_rich_text_with_many_links_in_a_winmail():
     body = one_property(0x102, 0x1009, compress(rb"{\rtf1 " + link * 3000 + b"fin}", False))
     source = encoded("application/ms-tnef; name=winmail.dat", winmail(body, {}))
     assert content_of_bytes(source.encode()).body().split() == ["lien"] * 3000 + ["fin"]
+
+
+def test_rich_text_that_is_left_out_is_counted():
+    body = one_property(0x102, 0x1009, bytes(MAX_RTF_BYTES + 1))
+    source = encoded("application/ms-tnef; name=winmail.dat", winmail(body, {}))
+    assert content_of_bytes(source.encode()).state == "too_large"
 
 
 def test_the_cells_of_a_table_do_not_make_one_number():

@@ -207,6 +207,8 @@ class Walk:
             opened = self._winmail_reader.read(span)
         except winmail.Damaged:
             return False
+        if opened.is_cut:
+            self._texts.mark_cut()
         if is_forward:
             self._texts.add(f"Subject: {opened.subject}", alternative=at.is_alternative)
         # Outlook usually sends the same words as plain text too.

@@ -67,6 +67,7 @@ class Winmail:
     subject: str = ""
     body: str = ""
     is_html: bool = False
+    is_cut: bool = False  # Its body was left out, for its size.
     files: list[File] = field(default_factory=list)
 
 
@@ -116,6 +117,7 @@ class Reader:
             winmail.body = properties[_PLAIN_BODY].text(charset)
         elif _RTF_BODY in properties:
             winmail.body = self._rtf_text(properties[_RTF_BODY].data) or winmail.body
+            winmail.is_cut = self._rtf_bytes > MAX_RTF_BYTES
         return winmail
 
     def _describe(self, file: File, attribute: int, value: _Value, charset: str) -> None:
