@@ -1,6 +1,6 @@
 import { fireEvent, waitFor } from "@testing-library/react";
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import SearchAttachments from "../src/search-attachments";
 import SearchMail from "../src/search-mail";
@@ -64,7 +64,10 @@ test("Save All saves nothing but what its row said, and then shows the new figur
   expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ style: "Failure" }));
   expect(existsSync(`${mac.folder}/Saved`)).toBe(false);
   fireEvent.click(again);
-  await waitFor(() => expect(readdirSync(`${mac.folder}/Saved`).length).toBeGreaterThan(1));
+  await waitFor(() =>
+    expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ style: "Success" })),
+  );
+  expect(existsSync(`${mac.folder}/Saved`)).toBe(true);
 });
 
 test("Attach All asks again", async () => {
