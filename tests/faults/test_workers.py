@@ -108,7 +108,6 @@ def read_content(path, read=readings.read_content):
 
 readings.read_content = read_content
 message_pass.BATCH_SIZE = 4
-message_pass._BATCHES_WITHOUT_WORKERS = 0
 if __name__ == "__main__":
     main()
 """
@@ -116,6 +115,8 @@ if __name__ == "__main__":
     for number in range(6):
         mac.store.add(mail(f"N{number}", "fatal" if number == 3 else "ardoises"), mac.inbox)
     mac.store.commit()
-    subprocess.run([sys.executable, script, "sync"], env=mac.env, check=True, capture_output=True)
+    # So few are read with no worker, until that has ended a sync.
+    syncs = [subprocess.run([sys.executable, script, "sync"], env=mac.env) for _ in range(2)]
+    assert [sync.returncode for sync in syncs] == [1, 0]
     assert (len(mac.search("ardoises")), mac.subjects("N3")) == (5, ["N3"])
     assert mac.json("status")["accounts"][0]["without_body"] == {"damaged": 1}

@@ -1,12 +1,16 @@
 """An exact match for a figure has the same value. What cannot be proved is a near match."""
 
 import random
+import string
 from datetime import date, timedelta
 from decimal import Decimal
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from mailspur.text.figures import figures_in
+from mailspur.text.terms import terms_of
 from tests.support.mac import Mac
 from tests.support.store import mail
 
@@ -130,6 +134,14 @@ def test_values_are_found_in_subjects_and_names_of_files(mac):
 def test_endless_digits_are_read_in_one_pass(unit):
     text = unit * 50_000
     assert sum(figure.end - figure.start for figure in figures_in(text)) < 10 * len(text)
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from([*"0019 .,:/-+€", "196", "2021", "33", "FR", "mai"])).map("".join))
+@example("0.196")
+def test_any_text_gives_terms_that_the_index_does_not_split(text):
+    terms = terms_of(text, limit=1000).text
+    assert not set(terms) & set(string.punctuation)
 
 
 # The reference below never reads a text: it knows each value because it chose it, and spells it.

@@ -41,6 +41,7 @@ class Writer:
         self._db = db
         self._free_seqs = FreeSeqs(db)
         self.ledger = Ledger(db)
+        self.was_interrupted = get_state(db, "remaining", default=0) > 0
         self.sent_mail = SentMail(db)
 
     @contextmanager

@@ -79,7 +79,8 @@ def _apply(index: Writer, store: Store, changes: Changes, progress: Progress) ->
     """Read and write the changed messages. Returns how many they were."""
     stretches = _stretches(changes.take_in_order())
     total = sum(map(len, stretches))
-    _identify_user(index, store)  # For the searches made while this pass runs.
+    if total > BATCH_SIZE or not index.message_count():
+        _identify_user(index, store)  # For the searches made while this pass runs.
     index.begin_messages(
         total, database=str(store.database.path), mailboxes=store.mailboxes.values()
     )
@@ -150,7 +151,8 @@ def _read(
     def put_back_unread(ids: list[str], batch: ReadMessages) -> None:
         pending.extendleft(id for id in reversed(ids) if id not in batch.ids)
 
-    if len(pending) <= _BATCHES_WITHOUT_WORKERS * BATCH_SIZE:
+    # A message may be what ended the last sync, and in a worker it can end only that.
+    if len(pending) <= _BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
         for ids, job in jobs():
             batch = _read_batch(store, job)
             put_back_unread(ids, batch)

@@ -74,7 +74,7 @@ _AMOUNT = re.compile(
 
 _IN_A_REFERENCE = re.compile(r"(?<=[a-zA-Z][-_/])")
 _MOST_DECIMALS_OF_A_PRICE = 3
-_THOUSANDS_OR_NOT = re.compile(r"[0-9]{1,3}[.,][0-9]{2}[1-9]")
+_THOUSANDS_OR_NOT = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{2}[1-9])")
 # In digits, of a date or a phone number. A longer word of digits is its own value, and needs none.
 LONGEST_PART = 4
 _ALONE = re.compile(r"(?<!/)(?<![a-zA-Z][-_])[0-9]+(?![0-9]|[/:][0-9]|(?!(?i:eur|usd))[a-zA-Z])")
@@ -257,9 +257,8 @@ def _amount(text: str, start: int) -> Figure | None:
     has_parts = len(decimals) > _MOST_DECIMALS_OF_A_PRICE or bool(
         _IN_A_REFERENCE.match(text, start)
     )
-    as_decimal = (
-        found[0].replace(found["gap"], POINT) if _THOUSANDS_OR_NOT.fullmatch(found[0]) else ""
-    )
+    in_doubt = _THOUSANDS_OR_NOT.fullmatch(found[0])
+    as_decimal = POINT.join(in_doubt.groups()) if in_doubt else ""
     return Figure(FigureKind.AMOUNT, start, found.end(), value, maybe, (), has_parts, as_decimal)
 
 
