@@ -106,8 +106,9 @@ def restore(name: str) -> Path:
     """Make a discarded or filed draft wait again. It is named by its path, or its file name."""
     if path := _put_away(name):
         return _move(path, _folder())
-    hint = "`mailspur draft list` shows them, with --discarded or --sent."
-    raise _no_such_draft(name, "discarded or sent", listed_by=hint)
+    raise _no_such_draft(
+        name, "discarded or sent", listed_by="`mailspur draft list --discarded` or --sent has them."
+    )
 
 
 def spent_messages() -> set[str]:

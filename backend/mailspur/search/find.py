@@ -7,7 +7,6 @@ from collections.abc import Callable
 from mailspur.errors import DamagedIndexError, MailspurError, NoIndexError
 from mailspur.index.migrations import UpgradeWaitsError
 from mailspur.index.reader import Index
-from mailspur.index.records import Message
 from mailspur.query.parser import Parsed, parse
 from mailspur.search import completion, engine
 from mailspur.search.answer import Answer
@@ -66,11 +65,6 @@ def find_files(
         return search_files(index, parsed, Page(offset, limit, is_counted=count))
 
     return _answer(query, run, account=account, live=live, first=first, finished=finished)
-
-
-def find_message(id: str) -> Message:
-    with Index() as index:
-        return index.message(id)
 
 
 def freshness() -> Freshness:

@@ -4,7 +4,12 @@ import { expect, test } from "vitest";
 import SearchAttachments from "../src/search-attachments";
 import SearchMail from "../src/search-mail";
 import { calls, choose, cli, launch, mac, row, search, titles, view } from "./mac";
-import { closeMainWindow, preferences, showToast } from "./raycast";
+import { preferences, showToast } from "./raycast";
+
+function toldThatMailChoosesTheSender() {
+  const toast = expect.objectContaining({ title: expect.stringMatching(/^Mail will choose/) });
+  return waitFor(() => expect(showToast).toHaveBeenLastCalledWith(toast));
+}
 
 test("a file is found by what it says, previewed, opened and saved", async () => {
   preferences.MAILSPUR_SAVE_FOLDER = `${mac.folder}/Saved`;
@@ -29,13 +34,13 @@ test("a file is passed on in a new draft", async () => {
   await search("kbis");
   await choose("Attach to New Draft", "Kbis.pdf");
   await choose("Open Draft in Mail");
-  await waitFor(() => expect(closeMainWindow).toHaveBeenCalled());
+  await toldThatMailChoosesTheSender();
   expect(cli("draft", "list").drafts).toMatchObject([{ attachments: [{ name: "Kbis.pdf" }] }]);
 });
 
 test("a message's row names the file that matched", async () => {
   launch(<SearchMail fallbackText="lucarnes" />);
-  (await row("Devis lot 4")).getByText("in Plan toiture.pdf");
+  (await row("Devis lot 4")).getByText("in Plan toiture.pdf · match: 11 Apr 2023");
 });
 
 test("every match is saved with one key after the query, and identical files once", async () => {
@@ -58,7 +63,7 @@ test("every match is attached to one draft with two keys after the query", async
   await search("decompte xlsx");
   fireEvent.click(view().getAllByText(/^Attach All to New Draft \(2 files/)[0]);
   await choose("Open Draft in Mail");
-  await waitFor(() => expect(closeMainWindow).toHaveBeenCalled());
+  await toldThatMailChoosesTheSender();
   expect(cli("draft", "list").drafts[0].attachments).toMatchObject([
     { name: "2024-01-15 Noé Lefèvre - Décompte.xlsx" },
     { name: "2024-02-19 Noé Lefèvre - Décompte.xlsx" },
