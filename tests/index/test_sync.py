@@ -166,3 +166,14 @@ def test_rebuild_replaces_the_index_under_an_open_reader(demo):
     assert demo.sync("--rebuild")["changed"] == demo.json("status")["coverage"]["messages"]
     assert demo.search() == before
     assert [path.name for path in demo.home.glob("*.new*")] == []
+
+
+def test_a_file_rewritten_in_place_is_noticed_within_a_round_of_the_blocks(mac):
+    mac.store.add(mail("Autre"), mac.inbox)
+    mac.store.skip_to_row(1500)
+    (row,) = mac.receive(mail(body="ardoises"))
+    (file,) = mac.store.files(row)
+    file.write_bytes(file.read_bytes().replace(b"ardoises", b"lucarnes"))
+    mac.sync()
+    mac.sync()
+    assert (mac.subjects("lucarnes"), mac.subjects("ardoises")) == (["Devis"], [])

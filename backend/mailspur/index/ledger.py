@@ -17,7 +17,7 @@ from mailspur.applemail.layout import ROWS_PER_BLOCK
 from mailspur.applemail.store import FileLocation
 from mailspur.index.digests import mailbox_key
 from mailspur.index.entry import Entry, WatchedPath
-from mailspur.index.statements import READ_AGAIN, WITH_LOOKALIKES
+from mailspur.index.statements import READ_AGAIN, WITH_LOOKALIKES, get_state, set_state
 from mailspur.model import BodyState
 
 _BEYOND_THE_LAST_BLOCK = 1 << 50
@@ -104,6 +104,14 @@ class Ledger:
 
     def save_fingerprints(self, fingerprints: dict[int, int]) -> None:
         self._db.executemany("INSERT OR REPLACE INTO blocks VALUES (?, ?)", fingerprints.items())
+
+    def forget_one_fingerprint(self) -> None:
+        """Each in turn, since a file that is rewritten in place changes nothing in its block."""
+        last = get_state(self._db, "rechecked_block", default=-1)
+        query = "SELECT coalesce(min(block) FILTER (WHERE block > ?), min(block)) FROM blocks"
+        (block,) = self._db.execute(query, (last,)).fetchone()
+        self._db.execute("DELETE FROM blocks WHERE block = ?", (block,))
+        set_state(self._db, rechecked_block=block)
 
     def forget_fingerprints(self, rows: Iterable[int]) -> None:
         """Make the next sync compare, row by row, the blocks that hold these rows."""

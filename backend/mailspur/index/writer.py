@@ -120,6 +120,7 @@ class Writer:
         """Record that the index equals the store that had these fingerprints and mailboxes."""
         with transaction(self._db):
             self.ledger.save_fingerprints(block_fingerprints)
+            self.ledger.forget_one_fingerprint()
             mailbox_rows.drop_unused(self._db, mailboxes)
             set_state(self._db, fingerprint=fingerprint, synced_at=time.time(), remaining=0)
 
