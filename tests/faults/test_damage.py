@@ -37,6 +37,7 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_keystroke_notices_damage_says_so_and_has_it_repaired(workflow, busy, damage):
+    busy.sync()  # Or the sync that the first answer waits for may meet the damage first.
     DAMAGE[damage](busy.index)
     alfred = Alfred(workflow, busy.env).keyword("mail amiante5")
     assert alfred.titles[0].startswith("The index is damaged")
