@@ -26,9 +26,11 @@ if TYPE_CHECKING:
 _YEAR = 365 * 86_400
 # People do write to themselves, but far less than to others.
 _SENT_FOR_EACH_TO_ONESELF = 10
+_SENT_UNDER_ANOTHER_NAME = 20  # A few messages can have been put in Sent by mistake.
 # Nobody has more addresses, and a Sent mailbox full of other people's mail would slow each sync.
 _MOST_SIGNERS = 30
 _FEWEST_CANDIDATES = 12
+_UNKNOWN_ACCOUNT = "?"  # Under which a migration lists the addresses of all accounts.
 _GMAIL = ("gmail.com", "googlemail.com")
 _ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
 
@@ -60,7 +62,10 @@ def _is_the_user(signer: Signer, known: list[Signer], own: set[str], sent: SentM
         return False
     # Received mail that was put in Sent is to the user, and mail sent for another has a Sender.
     received = sent.count_received(signer.address, own, most=signer.messages)
-    needed = max(1, received * _SENT_FOR_EACH_TO_ONESELF)
+    name = _name(signer.name)
+    is_a_stranger = len(name) > 1 and not any(name & _name(user.name) for user in known)
+    fewest = _SENT_UNDER_ANOTHER_NAME if is_a_stranger and own else 1
+    needed = max(fewest, received * _SENT_FOR_EACH_TO_ONESELF)
     return needed <= signer.messages and needed == sent.count_submitted(
         signer.address, own, most=needed
     )
@@ -115,7 +120,10 @@ class User:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._own = set(map(_plain, own_addresses(index)))
+        # Until it has been synced, a migrated index takes every sender in Sent for the user.
+        listed = index.state.addresses_by_account.get(_UNKNOWN_ACCOUNT)
+        own = [*listed, *_default_sender()] if listed else own_addresses(index)
+        self._own = set(map(_plain, own))
 
     def has(self, address: str) -> bool:
         return _plain(address) in self._own

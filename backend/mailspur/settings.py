@@ -86,7 +86,7 @@ class Choice(Setting):
 DATE_ORDER = Choice(
     "MAILSPUR_DATE_ORDER",
     "Date Order",
-    "How to read a date such as 03/04/2023 in a query.",
+    "How to read a date such as 03/04/2023, in a query or in mail.",
     {"unset": "Tell me when it is ambiguous", "dmy": "Day first", "mdy": "Month first"},
 )
 INDEX_ATTACHMENTS = Switch(

@@ -271,7 +271,9 @@ def test_a_screenshot_is_listed_and_a_logo_is_not(attributes, pixels, is_listed)
     ("name", "pixels", "length", "is_listed"),
     [
         ("boarding-pass.png", None, 30_000, True),
-        ("boarding-pass.png", (300, 80), 900, True),
+        ("boarding-pass.png", (300, 80), 30_000, True),
+        ("ticket.png", (150, 150), 900, True),
+        ("cabinet-martin.png", (150, 60), 6_000, False),
         ("image002.jpg", None, 60_000, True),
         ("logo-v3.png", (900, 600), 30_000, True),
         ("logo.png", (300, 80), 30_000, False),

@@ -56,7 +56,7 @@ def is_filed(mac, path):
         (["--to", DUPONT, "--bcc", OTHER], SAME, False),
         (["--to", DUPONT, "--bcc", OTHER], {"bcc": [OTHER]}, True),
         (["--to", DUPONT, "--body", TEXT], {}, False),
-        (["--to", DUPONT, "--body", TEXT], SAME, True),
+        (["--to", DUPONT, "--body", TEXT], SAME, False),
         (["--to", DUPONT, "--body", TEXT], {"body": TEXT}, True),
         ([], SAME, True),
         ([], {}, False),

@@ -53,6 +53,7 @@ NOT_MINE = {
     "sent on her behalf": with_headers(f"Sender: {WORK}", sender="lea@x.example", to=[GUEST]),
     "dragged into Sent": mail(sender="lea@x.example"),
     "a list's post dragged there": mail(sender="lea@x.example", to=[GUEST], bulk=True),
+    "her mail to others dragged there": mail(sender="Léa Morel <lea@x.example>", to=[GUEST]),
     "a shared Sent": mail(sender=LEA, to=[GUEST]),
 }
 

@@ -143,6 +143,12 @@ def test_only_messages_without_a_copy_are_marked_to_be_read_again(old):
     assert marked == set(sql(old.index, "SELECT min(id), '' FROM details"))
 
 
+def test_no_draft_is_from_someone_whom_an_older_release_took_for_the_user(old):
+    colleague = "helene.martin@cabinet-martin.example"
+    sql(old.index, f"UPDATE people SET written_as = 1 WHERE address = '{colleague}'")
+    assert old.error("draft new", "--no-open", "--from", colleague)["code"] == "not_your_address"
+
+
 def test_a_sync_then_drops_such_a_message_if_mail_has(old):
     sql(old.index, LOSE_A_COPY)
     old.with_one_account().receive(mail("Seul"))

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.alfred import Alfred
+from tests.support.launchers import typed
 from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 
@@ -44,7 +45,7 @@ def test_each_key_takes_its_own_message(alfred, negotiation):
         "devis ": ("2", "2"),
         "ardoises ": ("0", "0"),  # The others only quote it.
         "plomb ": ("1", "1"),
-        "toiture ": ("2", "2"),
+        "toiture ": ("2", "2"),  # Only the subject has it.
         "toiture ardoises ": ("0", "0"),
         "devsi ": ("2", "2"),  # A near match.
         "dupont ": ("2", "2"),
@@ -92,6 +93,46 @@ def test_the_list_of_actions_takes_the_same_messages(alfred, negotiation):
 def test_in_the_thread_each_message_is_answered_itself(alfred, negotiation):
     alfred.keyword("mail devis ").enter(mod="shift").enter("Show Thread").enter(mod="shift")
     assert taken(negotiation, alfred.item("Reply")) == "0"
+
+
+def row_of(mac, query):
+    """Its title's message, and those that Save and Reply take."""
+    (row,) = typed(mac, query)["results"]
+    ids = [row["id"], row["targets"]["save"], row["targets"]["reply-all"]]
+    return [mac.json("show", id)["message"]["message_id"] for id in ids]
+
+
+def test_a_file_that_does_not_match_leaves_the_row_to_one_that_does(mac):
+    mac.receive(
+        mail("Toiture", "Ci-joint.", message_id="0", files=[("devis.txt", b"zinc")]),
+        reply(1, "Mon RIB.", files=[("rib.txt", b"iban")]),
+    )
+    assert row_of(mac, "toiture devis ") == ["0", "0", "1"]
+    assert row_of(mac, "toiture ") == ["1", "1", "1"]
+
+
+def test_a_page_quotes_what_its_blockquotes_hold(mac):
+    quoted = f'<blockquote type="cite"><blockquote>Plomb</blockquote>{FIRST}</blockquote>'
+    below = f"<p>Le 11/04/2023, Jean a écrit :</p>{quoted}<p>Nouveau devis.</p>"
+    mac.receive(
+        mail("Toiture", FIRST, message_id="0"),
+        reply(1, "", html=below),
+        reply(2, "", html=f"Merci.{quoted}"),
+    )
+    assert [row_of(mac, word)[0] for word in ("devis ", "ardoises ")] == ["1", "0"]
+
+
+@pytest.mark.parametrize(
+    "automatic",
+    [
+        {"sender": "MAILER-DAEMON@atelier.example"},
+        {"raw": b"Message-ID: <1>\nReferences: <0>\nAuto-Submitted: auto-replied\n\nAbsente."},
+    ],
+)
+def test_nobody_answers_a_bounce_or_an_out_of_office_message(mac, automatic):
+    mac.receive(mail("Toiture", FIRST, message_id="0"), reply(1, "Absente.", **automatic))
+    assert row_of(mac, "toiture ") == ["0", "0", "0"]
+    assert row_of(mac, "") == ["1", "1", "0"]
 
 
 def test_a_conversation_calls_an_unsent_reply_a_draft(negotiation):

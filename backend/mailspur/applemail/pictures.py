@@ -12,8 +12,8 @@ LARGEST_LOGO = 100_000  # Bytes.
 
 _PNG_HEADER_BYTES = 24
 _SMALLEST_SCREENSHOT = Size(width=400, height=200)
-_LONGEST_SIDE_OF_AN_ICON = 100
-# In bytes, for a picture whose sides are not known.
+_TALLEST_LOGO = 120  # In a signature, a few lines of text.
+# In bytes.
 _LARGEST_ICON = 2_000
 _USUAL_LOGO = 20_000
 _PICTURE_NAME = re.compile(r"screen ?shot|capture|photo|scan|img_\d|pasted", re.IGNORECASE)
@@ -31,7 +31,7 @@ def has_made_up_name(name: str) -> bool:
 def is_logo(file: Attachment, declared: Size | None) -> bool:
     """For a small file that the message embeds, and the size that its page gives it, if any.
 
-    A picture that someone named can be looked for by that name, so it is kept unless it is an icon.
+    A picture that someone named can be looked for by that name, so it has to be smaller still.
     """
     if _PICTURE_NAME.match(file.name):
         return False
@@ -40,7 +40,7 @@ def is_logo(file: Attachment, declared: Size | None) -> bool:
     if size is None:
         return file.size < (_LARGEST_ICON if is_named else _USUAL_LOGO)
     if is_named:
-        return max(size.width, size.height) < _LONGEST_SIDE_OF_AN_ICON
+        return file.size < _USUAL_LOGO and (size.height or size.width) <= _TALLEST_LOGO
     return size.width < _SMALLEST_SCREENSHOT.width or size.height < _SMALLEST_SCREENSHOT.height
 
 

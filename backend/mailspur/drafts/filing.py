@@ -19,6 +19,7 @@ from mailspur.index.records import Message
 from mailspur.system import disk, log
 from mailspur.system.contents import content_digest
 from mailspur.text.folding import words
+from mailspur.text.quotations import without_quotations
 
 # Parsing takes many times a draft's size in memory. A larger one is known from when it was
 # written or last listed.
@@ -92,10 +93,10 @@ def _is_proof(index: Index, message: Message, draft: Summary) -> bool:
     try:
         if files and not _holds_files(index, message, files):
             return False
-        if files and has_same_subject:
-            return True
+        if draft.has_text:
+            return _holds_text(index, message, draft)
         # Neither a file nor a subject is enough alone: each is sent many times.
-        return _holds_text(index, message, draft) if draft.has_text else bool(addressed)
+        return bool(addressed or (files and has_same_subject))
     except (OSError, MailspurError):
         return False  # The message is not all on this Mac yet.
 
@@ -116,7 +117,7 @@ def _holds_text(index: Index, message: Message, draft: Summary) -> bool:
         return False
     rest = _spaced(original(index, message).body())
     whole, _ = read_draft(draft.path)
-    for paragraph in filter(words, whole.body.split("\n\n")):
+    for paragraph in filter(words, without_quotations(whole.body).split("\n\n")):
         _, found, after = rest.partition(_spaced(paragraph))
         if not found:
             return False

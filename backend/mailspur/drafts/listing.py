@@ -16,6 +16,7 @@ from mailspur.model import Person
 from mailspur.system import memo
 from mailspur.system.disk import stamp
 from mailspur.text import display
+from mailspur.text.quotations import without_quotations
 
 # Folders inside that of the drafts.
 SENT, DISCARDED = "sent", "discarded"
@@ -39,7 +40,7 @@ class Summary:
     sender: Person | None
     recipients: dict[str, list[Person]]  # By field: to, cc and bcc.
     attachments: list[FileSummary]
-    has_text: bool
+    has_text: bool  # Beyond what it quotes.
     date: int
     size: int
 
@@ -53,7 +54,7 @@ class Summary:
             attachments=[
                 FileSummary(file.name, len(file.data), file.digest) for file in draft.attachments
             ],
-            has_text=bool(draft.body.strip()),
+            has_text=bool(without_quotations(draft.body).strip()),
             date=draft.date,
             size=size,
         )

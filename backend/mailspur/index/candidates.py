@@ -45,6 +45,10 @@ def said_in_reply(index: Index, words: Node, seqs: list[int]) -> set[int]:
     return _among(index, "reply_text", expression(words), seqs)
 
 
+def in_files(index: Index, words: Node, seqs: list[int]) -> set[int]:
+    return _among(index, "message_text", f"{{documents filenames}}:({expression(words)})", seqs)
+
+
 def only_in_body(index: Index, words: Node, seqs: list[int]) -> set[int]:
     sought = expression(words)
     return _among(index, "message_text", f"body:({sought}) NOT - body:({sought})", seqs)
@@ -69,6 +73,8 @@ def bulk_among(index: Index, seqs: Iterable[int]) -> set[int]:
 
 
 def _among(index: Index, table: str, sought: str, keys: list[int]) -> set[int]:
+    if not keys:
+        return set()
     query = f"""
         SELECT rowid FROM {table} WHERE {table} MATCH ?
         AND rowid BETWEEN {min(keys)} AND {max(keys)} AND +rowid IN ({listed(keys)})

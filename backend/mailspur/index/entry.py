@@ -69,6 +69,7 @@ class Entry:
     body_length: int
     has_links: bool  # To the web.
     is_bulk: bool  # A newsletter, a list's post or a notification.
+    is_automatic: bool  # An out-of-office answer or a bounce.
     text: SearchableText
     text_digest: int
     topic: str  # The words of the subject, without "Re:" and its kin.

@@ -122,6 +122,7 @@ def _filtered_columns(entry: Entry, placement: Placement) -> Row:
         "is_bulk": entry.is_bulk,
         "has_links": entry.has_links,
         "is_reply": bool(entry.text.unquoted),
+        "is_automatic": entry.is_automatic,
     }
 
 

@@ -63,6 +63,7 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     # All this comes from Mail's files, and is filled in when a sync reads the messages again.
     db.execute("DELETE FROM state WHERE name = 'fingerprint'")  # So the index is stale.
     db.execute("ALTER TABLE messages ADD COLUMN is_reply")
+    db.execute("ALTER TABLE messages ADD COLUMN is_automatic")
     db.execute("ALTER TABLE details ADD COLUMN submitter")
     db.execute(
         """CREATE VIRTUAL TABLE reply_text

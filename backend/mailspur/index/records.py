@@ -73,7 +73,8 @@ class Thread:
     """The conversation that a row stands for."""
 
     size: int
-    latest: Message  # Not an unsent draft. It is the one to answer.
+    latest: Message  # Not an unsent draft.
+    to_answer: Message  # The latest that is no bounce or out-of-office answer either.
     with_files: Message  # The best match that has attachments, if any has.
     unread_ids: list[str]
 
@@ -142,6 +143,10 @@ class Message:
     @property
     def latest(self) -> Message:
         return self.thread.latest if self.thread else self
+
+    @property
+    def to_answer(self) -> Message:
+        return self.thread.to_answer if self.thread else self
 
     @property
     def with_files(self) -> Message:

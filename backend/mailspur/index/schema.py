@@ -55,7 +55,7 @@ CREATE TABLE places (place INTEGER, mailbox INTEGER, PRIMARY KEY (place, mailbox
 
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY, date, size, place, unread, flag, discarded, has_files, is_bulk,
-    has_links, is_reply
+    has_links, is_reply, is_automatic
 );
 CREATE INDEX by_place ON messages (place);
 CREATE INDEX by_size ON messages (size);

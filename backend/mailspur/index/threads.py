@@ -33,12 +33,13 @@ class Member(NamedTuple):
     is_discarded: bool
     has_files: bool
     is_reply: bool
+    is_automatic: bool
     is_draft: bool
 
 
 def members(index: Index, seqs: Iterable[int]) -> dict[int, Member]:
     query = f"""
-        SELECT seq, id, date, unread, discarded, has_files, is_reply, place
+        SELECT seq, id, date, unread, discarded, has_files, is_reply, is_automatic, place
         FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
     """
     rows = index.rows(query)

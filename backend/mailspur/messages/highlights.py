@@ -60,7 +60,8 @@ def add_excerpts(answer: Answer, *, hurried: bool = False, previews: Path | None
                 reason = f"{error.message} {error.hint}"
                 full = FullMessage(message, index.files_of(message), body=reason)
             else:
-                excerpts.add_excerpt(message, full.body, answer.sought)
+                stand_ins = answer.stand_ins if message.shortfall else []
+                excerpts.add_excerpt(message, full.body, answer.sought + stand_ins)
             if previews:
                 _write_preview(full, previews)
     if previews:

@@ -17,13 +17,11 @@ from mailspur.text.figures import (
 )
 from mailspur.text.terms import maybe_term, value_term
 
-_FEWEST_TELLING_DIGITS = 3
-
 
 class ValueTerms(NamedTuple):
     exact: list[str]
     unproved: list[str]
-    longer: str = ""  # How the terms start that add cents to it, or seconds.
+    longer: str = ""  # How the terms start that go on from it, as with cents.
 
     def unproved_match(self) -> Node | None:
         matches = [Match("", [term], values=((term,),)) for term in self.unproved]
@@ -38,20 +36,18 @@ def of_figure(figure: Figure) -> ValueTerms:
     terms = of_value(figure.value)
     if figure.as_decimal:
         terms.exact.append(value_term(figure.as_decimal))
-    if figure.kind is FigureKind.PHONE:
+    if figure.kind is not FigureKind.AMOUNT:
         for value in figure.maybe:
             terms.unproved.extend([value_term(value), value])
     return terms
 
 
-def of_value(value: str) -> ValueTerms:
+def of_value(value: str, *, is_half_typed: bool = False) -> ValueTerms:
     exact = [value_term(value)]
     if value.isalnum() and len(value) > LONGEST_PART:
         exact.append(value)
-    if len(value) < _FEWEST_TELLING_DIGITS:
-        return ValueTerms(exact, unproved=[])
     unproved = [maybe_term(value), value] if value.isalnum() else [maybe_term(value)]
-    return ValueTerms(exact, unproved, longer=value_term(value + POINT))
+    return ValueTerms(exact, unproved, value_term(value if is_half_typed else value + POINT))
 
 
 def _of_date(figure: Figure) -> ValueTerms:
@@ -67,7 +63,8 @@ def _of_date(figure: Figure) -> ValueTerms:
     possible = [value for day in days for value in (day_value(day), *spellings[day])]
     return ValueTerms(
         exact=[value_term(value) for value in dict.fromkeys(exact)],
-        unproved=[value_term(value) for value in dict.fromkeys(possible) if value not in exact],
+        unproved=[value_term(value) for value in possible if value not in exact]
+        + [maybe_term(value) for value in possible],
     )
 
 

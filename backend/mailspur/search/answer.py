@@ -121,6 +121,7 @@ class Answer:
     explanation: str = ""
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
     sought: list[Match] = field(default_factory=list)
+    stand_ins: list[Match] = field(default_factory=list)  # What near matches may have instead.
 
     @property
     def total_label(self) -> str:

@@ -79,7 +79,7 @@ def search(
         for seq in seqs:
             as_near = near.plan_for(seq)
             answer.near_messages += thread_rows.messages_for(as_near, conversations, [seq], scorer)
-        answer.sought = query.sought + near.stand_ins
+        answer.stand_ins = near.stand_ins
         shortfalls = near.shortfalls([message.seq for message in answer.near_messages])
         for message, shortfall in zip(answer.near_messages, shortfalls):
             message.shortfall = shortfall

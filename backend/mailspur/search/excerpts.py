@@ -13,7 +13,7 @@ from mailspur.index.records import Message
 from mailspur.query.fillers import FILLERS
 from mailspur.query.tree import Column, Match
 from mailspur.text.display import one_line
-from mailspur.text.figures import POINT, figures_in
+from mailspur.text.figures import figures_in
 from mailspur.text.folding import fold
 from mailspur.text.terms import terms_for
 
@@ -95,7 +95,7 @@ def _figure_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
     values = {term for match in sought for phrase in match.values for term in phrase}
     if not values:
         return
-    starts = tuple(term for term in values if term.endswith(POINT))  # With any cents.
+    starts = tuple(match.words[0] for match in sought if match.is_prefix)
     for figure in figures_in(text):
         if any(term in values or term.startswith(starts) for term in terms_for(figure)):
             yield figure.start, figure.end

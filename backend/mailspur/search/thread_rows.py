@@ -21,7 +21,9 @@ class _Claim(IntEnum):
 
     SENDER = auto()  # The words name the person who wrote it.
     OWN_WORDS_OR_FILES = auto()
-    HEADERS = auto()  # Every reply inherits the subject, even one that only says "Thanks".
+    HEADERS_AND_A_FILE = auto()  # Every reply inherits the subject: this may be the next version,
+    HEADERS = auto()  # and this may only say "Thanks".
+    AUTOMATIC = auto()
     QUOTATION = auto()
 
 
@@ -48,24 +50,31 @@ def _row(index: Index, thread: list[Member], found: list[Member]) -> Message:
     # What was thrown away, an abandoned draft too, counts only if the search itself found it.
     kept = [member for member in thread if not member.is_discarded] + found
     said = [member for member in kept if not member.is_draft] or kept
-    latest = max(said, key=lambda member: (member.date, member.seq))
+    latest = max(said, key=_recency)
+    to_answer = max([member for member in said if not member.is_automatic] or said, key=_recency)
     with_files = next((member for member in found if member.has_files), found[0])
     unread = sorted({member.id for member in said if member.unread})
-    message, last, carrier = index.messages([found[0].seq, latest.seq, with_files.seq])
-    message.thread = Thread(len(thread), last, carrier, unread)
+    parts = [found[0], latest, to_answer, with_files]
+    message, last, answered, carrier = index.messages([member.seq for member in parts])
+    message.thread = Thread(len(thread), last, answered, carrier, unread)
     return message
+
+
+def _recency(member: Member) -> tuple[int, int]:
+    return member.date, member.seq
 
 
 def _likeliest_first(plan: Plan, newest_first: list[Member], scorer: Scorer | None) -> list[Member]:
     """By their claim, then newest first. Unsent drafts come last."""
     index, seqs = plan.index, [member.seq for member in newest_first]
     replies = {member.seq for member in newest_first if member.is_reply}
+    with_files = [member.seq for member in newest_first if member.has_files]
     saying: set[int] = set()
     quoting: set[int] = set()
     for words in filter(None, map(_words_of_a_body, plan.clauses if replies else [])):
         said = candidates.said_in_reply(index, words, seqs)
         only_in_body = candidates.only_in_body(index, words, seqs)
-        saying |= said | only_in_body
+        saying |= said | only_in_body | candidates.in_files(index, words, with_files)
         quoting |= (only_in_body & replies) - said
     from_that_person = set()
     if scorer:
@@ -73,12 +82,16 @@ def _likeliest_first(plan: Plan, newest_first: list[Member], scorer: Scorer | No
         from_that_person = {seq for seq in seqs if scorer.names_sender(features[seq])}
 
     def order(member: Member) -> tuple[bool, _Claim, int]:
-        if member.seq in from_that_person:
+        if scorer and member.is_automatic:  # A bounce holds all of the message, files included.
+            claim = _Claim.AUTOMATIC
+        elif member.seq in from_that_person:
             claim = _Claim.SENDER
         elif member.seq in quoting:  # If all do, the oldest is the one that brought it in.
             return member.is_draft, _Claim.QUOTATION, member.date
-        elif member.seq in saying or (scorer and member.has_files):
+        elif member.seq in saying:
             claim = _Claim.OWN_WORDS_OR_FILES
+        elif scorer and member.has_files:
+            claim = _Claim.HEADERS_AND_A_FILE
         else:
             claim = _Claim.HEADERS
         return member.is_draft, claim, 0

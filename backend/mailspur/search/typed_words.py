@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from datetime import date
 
@@ -18,6 +19,7 @@ from mailspur.text.folding import words
 from mailspur.text.terms import phrase_of, value_term
 
 _DIGITS_BEYOND_CHANCE = 6
+_HALF_TYPED_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3})* [0-9]{1,2}")
 
 
 @dataclass(eq=False)
@@ -50,12 +52,17 @@ class WordReader:
             figure = None if is_a_word else only_figure(typed)
             if figure and (joins_groups or figure.kind is not FigureKind.IDENTIFIER):
                 return self._figure(terms, typed, figure)
+            if terms[-1].typing and _HALF_TYPED_AMOUNT.fullmatch(typed):
+                as_words = combine(Logic.AND, [self.match(first.operator, each) for each in terms])
+                begun = numbers.of_value(typed.replace(" ", ""), is_half_typed=True)
+                return PlainWords(terms, _any_of([as_words]), begun.unproved_match())
             if not first.operator and (period := dates.spoken_period(typed, date.today())):
                 as_words = combine(Logic.AND, [self.match(None, term) for term in terms])
                 return PlainWords(terms, _any_of([as_words, self._during(typed, period)]))
         match = self.match(first.operator, first)
-        if match and first.value.isdigit():
-            return PlainWords([first], match, numbers.of_value(match.words[0]).unproved_match())
+        if match and _is_digits(match):
+            value_terms = numbers.of_value(match.words[0], is_half_typed=match.is_prefix)
+            return PlainWords([first], match, value_terms.unproved_match())
         return PlainWords([first], match) if match else None
 
     def match(
@@ -78,7 +85,7 @@ class WordReader:
             is_person = operator is not None and operator.value is Value.PERSON
             find_forms = forms.of_name if is_person else forms.of_words
             match.other_forms = tuple(find_forms(self._index, term.value))
-            if term.value.isdigit():
+            if _is_digits(match):
                 match.values = ((value_term(phrase[0]),),)
         self._sought.append(_described(operator, match))
         return match
@@ -92,7 +99,9 @@ class WordReader:
             match.is_value_only = not self._words_must_do(match.words)
         self._sought.append(_described(operator, match))
         exact = [match, self._groups_apart(terms, figure)]
-        unproved = [value_terms.unproved_match(), Match("", match.words)]
+        # Typed apart, its words may be apart in the mail too, as in "du 3 au 7 juin 2024".
+        apart = [Match("", words(term.value)) for term in terms if words(term.value)]
+        unproved = [value_terms.unproved_match(), combine(Logic.AND, apart)]
         days = [] if operator else dates.days(typed)
         if len(days) == 1:
             exact.append(self._during(typed, days[0]))
@@ -120,6 +129,10 @@ class WordReader:
     def _during(self, typed: str, period: Period) -> Node:
         self._dates_read.append(f"“{typed}”: also mail of {period.name}")
         return During(f"during {period.name}", period.start, period.end)
+
+
+def _is_digits(match: Match) -> bool:
+    return len(match.words) == 1 and match.words[0].isdigit()
 
 
 def _described(operator: Operator | None, match: Match) -> Match:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from email.utils import parseaddr
 from pathlib import Path
 
-from mailspur.applemail.bulk import is_bulk
+from mailspur.applemail.bulk import is_automatic, is_bulk
 from mailspur.applemail.content import Content
 from mailspur.applemail.copies import Copy
 from mailspur.applemail.pictures import has_made_up_name
@@ -21,7 +21,8 @@ from mailspur.model import FileState, Person
 from mailspur.sync.lookalikes import tell_apart
 from mailspur.sync.readings import MAX_BODY_CHARACTERS, Reading, best_reading
 from mailspur.text.folding import fold, words
-from mailspur.text.quotations import without_quotations
+from mailspur.text.markup import visible_text
+from mailspur.text.quotations import with_quotations_marked, without_quotations
 from mailspur.text.terms import terms_of
 
 _BATCH_CHARACTERS = 4_000_000
@@ -85,6 +86,7 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         body_length=len(reading.body),
         has_links=bool(content and content.links),
         is_bulk=lead.bulk or is_bulk(lead.sender, content.headers if content else None),
+        is_automatic=is_automatic(lead.sender, content.headers if content else None),
         text=text,
         text_digest=text_digest(date, attachments, text),
         topic=" ".join(words(_REPLY_PREFIXES.sub("", lead.subject))),
@@ -101,9 +103,9 @@ def _terms(text: str) -> str:
 def _unquoted(copy: Copy, content: Content | None) -> str:
     if not content or not (content.references or _REPLY_PREFIXES.match(copy.subject)):
         return ""
-    # Plain text marks a quotation with `>`, where HTML may only indent it.
     plain = [text.source for text in content.texts if not text.is_html and text.source.strip()]
-    body = "\n".join(plain) or content.body()
+    pages = (visible_text(with_quotations_marked(text.source)) for text in content.texts)
+    body = "\n".join(plain or pages)
     return f"{_terms(without_quotations(body))} {MARK}"
 
 

@@ -46,13 +46,13 @@ _YEAR = r"(?:19|20|21)[0-9]{2}"
 _YEAR_FIRST = re.compile(
     rf"(?P<year>{_YEAR})(?P<gap>[-/._])(?P<month>[0-9][0-9]?)(?P=gap)(?P<day>[0-9][0-9]?)(?![0-9])"
 )
-# With a short year, 3.2.21 is a version and 12-05-21 may be in any order. Neither is a date.
 _YEAR_LAST = re.compile(
-    rf"""(?=[0-9]+/ | [0-9]{{2}}\.[0-9]{{2}}\. | [0-9]+\D[0-9]+\D{_YEAR})
-    (?P<day>[0-9]{{1,2}}) (?P<gap>[-/._]) (?P<month>[0-9]{{1,2}}) (?P=gap)
+    rf"""(?P<day>[0-9][0-9]?) (?P<gap>[-/._]) (?P<month>[0-9][0-9]?) (?P=gap)
     (?P<year>{_YEAR}|[0-9]{{2}}) (?!(?P=gap)?[0-9])""",
     re.VERBOSE,
 )
+# With a short year, 3.2.21 may be a version, and 12-05-21 may be in any order.
+_SURELY_A_DATE = re.compile(r".*/.*|[0-9]{2}\.[0-9]{2}\..*|.*[0-9]{4}")
 _DAY_AND_MONTH = re.compile(
     rf"{_DAY}(?:\.?\s+(?:of\s+)?|[-/_]?){_MONTH}(?:,?\s+|[-/_]?)"
     rf"(?P<year>{_YEAR}|(?<=[-/])[0-9]{{2}})(?![0-9])"
@@ -72,9 +72,10 @@ _AMOUNT = re.compile(
     re.VERBOSE,
 )
 
-_IN_A_REFERENCE = re.compile(r"(?<=[a-zA-Z][-_/])")
-_MOST_DECIMALS_OF_A_PRICE = 3
-_THOUSANDS_OR_NOT = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{2}[1-9])")
+# FA-12.04, 2023.045 and 1.0412 may as well be references.
+_LIKE_A_REFERENCE = re.compile(r"(?<=[a-zA-Z][-_/])|20[0-9]{2}\.[0-9]{3}|[0-9]+\.[0-9]{3}[1-9]")
+_THOUSANDS_OR_NOT = re.compile(r"([1-9][0-9]{0,2})[.,]([0-9]{3})")
+_LIST_OR_NOT = re.compile(r"[1-9][0-9]{2}(?:,[1-9][0-9]{2})+")
 # In digits, of a date or a phone number. A longer word of digits is its own value, and needs none.
 LONGEST_PART = 4
 _ALONE = re.compile(r"(?<!/)(?<![a-zA-Z][-_])[0-9]+(?![0-9]|[/:][0-9]|(?!(?i:eur|usd))[a-zA-Z])")
@@ -210,6 +211,8 @@ def _date_in_either_order(found: re.Match[str]) -> Figure | None:
     if not days:
         return None
     value = day_value(days[0]) if len(days) == 1 else either_day_value(first, second, year)
+    if not _SURELY_A_DATE.fullmatch(found[0]):
+        return Figure(FigureKind.IDENTIFIER, start, end, _DASH.join(words(found[0])), (value,))
     return Figure(FigureKind.DATE, start, end, value, days=days)
 
 
@@ -249,17 +252,18 @@ def _amount(text: str, start: int) -> Figure | None:
     decimals = (found["decimals"] or found["cents"] or "").rstrip("0")
     ending = POINT + decimals if decimals else ""
     value = _digits(found["whole"]) + ending
-    maybe: tuple[str, ...] = ()
+    maybe, as_decimal = [], ""
     if found["gap"] == " ":  # "2 150,00" may be a quantity and its price.
         price = _digits(found["whole"].partition(" ")[2])
-        maybe = () if price.startswith("0") else (price + ending,)
-    # FA-2023.04 and 2023.0412 may as well be references.
-    has_parts = len(decimals) > _MOST_DECIMALS_OF_A_PRICE or bool(
-        _IN_A_REFERENCE.match(text, start)
-    )
-    in_doubt = _THOUSANDS_OR_NOT.fullmatch(found[0])
-    as_decimal = POINT.join(in_doubt.groups()) if in_doubt else ""
-    return Figure(FigureKind.AMOUNT, start, found.end(), value, maybe, (), has_parts, as_decimal)
+        maybe = [] if price.startswith("0") else [price + ending]
+    if _LIST_OR_NOT.fullmatch(found[0]):  # "Lots 101,102,103".
+        maybe = found[0].split(",")
+    if in_doubt := _THOUSANDS_OR_NOT.fullmatch(found[0]):
+        maybe.append(POINT.join(in_doubt.groups()).rstrip("0").removesuffix(POINT))
+        as_decimal = "" if found[0].endswith("0") else maybe[-1]
+    has_parts = bool(_LIKE_A_REFERENCE.match(text, start))
+    end = found.end()
+    return Figure(FigureKind.AMOUNT, start, end, value, tuple(maybe), (), has_parts, as_decimal)
 
 
 def _phone(text: str, start: int) -> Figure | None:

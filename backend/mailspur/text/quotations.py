@@ -13,6 +13,7 @@ from itertools import accumulate, groupby
 
 from mailspur.text.folding import words
 
+_BLOCKQUOTE = re.compile(r"<(?P<closing>/?)blockquote\b[^<>]*>", re.IGNORECASE)
 _MARKED_LINE = re.compile(r"\s*>")
 _QUOTE_MARKS = re.compile(r"(?:[ \t]*>)*")
 # Mail programs add `>` in front of lines, and `*` or `_` around what was bold or underlined.
@@ -23,8 +24,9 @@ _WEB_TARGET = re.compile(r"<https?:[^<>\s]*>")
 _INTRODUCTION = re.compile(
     r"""^[ \t]*(?:
         (?:On|Le)\s[^\n]{0,200}?(?:\n(?!On\s|Le\s)[^\n]{0,200}?)?(?:wrote|a\sécrit)\s?:[ \t]*$
-      | (?: (?:[-_]{2,}[^\n]{0,60}\n)? (?:Subject:[^\n]*\n)? \*?(?:From|De)\s?:[^\n]*
-            (?:\n\*?(?:Sent|Envoyé|Date|To|À|A|Pour|Cc|Subject|Objet|Sujet)\s?:[^\n]*){2,6} )
+      | (?: (?:[-_]{2,}[^\n]{0,60}\n)? (?i:(?:Subject|Envoyé)\s?:[^\n]*\n)?
+            \*?(?i:From|De)\s?:[^\n]*
+            (?:\n\*?(?i:Sent|Envoyé|Date|To|À|A|Pour|Cc|Subject|Objet|Sujet)\s?:[^\n]*){2,6} )
     )""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -126,6 +128,17 @@ class EarlierMessages:
             word in self._heading_words or _NUMBER_OR_TIME.fullmatch(word)
             for word in words(introduction.text)
         )
+
+
+def with_quotations_marked(html: str) -> str:
+    """A page in which each `<blockquote>` is only a `>`, as a quoted line of plain text starts."""
+    pieces, depth, done = [], 0, 0
+    for tag in _BLOCKQUOTE.finditer(html):
+        if depth == 0:
+            pieces.append(f"{html[done : tag.start()]}<p>&gt;</p>")
+        depth = max(0, depth - 1) if tag["closing"] else depth + 1
+        done = tag.end()
+    return "".join([*pieces, "" if depth else html[done:]])
 
 
 def without_quotations(body: str) -> str:

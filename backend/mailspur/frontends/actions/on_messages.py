@@ -15,11 +15,11 @@ from mailspur.text.folding import words
 _NO_FLAG = "none"
 
 
-def _latest(message: Message) -> Message:
-    return message.latest
+def _to_answer(message: Message) -> Message:
+    return message.to_answer
 
 
-_if_answerable = only_if(lambda message: not message.latest.is_draft)
+_if_answerable = only_if(lambda message: not message.to_answer.is_draft)
 
 
 def _mark_read(job: Job) -> Outcome:
@@ -32,7 +32,7 @@ def _mark_read(job: Job) -> Outcome:
 
 
 def _query_for_person(message: Message) -> str | None:
-    address = message.latest.correspondent.address
+    address = message.to_answer.correspondent.address
     return f"with:{quoted(address)} " if address else None
 
 
@@ -97,7 +97,7 @@ ON_MESSAGES = (
         "person",
         Kind.SEARCH,
         raycast="cmd+shift+t",
-        takes=_latest,
+        takes=_to_answer,
         value=_query_for_person,
     ),
     Action(
@@ -105,7 +105,7 @@ ON_MESSAGES = (
         "Reply",
         "reply",
         raycast="cmd+r",
-        takes=_latest,
+        takes=_to_answer,
         value=_if_answerable,
         run=silently(lambda job: actions.respond(job.target, "reply")),
     ),
@@ -114,7 +114,7 @@ ON_MESSAGES = (
         "Reply All",
         "reply-all",
         raycast="cmd+shift+r",
-        takes=_latest,
+        takes=_to_answer,
         value=_if_answerable,
         run=silently(lambda job: actions.respond(job.target, "reply-all")),
     ),
@@ -125,7 +125,7 @@ ON_MESSAGES = (
         Kind.REPLY,
         alfred="cmd",
         raycast="cmd+shift+a",
-        takes=_latest,
+        takes=_to_answer,
         value=_if_answerable,
     ),
     Action(
@@ -134,7 +134,7 @@ ON_MESSAGES = (
         "attach",
         Kind.REPLY_ALL,
         raycast="cmd+opt+a",
-        takes=_latest,
+        takes=_to_answer,
         value=_if_answerable,
     ),
     Action(

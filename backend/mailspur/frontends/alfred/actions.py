@@ -17,7 +17,7 @@ from mailspur.text.folding import words
 def way_to_actions(result: Message | File) -> Item:
     """The screen is told what the row stood for, so that its actions take the same messages."""
     thread = result.thread if isinstance(result, Message) else None
-    ids = [thread.latest.id, thread.with_files.id, *thread.unread_ids] if thread else []
+    ids = [thread.to_answer.id, thread.with_files.id, *thread.unread_ids] if thread else []
     return items.leads_to(Route.SCREEN, "actions", result.id, thread=" ".join(ids))
 
 
@@ -53,9 +53,10 @@ def _result(id: str, thread_ids: str) -> Message | File:
             return index.file(id)
         message = index.message(id)
         if thread_ids:
-            latest, with_files, *unread = thread_ids.split()
+            to_answer, with_files, *unread = thread_ids.split()
+            answered, carrier = index.message(to_answer), index.message(with_files)
             size = len(thread_of(index, message.seq))
-            message.thread = Thread(size, index.message(latest), index.message(with_files), unread)
+            message.thread = Thread(size, answered, answered, carrier, unread)
         return message
 
 
