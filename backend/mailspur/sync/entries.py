@@ -12,6 +12,7 @@ from mailspur.applemail.bulk import is_automatic, is_bulk
 from mailspur.applemail.content import Content
 from mailspur.applemail.copies import Copy
 from mailspur.applemail.pictures import has_made_up_name
+from mailspur.applemail.records import TextPart
 from mailspur.applemail.store import Store, changed_at
 from mailspur.documents.formats import FileKind, format_of
 from mailspur.index.digests import link_digest, text_digest
@@ -104,9 +105,14 @@ def _unquoted(copy: Copy, content: Content | None) -> str:
     if not content or not (content.references or _REPLY_PREFIXES.match(copy.subject)):
         return ""
     plain = [text.source for text in content.texts if not text.is_html and text.source.strip()]
-    pages = (visible_text(with_quotations_marked(text.source)) for text in content.texts)
-    body = "\n".join(plain or pages)
+    body = "\n".join(plain or map(_visible_with_quotations_marked, content.texts))
     return f"{_terms(without_quotations(body))} {MARK}"
+
+
+def _visible_with_quotations_marked(page: TextPart) -> str:
+    marked = with_quotations_marked(page.source)
+    # Rendering is the dearest step of a first build, and the page itself has had it.
+    return page.visible() if marked == page.source else visible_text(marked)
 
 
 def _submitter(content: Content | None) -> str:

@@ -14,7 +14,6 @@ _CODE_PAGE = re.compile(r"(?:x-)?(?:cp|ms|ibm|windows)-?(\d{3,4})", re.IGNORECAS
 # What US-ASCII and ISO-8859-1 stand for. Programs put these labels on anything, UTF-8 included.
 _STOCK_LABEL = "cp1252"
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def decode(data: bytes, label: str | None = None) -> str:
@@ -26,12 +25,11 @@ def decode(data: bytes, label: str | None = None) -> str:
         from ftfy import guess_bytes  # Slow to import.
 
         text, _ = guess_bytes(data)
-    # Some encodings can spell half a character, which SQLite refuses.
-    return _LONE_SURROGATE.sub("\ufffd", text)
+    return join_surrogates(text)
 
 
 def join_surrogates(text: str) -> str:
-    """Formats that count in UTF-16, such as RTF, spell an emoji as two halves."""
+    """RTF and UTF-7 spell an emoji as two halves. SQLite refuses one alone, so that is replaced."""
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

@@ -35,7 +35,8 @@ MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in n
 # In a value. The index would split a word at any punctuation of ASCII.
 POINT, _DASH, _SLASH, _COLON = "·", "‒", "∕", "∶"
 
-_DIGITS = re.compile(r"[0-9]+(?:[.,:][0-9]+)*")
+# `re` skips quickly to a first character only if that has no `+`.
+_DIGITS = re.compile(r"[0-9][0-9]*(?:[.,:][0-9]+)*")
 _NOT_A_DIGIT = re.compile(r"[^0-9]")
 _SPACES = " \u00a0\u202f\u2009"
 _INSIDE_A_WORD = re.compile(r"(?<=[a-zA-Z])(?<!EUR|USD|GBP|CHF)")
