@@ -189,6 +189,10 @@ def test_a_wrong_or_unusual_label(text, codec, label):
     assert decode(text.encode(codec), label) == text
 
 
+def test_half_a_character_spoils_only_itself():
+    assert decode(b"un +2D0- deux +2D3eAA-", "utf-7") == "un \ufffd deux 😀"
+
+
 @pytest.mark.parametrize(
     ("text", "codec", "label"),
     [
