@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from mailspur.documents.extract import extract_folded
+from mailspur.documents.extract import extract
 from mailspur.text.folding import words
 from tests.benchmarks import corpus, documents
 from tests.support.mac import Mac
@@ -77,12 +77,12 @@ def _report_type(suffix, paths):
     for path in paths:
         file = (path.name, path.read_bytes())
         start = time.process_time()
-        extracted = extract_folded(file)
+        extracted = extract(file)
         seconds += time.process_time() - start
         states[extracted.state.value] += 1
         if reference := reference_text(path).strip():
             compared += 1
-            ours = extracted.text.split()
+            ours = words(extracted.text)
             found_words.add(set(words(reference)), f" {' '.join(set(ours))} ")
             found_numbers.add(reference_numbers(reference), f" {' '.join(ours)} ")
     print(f"{suffix or 'No extension'}: {len(paths)} files, {dict(states)}")
