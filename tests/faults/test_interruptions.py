@@ -12,7 +12,7 @@ import pytest
 from mailspur.applemail import database
 from tests.support.interruptions import interruptions
 from tests.support.mac import wait_until
-from tests.support.store import Store, index_contents, mail
+from tests.support.store import APRIL_2023, Store, index_contents, mail
 
 KILL = "os.kill(os.getpid(), signal.SIGKILL)"
 
@@ -160,3 +160,20 @@ def test_workers_end_with_a_killed_sync(busy):
     sync.kill()
     sync.wait()
     assert wait_until(lambda: not processes())
+
+
+def test_the_first_build_is_searchable_newest_first_and_resumes(mac):
+    total = 3000
+    for n in range(total):
+        mac.store.add(
+            mail(f"N{n}", date=APRIL_2023 + n, raw=b"\nardoises", message_id=""), mac.inbox
+        )
+    mac.store.commit()
+    build = mac.start("sync")
+    wait_until(lambda: json.loads(mac.run("search", "--json").out).get("results"))
+    build.kill()
+    build.wait()
+    answer = mac.json("search", "--limit", 1, "ardoises")
+    assert answer["results"][0]["subject"] == f"N{total - 1}"
+    assert mac.sync()["changed"] == total - answer["coverage"]["messages"]
+    mac.assert_equals_fresh_build()

@@ -1,60 +1,20 @@
 """An index of format 1 meets this release. Mail's store is gone unless a test says otherwise."""
 
-import gzip
-import itertools
-import os
-import signal
 import sqlite3
-import sys
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from mailspur.index import migrations
 from mailspur.index.schema import FORMAT, creation_script
 from tests.support.alfred import Alfred
-from tests.support.mac import Mac
+from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of, sql
 from tests.support.store import mail
-
-FORMAT_1 = gzip.decompress(Path(__file__).with_name("index-1.sqlite.gz").read_bytes())
-LOSE_A_COPY = "DELETE FROM copies WHERE id = (SELECT min(id) FROM details)"
 
 
 @pytest.fixture
 def old(tmp_path):
-    mac = Mac(tmp_path)
-    mac.home.mkdir(parents=True)
-    mac.index.write_bytes(FORMAT_1)
-    return mac
-
-
-def sql(path, query):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(query).fetchall()
-
-
-def format_of(mac):
-    return sql(mac.index, "PRAGMA user_version")[0][0]
-
-
-def schema_of(path):
-    """Free of white space and quotes, which `ALTER TABLE` places as it likes.
-
-    Format 1 also indexed prefixes of two letters. They stay, unused, until a rebuild.
-    """
-    return {
-        (kind, name, "".join(definition.replace('"', "").replace("'1 2 3'", "'1 3'").split()))
-        for kind, name, definition in sql(
-            path, "SELECT type, name, ifnull(sql, '') FROM sqlite_master"
-        )
-    }
-
-
-def everything_in(path):
-    tables = sql(path, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
-    rows = {table: sql(path, f"SELECT * FROM {table}") for (table,) in tables}
-    return sql(path, "PRAGMA user_version"), schema_of(path), rows
+    return mac_with_format_1(tmp_path)
 
 
 def test_every_format_has_its_step():
@@ -89,50 +49,6 @@ def test_a_keystroke_says_that_it_waits_for_an_older_sync(old, workflow):
         assert format_of(old) == 1
     assert old.one("lucarnes")
     assert format_of(old) == FORMAT
-
-
-def migrate_and_die(path, moment):
-    """In a child that is killed at that call or return. Returns whether it lived to the end."""
-    child = os.fork()
-    if not child:
-        events = itertools.count()
-
-        def watch(frame, event, argument):
-            if frame.f_globals["__name__"].startswith("mailspur.index.") and next(events) == moment:
-                os.kill(os.getpid(), signal.SIGKILL)
-
-        try:
-            sys.setprofile(watch)
-            migrations.bring_up_to_date(str(path))
-            os._exit(0)
-        finally:
-            os._exit(1)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    assert status in (0, -signal.SIGKILL)
-    return status == 0
-
-
-@pytest.mark.skipif(sys.platform == "darwin", reason="Apple's SQLite can crash after a fork.")
-def test_a_migration_killed_at_every_point(old, monkeypatch):
-    monkeypatch.setenv("MAILSPUR_HOME", str(old.home))
-    sql(old.index, LOSE_A_COPY)
-    start = old.index.read_bytes()
-    whole_formats = [everything_in(old.index)]
-    for target in migrations.STEPS:
-        monkeypatch.setattr(migrations, "FORMAT", target)
-        migrations.bring_up_to_date(str(old.index))
-        whole_formats.append(everything_in(old.index))
-
-    formats_left = set()
-    for moment in itertools.count():
-        old.index.write_bytes(start)
-        if migrate_and_die(old.index, moment):
-            break
-        assert everything_in(old.index) in whole_formats
-        formats_left.add(format_of(old))
-        migrations.bring_up_to_date(str(old.index))
-        assert everything_in(old.index) == whole_formats[-1]
-    assert formats_left == set(range(1, FORMAT + 1))
 
 
 def test_only_messages_without_a_copy_are_marked_to_be_read_again(old):

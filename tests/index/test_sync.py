@@ -8,7 +8,6 @@ import stat
 
 import pytest
 
-from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
 
@@ -131,23 +130,6 @@ def test_a_sync_waits_its_turn(mac):
         assert mac.subjects() == ["Un"]
     assert second.wait() == 0
     assert len(mac.search()) == 2
-
-
-def test_the_first_build_is_searchable_newest_first_and_resumes(mac):
-    total = 3000
-    for n in range(total):
-        mac.store.add(
-            mail(f"N{n}", date=APRIL_2023 + n, raw=b"\nardoises", message_id=""), mac.inbox
-        )
-    mac.store.commit()
-    build = mac.start("sync")
-    wait_until(lambda: json.loads(mac.run("search", "--json").out).get("results"))
-    build.kill()
-    build.wait()
-    answer = mac.json("search", "--limit", 1, "ardoises")
-    assert answer["results"][0]["subject"] == f"N{total - 1}"
-    assert mac.sync()["changed"] == total - answer["coverage"]["messages"]
-    mac.assert_equals_fresh_build()
 
 
 def test_a_terminal_gets_a_progress_bar(mac):
