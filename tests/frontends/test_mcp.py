@@ -1,16 +1,13 @@
 """`mailspur mcp`, through the SDK's own client."""
 
 import asyncio
-import functools
 import json
-import subprocess
 import sys
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
-from tests.support.mac import obey_permissions, wait_until
+from tests.support.mac import OBEYING_PERMISSIONS, wait_until
 from tests.support.store import mail
 
 mcp = pytest.importorskip("mcp", reason="needs Python 3.10")
@@ -47,9 +44,8 @@ class Assistant:
 
 def converse(mac, conversation, **settings):
     async def run():
-        server = mcp.StdioServerParameters(
-            command=sys.executable, args=["-m", "mailspur", "mcp"], env=mac.env | settings
-        )
+        program, *arguments = [*OBEYING_PERMISSIONS, sys.executable, "-m", "mailspur", "mcp"]
+        server = mcp.StdioServerParameters(command=program, args=arguments, env=mac.env | settings)
         async with mcp.Client(server) as client:
             await conversation(Assistant(client))
 
@@ -282,6 +278,5 @@ def test_without_disk_access_it_searches_and_names_the_interpreter(demo):
         assert "no_access" in refusal
         assert str(Path(sys.executable).resolve()) in refusal
 
-    popen = functools.partialmethod(subprocess.Popen.__init__, preexec_fn=obey_permissions)
-    with demo.without_disk_access(), mock.patch.object(subprocess.Popen, "__init__", popen):
+    with demo.without_disk_access():
         converse(demo, conversation)

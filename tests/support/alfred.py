@@ -13,7 +13,7 @@ import unicodedata
 from contextlib import suppress
 from pathlib import Path
 
-from tests.support.mac import obey_permissions
+from tests.support.mac import OBEYING_PERMISSIONS
 
 _running = []
 
@@ -205,12 +205,11 @@ class Alfred:
 
     def _script(self, each, arguments):
         done = subprocess.run(
-            self.command(each, arguments),
+            [*OBEYING_PERMISSIONS, *self.command(each, arguments)],
             cwd=self.folder,
             env=self.env | self.variables,
             capture_output=True,
             encoding="utf-8",
-            preexec_fn=obey_permissions,
             timeout=120,
         )
         assert (done.returncode, done.stderr) == (0, "")

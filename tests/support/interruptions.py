@@ -5,19 +5,19 @@ import shutil
 import subprocess
 import sys
 
-from tests.support.mac import ROOT, Result, obey_permissions, wait_until
+from tests.support.mac import OBEYING_PERMISSIONS, ROOT, Result, wait_until
 
 
 def interruptions(mac, code, *arguments, points=10):
     """Run a command again and again from the same start, with `code` run at points all over it."""
+    command = [sys.executable, "-m", "tests.support.interrupt", code, *map(str, arguments)]
     runner = subprocess.Popen(
-        [sys.executable, "-m", "tests.support.interrupt", code, *map(str, arguments)],
+        [*OBEYING_PERMISSIONS, *command],
         cwd=ROOT,
         env=mac.env,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         text=True,
-        preexec_fn=obey_permissions,
     )
 
     def run(step):

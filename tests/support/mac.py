@@ -1,6 +1,5 @@
 """A Mac in a folder: a home, Mail's store, and stand-ins for `osascript` and `open`."""
 
-import ctypes
 import fcntl
 import io
 import json
@@ -20,20 +19,16 @@ from tests.support.mail_app import Desktop
 from tests.support.store import Store, index_contents
 
 ROOT = Path(__file__).parents[2]
-_PR_CAPBSET_DROP, _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 24, 1, 2
+# Goes before a command. Root would otherwise read what `chmod` forbids.
+OBEYING_PERMISSIONS = []
+if os.geteuid() == 0:
+    OBEYING_PERMISSIONS = ["/usr/bin/setpriv", "--bounding-set=-dac_override,-dac_read_search"]
 
 
 class Result(NamedTuple):
     status: int
     out: str
     err: str
-
-
-def obey_permissions():
-    """In a child process: root would otherwise read what `chmod` forbids."""
-    if os.geteuid() == 0:
-        for capability in (_CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH):
-            ctypes.CDLL(None).prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0)
 
 
 def wait_until(condition, seconds=60):
@@ -101,12 +96,8 @@ class Mac:
         return Result(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
     def start(self, *arguments, **options):
-        streams = {
-            "stdout": subprocess.PIPE,
-            "stderr": subprocess.PIPE,
-            "preexec_fn": obey_permissions,
-        }
-        command = [sys.executable, "-m", "mailspur", *map(str, arguments)]
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        command = [*OBEYING_PERMISSIONS, sys.executable, "-m", "mailspur", *map(str, arguments)]
         return subprocess.Popen(command, env=self.env, encoding="utf-8", **{**streams, **options})
 
     def spawn(self, *arguments, **options):
