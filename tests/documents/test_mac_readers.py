@@ -1,9 +1,7 @@
 """All around macOS's readers, with stand-ins for its programs."""
 
 import os
-import sqlite3
 import time
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from unittest import mock
@@ -19,6 +17,7 @@ from mailspur.macreaders.readers import VISION
 from mailspur.model import FileState
 from mailspur.sync import mac_pass
 from tests.support.mac_readers import SAMPLE_TEXT, MacReaders, sample
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 PHOTO = ("-reçu $(x).JPG", b"\xff\xd8 a receipt")
@@ -200,8 +199,7 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
 
     mac.store.remove(row)
     mac.sync("--compact", "--force")
-    with closing(sqlite3.connect(mac.index)) as db:
-        assert db.execute("SELECT * FROM mac_readings").fetchall() == []
+    assert run_sql(mac.index, "SELECT * FROM mac_readings") == []
 
 
 def test_the_copy_that_a_killed_sync_left_is_removed(mac):

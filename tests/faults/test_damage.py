@@ -3,22 +3,16 @@
 import json
 import os
 import resource
-import sqlite3
-from contextlib import closing
 
 import pytest
 
 from mailspur.index.schema import FORMAT
 from tests.support.alfred import Alfred
 from tests.support.interruptions import another_command, interruptions
+from tests.support.sql import run_sql
 from tests.support.store import mail
 
 MEMORY_CAP = 400_000_000
-
-
-def run_sql(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
 
 
 def overwrite(path, start, length):

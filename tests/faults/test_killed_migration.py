@@ -9,13 +9,14 @@ import pytest
 
 from mailspur.index import migrations
 from mailspur.index.schema import FORMAT
-from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of, sql
+from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of
+from tests.support.sql import run_sql
 
 
 def everything_in(path):
-    tables = sql(path, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
-    rows = {table: sql(path, f"SELECT * FROM {table}") for (table,) in tables}
-    return sql(path, "PRAGMA user_version"), schema_of(path), rows
+    tables = run_sql(path, "SELECT name FROM sqlite_master WHERE type = 'table' AND rootpage")
+    rows = {table: run_sql(path, f"SELECT * FROM {table}") for (table,) in tables}
+    return run_sql(path, "PRAGMA user_version"), schema_of(path), rows
 
 
 def migrate_and_die(path, moment):
@@ -43,7 +44,7 @@ def migrate_and_die(path, moment):
 def test_a_migration_killed_at_every_point(tmp_path, monkeypatch):
     old = mac_with_format_1(tmp_path)
     monkeypatch.setenv("MAILSPUR_HOME", str(old.home))
-    sql(old.index, LOSE_A_COPY)
+    run_sql(old.index, LOSE_A_COPY)
     start = old.index.read_bytes()
     whole_formats = [everything_in(old.index)]
     for target in migrations.STEPS:

@@ -18,6 +18,7 @@ import pytest
 
 from tests.support.alfred import Alfred
 from tests.support.mac import wait_until
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 FOUND = ["Votre attestation de vigilance"]
@@ -161,8 +162,7 @@ def test_it_follows_the_index_when_that_is_replaced_or_migrated(ready, mac):
     mac.sync()
     assert ready.keyword("mail zeppelin").titles == ["Zeppelin"]
     assert the_resident(ready) == first
-    with closing(sqlite3.connect(mac.index)) as index:
-        index.execute("PRAGMA user_version = 999")
+    run_sql(mac.index, "PRAGMA user_version = 999")
     assert "newer Mailspur" in search(ready)[0]
 
 

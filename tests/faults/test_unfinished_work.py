@@ -2,16 +2,15 @@
 
 import os
 import shutil
-import sqlite3
 import sys
 import time
-from contextlib import closing
 
 import pytest
 
 from mailspur.index.writer import Writer
 from tests.support.alfred import Alfred
 from tests.support.mac import wait_until
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 
@@ -150,8 +149,7 @@ def test_alfred_has_deleted_mail_taken_out_even_without_disk_access(workflow, ma
     (row, _) = mac.receive(mail("Secret", "xjbody"), mail("Autre"))
     mac.store.remove(row)
     mac.sync()
-    with closing(sqlite3.connect(mac.index)) as db, db:
-        db.execute("UPDATE tombstones SET since = since - 30 * 86400")
+    run_sql(mac.index, "UPDATE tombstones SET since = since - 30 * 86400")
     assert b"jbody" in mac.index.read_bytes()
     with mac.without_disk_access():
         Alfred(workflow, mac.env).keyword("mail").settle()

@@ -8,7 +8,8 @@ import pytest
 from mailspur.index import migrations
 from mailspur.index.schema import FORMAT, creation_script
 from tests.support.alfred import Alfred
-from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of, sql
+from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of
+from tests.support.sql import run_sql
 from tests.support.store import mail
 
 
@@ -28,10 +29,10 @@ def test_a_migrated_index_has_the_schema_of_a_new_one(old, tmp_path):
         db.executescript(creation_script())
     assert schema_of(old.index) == schema_of(new)
     for pragma in ("user_version", "application_id", "auto_vacuum", "journal_mode"):
-        assert sql(old.index, f"PRAGMA {pragma}") == sql(new, f"PRAGMA {pragma}")
-    for (table,) in sql(new, "SELECT name FROM sqlite_master WHERE name LIKE '%_config'"):
+        assert run_sql(old.index, f"PRAGMA {pragma}") == run_sql(new, f"PRAGMA {pragma}")
+    for (table,) in run_sql(new, "SELECT name FROM sqlite_master WHERE name LIKE '%_config'"):
         version = f"SELECT v FROM {table} WHERE k = 'version'"
-        assert sql(old.index, version) == sql(new, version)
+        assert run_sql(old.index, version) == run_sql(new, version)
 
 
 def test_searches_that_meet_it_at_once_all_answer(old):
@@ -52,21 +53,21 @@ def test_a_keystroke_says_that_it_waits_for_an_older_sync(old, workflow):
 
 
 def test_only_messages_without_a_copy_are_marked_to_be_read_again(old):
-    sql(old.index, LOSE_A_COPY)
-    before = set(sql(old.index, "SELECT id, path FROM awaited"))
+    run_sql(old.index, LOSE_A_COPY)
+    before = set(run_sql(old.index, "SELECT id, path FROM awaited"))
     old.json("status")
-    marked = set(sql(old.index, "SELECT id, path FROM awaited")) - before
-    assert marked == set(sql(old.index, "SELECT min(id), '' FROM details"))
+    marked = set(run_sql(old.index, "SELECT id, path FROM awaited")) - before
+    assert marked == set(run_sql(old.index, "SELECT min(id), '' FROM details"))
 
 
 def test_no_draft_is_from_someone_whom_an_older_release_took_for_the_user(old):
     colleague = "helene.martin@cabinet-martin.example"
-    sql(old.index, f"UPDATE people SET written_as = 1 WHERE address = '{colleague}'")
+    run_sql(old.index, f"UPDATE people SET written_as = 1 WHERE address = '{colleague}'")
     assert old.error("draft new", "--no-open", "--from", colleague)["code"] == "not_your_address"
 
 
 def test_a_sync_then_drops_such_a_message_if_mail_has(old):
-    sql(old.index, LOSE_A_COPY)
+    run_sql(old.index, LOSE_A_COPY)
     old.with_one_account().receive(mail("Seul"))
     assert (old.subjects(), format_of(old)) == (["Seul"], FORMAT)
     old.assert_equals_fresh_build()

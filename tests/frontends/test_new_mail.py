@@ -1,14 +1,12 @@
 """The first answer has the mail that has just come, or says that it may not."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from mailspur.frontends import alfred, raycast
 from mailspur.search import find
 from tests.support.launchers import ask
 from tests.support.mac import wait_until
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 CHECKING = "Checking for new mail…"
@@ -76,8 +74,7 @@ def test_a_sync_that_outlasts_the_wait_is_said(mac, monkeypatch):
 
 def test_nobody_waits_for_a_long_sync_and_return_is_still_for_the_best_result(mac):
     arrives(mac, 2)
-    with closing(sqlite3.connect(mac.index)) as index, index:
-        index.execute("UPDATE state SET value = 5000 WHERE name = 'remaining'")
+    run_sql(mac.index, "UPDATE state SET value = 5000 WHERE name = 'remaining'")
     with mac.holding("write"):
         (mac.home / "sync.requested").touch()
         assert in_alfred(mac, "") == ["Code 1", "Updating the index: 5,000 to go…"]

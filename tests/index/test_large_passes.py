@@ -1,9 +1,7 @@
 """What only a lot of mail brings about, here with every threshold made small."""
 
-import sqlite3
-from contextlib import closing
-
 from mailspur.index.writer import Writer
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 
@@ -13,8 +11,7 @@ def add_messages(mac, count):
 
 
 def segment_count(mac):
-    with closing(sqlite3.connect(mac.index)) as db:
-        return db.execute("SELECT count(DISTINCT segid) FROM message_text_idx").fetchone()[0]
+    return run_sql(mac.index, "SELECT count(DISTINCT segid) FROM message_text_idx")[0][0]
 
 
 def test_transactions_double_and_keep_the_newest_when_killed(mac):

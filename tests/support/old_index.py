@@ -1,10 +1,9 @@
 """An index of format 1, and ways to look inside it."""
 
 import gzip
-import sqlite3
-from contextlib import closing
 
 from tests.support.mac import ROOT, Mac
+from tests.support.sql import run_sql
 
 FORMAT_1 = gzip.decompress((ROOT / "tests/formats/index-1.sqlite.gz").read_bytes())
 LOSE_A_COPY = "DELETE FROM copies WHERE id = (SELECT min(id) FROM details)"
@@ -17,13 +16,8 @@ def mac_with_format_1(folder):
     return mac
 
 
-def sql(path, query):
-    with closing(sqlite3.connect(path, isolation_level=None)) as db:
-        return db.execute(query).fetchall()
-
-
 def format_of(mac):
-    return sql(mac.index, "PRAGMA user_version")[0][0]
+    return run_sql(mac.index, "PRAGMA user_version")[0][0]
 
 
 def schema_of(path):
@@ -33,7 +27,7 @@ def schema_of(path):
     """
     return {
         (kind, name, "".join(definition.replace('"', "").replace("'1 2 3'", "'1 3'").split()))
-        for kind, name, definition in sql(
+        for kind, name, definition in run_sql(
             path, "SELECT type, name, ifnull(sql, '') FROM sqlite_master"
         )
     }

@@ -5,7 +5,6 @@ import shutil
 import signal
 import sqlite3
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -13,6 +12,7 @@ import pytest
 from mailspur import __version__
 from tests.support.alfred import Alfred
 from tests.support.mac import Mac, wait_until
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
 
 ACTIONS = [
@@ -94,8 +94,7 @@ def test_a_stale_index_offers_the_row_that_refreshes_it(alfred, mac):
 
 
 def test_rebuild_reads_everything_again(alfred, mac):
-    with closing(sqlite3.connect(mac.index, isolation_level=None)) as db:
-        db.execute("UPDATE details SET subject = 'Faux'")
+    run_sql(mac.index, "UPDATE details SET subject = 'Faux'")
     alfred.keyword("mail > refresh").enter().keyword("mail >").settle()
     assert mac.subjects() == ["Faux"]
     alfred.keyword("mail > rebuild").enter().keyword("mail >").settle()
