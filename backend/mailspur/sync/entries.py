@@ -111,8 +111,10 @@ def _unquoted(copy: Copy, content: Content | None) -> str:
 
 def _visible_with_quotations_marked(page: TextPart) -> str:
     marked = with_quotations_marked(page.source)
-    # Rendering is the dearest step of a first build, and the page itself has had it.
-    return page.visible() if marked == page.source else visible_text(marked)
+    if marked == page.source:
+        # Rendering HTML is slow, and the part keeps the rendering made for the message's body.
+        return page.visible()
+    return visible_text(marked)
 
 
 def _submitter(content: Content | None) -> str:

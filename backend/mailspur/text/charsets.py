@@ -29,7 +29,10 @@ def decode(data: bytes, label: str | None = None) -> str:
 
 
 def join_surrogates(text: str) -> str:
-    """RTF and UTF-7 spell an emoji as two halves. SQLite refuses one alone, so that is replaced."""
+    """Join the two halves in which RTF and UTF-7 spell an emoji.
+
+    A half that is left alone becomes U+FFFD, since SQLite would refuse the whole text.
+    """
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

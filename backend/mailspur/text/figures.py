@@ -35,7 +35,8 @@ MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in n
 # In a value. The index would split a word at any punctuation of ASCII.
 POINT, _DASH, _SLASH, _COLON = "·", "‒", "∕", "∶"
 
-# `re` skips quickly to a first character only if that has no `+`.
+# `[0-9][0-9]*` rather than `[0-9]+`: `re` skips quickly over text without digits only when a
+# pattern starts with a single character.
 _DIGITS = re.compile(r"[0-9][0-9]*(?:[.,:][0-9]+)*")
 _NOT_A_DIGIT = re.compile(r"[^0-9]")
 _SPACES = " \u00a0\u202f\u2009"
