@@ -10,9 +10,9 @@ from mailspur import settings
 from mailspur.drafts.finder import find_on_disk
 from mailspur.errors import MailspurError, Notice
 from mailspur.frontends.deferred import file_sets, find
-from mailspur.index.reader import index_path
 from mailspur.index.records import File
 from mailspur.search.answer import EveryMatch
+from mailspur.system.places import index_path
 from mailspur.text import display
 
 _RECEIVED = "received:"

@@ -14,7 +14,7 @@ from mailspur.index.records import File, Mailbox, Message
 from mailspur.index.schema import FILE_SHIFT, FORMAT
 from mailspur.index.state import State
 from mailspur.model import Role
-from mailspur.system import cancellation, disk
+from mailspur.system import cancellation, disk, places
 
 _ROLE_ORDER = {role: position for position, role in enumerate(Role)}
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
@@ -26,10 +26,6 @@ _connections = Connections()
 def keep_connections() -> None:
     """For a process that answers many requests: opening the index costs as much as a search."""
     _connections.most_idle = 2
-
-
-def index_path() -> str:
-    return f"{settings.home()}/index.sqlite"
 
 
 def no_index() -> NoIndexError:
@@ -58,9 +54,10 @@ class Index:
         self._cursors: list[sqlite3.Cursor] = []
         self._places: dict[int, list[Mailbox]] = {}
         self._lease = None
-        self._identity = disk.identity(index_path())
+        self._path = places.reachable_index()
+        self._identity = disk.identity(self._path)
         try:
-            self._lease = _connections.take(index_path())
+            self._lease = _connections.take(self._path)
             if not self._lease:
                 raise no_index()
             self._db = self._lease.db
@@ -73,7 +70,7 @@ class Index:
 
     def _begin(self) -> None:
         if migrations.is_outdated(migrations.format_of(self._db)):
-            migrations.bring_up_to_date(index_path())
+            migrations.bring_up_to_date(self._path)
         self._db.execute("BEGIN")
         (version,) = self.column("PRAGMA user_version")
         require_known_format(version)
@@ -96,7 +93,7 @@ class Index:
     def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
         try:
             cancellation.stop_if_abandoned()
-            explained = damage.explain(error, index_path(), self._identity)
+            explained = damage.explain(error, self._path, self._identity)
         finally:
             if self._lease:
                 self._db.close()

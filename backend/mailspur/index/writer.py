@@ -23,10 +23,10 @@ from mailspur.index.ledger import Ledger
 from mailspur.index.message_batch import MessageBatch
 from mailspur.index.message_rows import ReadMessages
 from mailspur.index.placement import Move, save_moves
-from mailspur.index.reader import index_path
 from mailspur.index.sent_mail import SentMail
 from mailspur.index.seqs import FreeSeqs
 from mailspur.index.statements import get_state, set_state, transaction
+from mailspur.system.places import index_path
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from mailspur.applemail.store import Store
 from mailspur.errors import DamagedIndexError, MailspurError
 from mailspur.handoff import file_copies
 from mailspur.index import backlog, storage
-from mailspur.index.reader import Index, index_path
+from mailspur.index.reader import Index
 from mailspur.index.writer import Writer, open_writer
 from mailspur.macreaders import copies
 from mailspur.sync import background
@@ -29,6 +29,7 @@ from mailspur.sync.message_pass import (
 from mailspur.sync.moves import MOST_OUTLINES_KEPT, follow_moves
 from mailspur.sync.progress import Progress, no_progress
 from mailspur.system import disk, log, running
+from mailspur.system.places import index_path
 
 
 def sync(

@@ -10,12 +10,13 @@ from mailspur.applemail.checks import Check, run_checks
 from mailspur.applemail.store import Store
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.coverage import AccountCoverage, attachment_states, by_account
-from mailspur.index.reader import Index, index_path, prominence
+from mailspur.index.reader import Index, prominence
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import FORMAT
 from mailspur.model import FileState
 from mailspur.sync.freshness import Freshness
 from mailspur.system.log import explain
+from mailspur.system.places import index_access, index_path
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,12 @@ class Status:
             "notices": [notice.to_json() for notice in self.notices],
             "accounts": [account.to_json() for account in self.accounts],
             "attachments": {state.value: count for state, count in self.attachments.items()},
-            "index": {"path": index_path(), "bytes": self.index_bytes, "format": FORMAT},
+            "index": {
+                "path": index_path(),
+                "access": index_access(),
+                "bytes": self.index_bytes,
+                "format": FORMAT,
+            },
         }
 
 

@@ -16,9 +16,9 @@ from mailspur.drafts.listing import DISCARDED, SENT, SPENT, drafts_folder
 from mailspur.drafts.reading import is_our_draft
 from mailspur.handoff import file_copies
 from mailspur.index import storage
-from mailspur.index.reader import index_path
 from mailspur.system import memo, running
 from mailspur.system.disk import UNFINISHED
+from mailspur.system.places import index_path
 
 _ALFRED_CACHES = "~/Library/Caches/com.runningwithcrayons.Alfred/Workflow Data"
 _HEX = "[0-9a-f]" * 16

@@ -7,10 +7,10 @@ import os
 from mailspur import settings
 from mailspur.errors import MailspurError
 from mailspur.handoff.programs import open_item
-from mailspur.index.reader import index_path
 from mailspur.sync import background
 from mailspur.sync.status import obstacle_to_building
 from mailspur.system.log import log_path
+from mailspur.system.places import index_path
 
 
 def refresh() -> str:

@@ -17,10 +17,10 @@ from mailspur.frontends.raycast.replies import (
 )
 from mailspur.frontends.request import Request
 from mailspur.frontends.upkeep import entrance
-from mailspur.index.reader import index_path
 from mailspur.index.records import File
 from mailspur.search.answer import Answer, EveryMatch, Extent
 from mailspur.sync.freshness import CHECKING
+from mailspur.system.places import index_path
 from mailspur.text import display
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 
-from mailspur.index.reader import index_path, no_index
+from mailspur.index.reader import no_index
 from mailspur.search.answer import Answer, Proposal, ProposalKind
+from mailspur.system.places import index_path
 from mailspur.upkeep import removal_mark
 
 MARK = ">"
