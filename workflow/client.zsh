@@ -7,15 +7,18 @@
 
 # Succeeds if the reply arrives whole, and leaves it in `answer`.
 exchange() {
-  local connection chunk
-  # A socket's address is limited to 104 bytes, too few for a full path in Alfred's cache.
-  cd -q -- "$cache/resident" || return
+  local connection chunk key folder=$HOME/Library/Mail/Mailspur.noindex/resident
+  # The socket and its key are behind macOS's guard, unless Alfred has no disk access to lend.
+  true <$HOME/Library/Mail || folder=$cache/resident
+  IFS= read -r key <$folder/key || return
+  # A socket's address is limited to 104 bytes, too few for a full path.
+  cd -q -- "$folder" || return
   zsocket socket && connection=$REPLY
   cd -q -- "$OLDPWD"
   [[ -n $connection ]] || return
 
   trap '' PIPE
-  print -rN -u $connection -- $# "$@"
+  print -rN -u $connection -- $(($# + 1)) "$key" "$@"
   while [[ $answer[-1] != $'\0' ]] && sysread -i $connection -s 65536 -t 2 chunk; do
     answer+=$chunk
   done

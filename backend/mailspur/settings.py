@@ -146,7 +146,11 @@ MCP_ALLOW_SEND = Switch(
 MAIL_ROOT = Folder(
     "MAILSPUR_MAIL_ROOT", "Mail Folder", "Where Mail keeps its store.", "~/Library/Mail"
 )
-HOME = Folder("MAILSPUR_HOME", "Data Folder", "Where the index, drafts and log are kept.")
+HOME = Folder(
+    "MAILSPUR_HOME",
+    "Data Folder",
+    "Where drafts and the log are kept. If set, so is the index, and any program can read it.",
+)
 STAY_READY = Minutes(
     "MAILSPUR_STAY_READY",
     "Stay Ready",
@@ -191,8 +195,10 @@ def _absolute(typed: str) -> str:
 
 
 def home() -> str:
-    if HOME.text():
-        return HOME.path()
+    return HOME.path() if HOME.text() else default_home()
+
+
+def default_home() -> str:
     if sys.platform == "darwin":
         return expand_home("~/Library/Application Support/Mailspur")
     return _absolute(os.getenv("XDG_DATA_HOME", "") or "~/.local/share") + "/mailspur"

@@ -104,7 +104,7 @@ def file_id(mac):
     return mac.json("files", "macro")["results"][0]["id"]
 
 
-@pytest.mark.parametrize("task", ["copy_of", "save"])
+@pytest.mark.parametrize("task", ["private_copy", "save"])
 def test_a_copy_killed_before_its_mark_has_no_name_and_the_next_sync_removes_it(mac, file_id, task):
     command = [sys.executable, "-c", PAUSED_COPY, task, file_id]
     with subprocess.Popen(
@@ -126,11 +126,11 @@ def test_what_an_earlier_release_left_unmarked_or_unfinished_is_replaced(mac, fi
     monkeypatch.setattr(file_copies, "quarantine", marked.append)
     for name, value in mac.env.items():
         monkeypatch.setenv(name, value)
-    copy = attachments.copy_of(file_id)
-    attachments.copy_of(file_id)
+    copy = attachments.private_copy(file_id)
+    attachments.private_copy(file_id)
     assert len(marked) == 1
     copy.chmod(0o600)
-    attachments.copy_of(file_id)
+    attachments.private_copy(file_id)
     assert len(marked) == 2
 
     (mac.folder / "Downloads").mkdir()
@@ -138,7 +138,7 @@ def test_what_an_earlier_release_left_unmarked_or_unfinished_is_replaced(mac, fi
         (leftover := folder / f"{disk.UNFINISHED}old").touch()
         os.utime(leftover, (0, 0))
     attachments.save(file_id)
-    file_copies.trim()
+    file_copies.unasked().trim()
     assert list(mac.folder.rglob(f"{disk.UNFINISHED}*")) == []
 
 
@@ -147,11 +147,14 @@ def test_the_cache_of_copies_is_bounded(workflow, mac):
     old, big = ("0" * 16, 1, 0), ("b" * 16, file_copies.MAX_BYTES, None)
     not_ours = ("Holidays", 1, 0)
     for name, size, used in (old, big, not_ours):
-        (folder := mac.home / "cache/files" / name).mkdir(parents=True)
+        (folder := mac.home / "cache/opened.noindex" / name).mkdir(parents=True)
         (folder / "file").touch()
         os.truncate(folder / "file", size)
         (folder / "file").chmod(0o400)
         os.utime(folder, None if used is None else (used, used))
     Alfred(workflow, mac.env).keyword("mailfile new").enter()
-    assert sorted(path.name for path in mac.home.glob("cache/files/*/*")) == ["file", "new.txt"]
-    assert (mac.home / "cache/files/Holidays/file").exists()
+    assert sorted(path.name for path in mac.home.glob("cache/opened.noindex/*/*")) == [
+        "file",
+        "new.txt",
+    ]
+    assert (mac.home / "cache/opened.noindex/Holidays/file").exists()

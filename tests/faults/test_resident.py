@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import shutil
 import signal
 import socket
@@ -11,7 +12,7 @@ import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 import pytest
@@ -79,13 +80,12 @@ def connect(alfred, monkeypatch):
 def test_it_gives_the_same_rows_as_a_process_of_its_own(installed, workflow, demo):
     ready = Alfred(installed, demo.env)
     the_resident(ready)
-    alone = Alfred(workflow, demo.env, MAILSPUR_STAY_READY="0")
-    alone.env["alfred_workflow_cache"] += " 2"
     before = fallbacks(ready)
-    for typed in ("mail ", "mail décompte", "mail from:dup", "mail -- a=b\n\\n \\", "mailfile dev"):
-        rows = str(ready.keyword(typed).items)
-        assert rows == str(alone.keyword(typed).items).replace("Data 2", "Data")
+    typed = ("mail ", "mail décompte", "mail from:dup", "mail -- a=b\n\\n \\", "mailfile dev")
+    rows = [ready.keyword(each).items for each in typed]
     assert fallbacks(ready) == before
+    alone = Alfred(workflow, demo.env, MAILSPUR_STAY_READY="0")
+    assert [alone.keyword(each).items for each in typed] == rows
     assert alone.residents() == []
 
 
@@ -102,12 +102,14 @@ def test_it_is_replaced_when_it_stops_answering(ready, fate):
     assert the_resident(ready) != first
 
 
-def test_it_is_replaced_when_its_socket_or_the_whole_cache_is_deleted(ready):
+def test_it_is_replaced_when_its_socket_its_key_or_their_folder_is_deleted(ready):
     first = the_resident(ready)
     ready.socket.unlink()
     second = the_resident(ready)
-    shutil.rmtree(ready.env["alfred_workflow_cache"])
-    assert len({first, second, the_resident(ready)}) == 3
+    ready.socket.with_name("key").unlink()
+    third = the_resident(ready)
+    shutil.rmtree(ready.socket.parents[1])
+    assert len({first, second, third, the_resident(ready)}) == 4
 
 
 def test_a_dozen_cold_starts_leave_one(installed, mac):
@@ -174,9 +176,11 @@ def test_it_ends_with_its_data_folder(ready, mac):
 
 
 def test_disk_access_withdrawn_and_granted(ready, mac):
+    first, before = the_resident(ready), fallbacks(ready)
     with mac.without_disk_access():
         assert "Alfred needs Full Disk Access" in search(ready)[1]
-        wait_until(lambda: not ready.residents())
+        assert fallbacks(ready) == before + 1  # It cannot read the key.
+        wait_until(lambda: ready.residents() == [first])
     the_resident(ready)
 
 
@@ -196,6 +200,78 @@ def test_clients_that_stall_or_die_harm_nothing(ready, monkeypatch):
             garbled.sendall(b"nonsense\0")
         assert search(ready) == FOUND
     assert (the_resident(ready), fallbacks(ready)) == (first, before)
+
+
+def ask(alfred, monkeypatch, key, signature, *arguments):
+    fields = [key, signature, b"--", *arguments]
+    with connect(alfred, monkeypatch) as client:
+        client.sendall(b"\0".join([b"%d" % len(fields), *fields, b""]))
+        return client.makefile("rb").read()
+
+
+def signature_of(resident):
+    environment = Path(f"/proc/{resident}/environ").read_bytes()
+    return re.search(rb"MAILSPUR_LAUNCHER_SIGNATURE=([^\0]*)", environment)[1]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+@pytest.mark.parametrize("index", ["guarded", "open"])
+def test_it_answers_only_a_client_that_has_the_key(installed, mac, monkeypatch, index):
+    if index == "guarded":
+        mac.with_default_folders().sync()
+    ready = Alfred(installed, mac.env)
+    first, key = the_resident(ready), (mac.guarded / "resident/key").read_bytes().strip()
+    request = (signature_of(first), b"screen", b"mail", b"attestation")
+    assert FOUND[0].encode() in ask(ready, monkeypatch, key, *request)
+    for name in ("environ", "cmdline"):
+        assert key not in Path(f"/proc/{first}/{name}").read_bytes()
+
+    mac.store.add(mail("Code de la banque"), mac.inbox)
+    mac.store.commit()
+    for guess in (b"", key[:-1], key + b"0", b"\xff" * len(key)):
+        assert ask(ready, monkeypatch, guess, *request) == b""
+        assert ask(ready, monkeypatch, guess, b"other settings") == b""
+    assert (mac.is_syncing(), mac.subjects()) == (False, FOUND)
+    assert ready.residents() == [first]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc.")
+def test_a_stranger_does_not_prolong_it(installed, mac, monkeypatch):
+    ready = Alfred(installed, mac.env, MAILSPUR_STAY_READY="0,05")
+    signature = signature_of(the_resident(ready))
+
+    def has_ended():
+        with suppress(ConnectionError):
+            ask(ready, monkeypatch, b"guess", signature, b"screen", b"mail", b"")
+        return not ready.residents()
+
+    wait_until(has_ended, seconds=20)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It sets another process's limit.")
+def test_a_crowd_of_strangers_does_not_end_it(ready, monkeypatch):
+    first = the_resident(ready)
+    resource.prlimit(first, resource.RLIMIT_NOFILE, (64, 64))
+    with ExitStack() as crowd:
+        for _ in range(100):
+            crowd.enter_context(connect(ready, monkeypatch))
+        time.sleep(0.5)
+    assert the_resident(ready) == first
+
+
+def test_with_no_access_to_lend_it_stays_only_until_there_is_some(installed, mac, monkeypatch):
+    mac.env["MAILSPUR_MAIL_ROOT"] = str(mac.folder / "Elsewhere/Mail")
+    mac.store.close()
+    (mac.folder / "Library").rename(mac.folder / "Elsewhere")
+    mac.json("sync")
+    ready = Alfred(installed, mac.env)
+    the_resident(ready)
+    unguarded = ready.socket
+    (mac.folder / "Library/Mail").mkdir(parents=True)
+    monkeypatch.chdir(unguarded.parent)
+    with socket.socket(socket.AF_UNIX) as stranger:
+        stranger.connect(unguarded.name)
+    wait_until(lambda: not ready.residents())
 
 
 def test_it_lends_no_permission(ready, mac):

@@ -55,11 +55,14 @@ class Alfred:
 
     @property
     def socket(self):
-        return Path(self.env["alfred_workflow_cache"], "resident/socket")
+        mail = Path(self.env["HOME"], "Library/Mail")
+        folder = mail / "Mailspur.noindex" if mail.exists() else self.env["alfred_workflow_cache"]
+        return Path(folder, "resident/socket")
 
     def residents(self):
         """The ids of the resident processes that this Alfred started, ready yet or not."""
-        folder = re.sub(r"[^A-Za-z0-9/_-]+", "[^/]+", str(self.socket.parent))
+        folder = re.sub(r"[^A-Za-z0-9/_-]+", "[^/]+", self.env["alfred_workflow_cache"])
+        folder += "/resident"
         found = subprocess.run(["pgrep", "-f", f"resident socket {folder}$"], capture_output=True)
         return [int(pid) for pid in found.stdout.split()]
 

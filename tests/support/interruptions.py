@@ -21,14 +21,16 @@ def interruptions(mac, code, *arguments, points=10):
     )
 
     def run(step):
-        shutil.rmtree(mac.home)
-        shutil.copytree(mac.folder / "start", mac.home)
+        for folder, start in starts.items():
+            shutil.rmtree(folder)
+            shutil.copytree(start, folder)
         print(step, file=runner.stdin, flush=True)
         result = Result(*json.loads(runner.stdout.readline()))
         wait_until(lambda: not mac.is_syncing())  # Forked workers share the locks until they end.
         return result
 
-    shutil.copytree(mac.home, mac.folder / "start")
+    kept = {mac.home: mac.folder / "start", mac.guarded: mac.folder / "guarded start"}
+    starts = {folder: shutil.copytree(folder, to) for folder, to in kept.items() if folder.exists()}
     with runner:
         steps = int(run(0).err.split()[-1])
         moments = {max(1, steps * point // (points + 1)) for point in range(1, points + 1)}

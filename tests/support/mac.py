@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
+from mailspur import settings
 from mailspur.frontends.cli import main
 from tests.support.mail_app import Desktop
 from tests.support.store import Store, index_contents
@@ -44,6 +45,7 @@ class Mac:
         self.folder = folder
         self.home = folder / "Application Support/Mailspur"
         self.index = self.home / "index.sqlite"
+        self.guarded = folder / "Library/Mail/Mailspur.noindex"
         self.bin = folder / "bin"
         self.bin.mkdir(parents=True)
         for program in ("osascript", "open"):
@@ -62,6 +64,14 @@ class Mac:
     @cached_property
     def store(self):
         return Store(self.folder / "Library")
+
+    def with_default_folders(self):
+        """As a user has it, and so with the index behind the guard."""
+        del self.env["MAILSPUR_HOME"]
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            self.home, self.cache = Path(settings.home()), Path(settings.cache())
+        self.index = self.guarded / "index.sqlite"
+        return self
 
     def with_one_account(self):
         self.account = self.store.add_account("Work", "camille@atelier.example")

@@ -86,7 +86,7 @@ def test_an_edit_of_an_opened_attachment_is_kept(workflow, mac):
     mac.receive(mail(files=[("prix.txt", b"100")]))
     alfred = Alfred(workflow, mac.env).with_python_found()
     alfred.keyword("mailfile prix").enter()
-    (copy,) = mac.home.glob("cache/files/*/*")
+    (copy,) = mac.home.glob("cache/opened.noindex/*/*")
     copy.chmod(0o600)
     copy.write_text("90")
     alfred.keyword("mailfile prix").enter()

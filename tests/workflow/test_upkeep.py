@@ -19,6 +19,7 @@ ACTIONS = [
     "Check This Mac",
     "Refresh",
     "Rebuild",
+    "Index Access",
     "Open Log",
     "Open Data Folder",
     "Remove Mailspur’s Data",
@@ -51,7 +52,7 @@ def test_the_status_says_what_is_missing_and_why(alfred, mac):
     draft = new_draft(mac, "Un")
     alfred.keyword("mail ?").enter(">")
     assert alfred.titles[0] == "3 messages, 2 with their text"
-    assert alfred.titles[2:8] == ACTIONS
+    assert alfred.titles[2:9] == ACTIONS
     assert alfred.item("Work: 3 messages")["subtitle"].endswith(": 1 not downloaded by Mail")
     assert alfred.item("3 attachments, 1 with their text")["subtitle"] == (
         "Not read in full: 1 damaged, 1 of a type that is not read"
@@ -143,7 +144,9 @@ def test_removal_asks_first_and_then_leaves_nothing(workflow, mac):
     alfred.keyword("mail > rebuild").enter().keyword("mail devis").settle()
     alfred.keyword("mail > check").enter()
     wait_until(alfred.socket.exists)
-    assert list(launcher_cache.glob("previews/*")) and list(mac.home.glob("cache/files/*/*"))
+    assert list(mac.home.glob("cache/previews.noindex/*")) and list(
+        mac.home.glob("cache/files/*/*")
+    )
 
     alfred.keyword("mail > remove").enter()
     assert re.fullmatch(r"Remove \d+ KB of Mailspur’s data\?", alfred.titles[0])
@@ -156,7 +159,7 @@ def test_removal_asks_first_and_then_leaves_nothing(workflow, mac):
     for typed in ("mail", "mail >", "mail > folder", "mailfile"):
         assert "rerun" not in alfred.keyword(typed).output
     wait_until(lambda: not alfred.residents())
-    assert not mac.home.exists()
+    assert not mac.home.exists() and not mac.guarded.exists()
     assert contents(launcher_cache) == ["python", "removed"]
 
     alfred.keyword("mail").enter("There is no index")

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from mailspur import settings
-from mailspur.errors import MailspurError, NoAccessError, NoStoreError
+from mailspur.errors import MailspurError, NoStoreError
+from mailspur.system import places
 from mailspur.system.disk import stamp
 
 DATABASE = "MailData/Envelope Index"
@@ -22,11 +23,7 @@ def no_store(path: str) -> MailspurError:
 def explain(error: OSError) -> MailspurError:
     """The error to show for a failed read of the store."""
     if isinstance(error, PermissionError):
-        app = settings.responsible_app()
-        hint = f"Turn on {app} in System Settings ▸ Privacy & Security ▸ Full Disk Access."
-        if settings.launcher() == settings.ASSISTANT:
-            hint += " Without it, you can still search what Alfred or Raycast has indexed."
-        return NoAccessError(f"Mail’s files cannot be read: {app} needs Full Disk Access.", hint)
+        return places.no_access()
     if isinstance(error, (FileNotFoundError, NotADirectoryError)):
         return no_store(error.filename)
     return MailspurError(

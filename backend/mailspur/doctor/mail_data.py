@@ -54,6 +54,8 @@ def index(found: Diagnosis) -> str:
         with Index() as opened:
             known = found.facts.index = facts.of_index(opened)
             notices = Freshness(opened, refresh=False).notices()
+    except NoAccessError as error:
+        raise Caution(error.code, error.message, error.hint) from None
     except NoIndexError as error:
         cause = Freshness(None, refresh=False).problem
         if cause:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mailspur.applemail.checks import Verdict
-from mailspur.doctor import detached, mail_data, readers, runtime, scripting, zsh_socket
+from mailspur.doctor import detached, guard, mail_data, readers, runtime, scripting, zsh_socket
 from mailspur.doctor.diagnosis import Caution, Diagnosis
 from mailspur.doctor.facts import Facts
 from mailspur.errors import Notice
@@ -45,6 +45,7 @@ PROBES = (
     Probe("socket", zsh_socket.round_trip, Verdict.WARN),
     Probe("Full Disk Access", mail_data.disk_access),
     Probe("access in the background", detached.disk_access),
+    Probe("guard", guard.holds),
     Probe("Mail’s store", mail_data.store),
     Probe("index", mail_data.index),
     Probe("Automation", scripting.permissions, Verdict.WARN),

@@ -9,7 +9,7 @@ from mailspur import settings
 from mailspur.drafts import eml, folder
 from mailspur.drafts.draft import Draft
 from mailspur.errors import MailspurError, Notice
-from mailspur.handoff.file_copies import copy_for_apps
+from mailspur.handoff import file_copies
 from mailspur.handoff.programs import open_item, run_script
 from mailspur.system import disk
 
@@ -141,5 +141,5 @@ def _script_values(draft: Draft) -> list[str]:
                 values += ["name", person.name]
             values += [field, person.address]
     for file in draft.attachments:
-        values += ["file", str(copy_for_apps(file.name, file.data))]
+        values += ["file", str(file_copies.asked_for().put(file.name, file.data))]
     return values

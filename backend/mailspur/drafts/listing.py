@@ -13,7 +13,7 @@ from mailspur.drafts.draft import Draft
 from mailspur.drafts.reading import checked_size, read_draft, unreadable
 from mailspur.errors import MailspurError, Notice
 from mailspur.model import Person
-from mailspur.system import memo
+from mailspur.system import memo, places
 from mailspur.system.disk import stamp
 from mailspur.text import display
 from mailspur.text.quotations import without_quotations
@@ -181,7 +181,8 @@ def _recall(memo_name: str) -> dict[str, _Parsed]:
 
 
 def _remember(memo_name: str, parsed: dict[str, _Parsed]) -> None:
-    memo.remember(memo_name, {path: asdict(each) for path, each in parsed.items()})
+    if not places.is_out_of_reach():  # Or the subjects of replies would be kept outside the guard.
+        memo.remember(memo_name, {path: asdict(each) for path, each in parsed.items()})
 
 
 def _list(folder: str, parse_up_to: int | None) -> Listing:

@@ -37,7 +37,7 @@ if TYPE_CHECKING:
         read,
     )
     from mailspur.search import find
-    from mailspur.sync import background
+    from mailspur.sync import background, guarding
     from mailspur.upkeep import chores, removal
 else:
     actions = _DeferredModule("mailspur.messages.actions")
@@ -54,6 +54,7 @@ else:
     # This one is light. It is deferred so that a search that fails to load can be reported.
     find = _DeferredModule("mailspur.search.find")
     folder = _DeferredModule("mailspur.drafts.folder")
+    guarding = _DeferredModule("mailspur.sync.guarding")
     highlights = _DeferredModule("mailspur.messages.highlights")
     links = _DeferredModule("mailspur.messages.links")
     listing = _DeferredModule("mailspur.drafts.listing")
@@ -78,6 +79,7 @@ __all__ = [
     "file_text",
     "find",
     "folder",
+    "guarding",
     "highlights",
     "links",
     "listing",

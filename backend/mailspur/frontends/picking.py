@@ -8,11 +8,11 @@ from dataclasses import dataclass
 
 from mailspur import settings
 from mailspur.drafts.finder import find_on_disk
-from mailspur.errors import MailspurError, Notice
+from mailspur.errors import MailspurError, NoAccessError, Notice
 from mailspur.frontends.deferred import file_sets, find
 from mailspur.index.records import File
 from mailspur.search.answer import EveryMatch
-from mailspur.system.places import index_path
+from mailspur.system import places
 from mailspur.text import display
 
 _RECEIVED = "received:"
@@ -36,7 +36,13 @@ def candidates(query: str) -> tuple[list[Candidate], list[Notice]]:
     query = query.strip()
     paths, notices = find_on_disk(query, _ON_DISK_SHOWN)
     on_disk = [_on_disk(path) for path in paths]
-    received = [_received(file) for file in _search_mail(query)]
+    try:
+        received = [_received(file) for file in _search_mail(query)]
+    except NoAccessError as error:
+        received = []
+        notices.append(error)
+    except MailspurError:
+        received = []
     found = on_disk[:_ON_DISK_FIRST] + received + on_disk[_ON_DISK_FIRST:]
     if not found and not notices:
         hint = (
@@ -81,12 +87,9 @@ def short_path(path: str) -> str:
 def _search_mail(query: str) -> list[File]:
     if not query or query.startswith(("/", "~/")):
         return []
-    if not os.path.exists(index_path()):  # Drafting needs none, and must not start its build.
+    if not places.has_index():  # Drafting needs none, and must not start its build.
         return []
-    try:
-        return find.find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
-    except MailspurError:
-        return []
+    return find.find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
 
 
 def _on_disk(path: str) -> Candidate:

@@ -14,7 +14,7 @@ class NeedsOwnProcessError(Exception):
 class Request:
     arguments: list[str]
     variables: Mapping[str, str] = field(default_factory=dict)  # Alfred's, from the rows before.
-    is_resident: bool = False  # It may then come from any program of the user.
+    is_resident: bool = False  # Such a process only ever shows what a search shows.
 
     def require_own_process(self) -> None:
         """Called before copying an attachment, following a typed path, or acting."""

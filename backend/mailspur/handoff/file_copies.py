@@ -1,4 +1,4 @@
-"""Copies of attachments for other apps to open, under their real names, in a bounded cache."""
+"""Copies of attachments for other apps, under their real names, in bounded caches."""
 
 from __future__ import annotations
 
@@ -9,64 +9,90 @@ import stat
 import sys
 import time
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.system import disk, memo
+from mailspur.system import disk, memo, places
 from mailspur.system.contents import content_digest
 
 MAX_BYTES = 500_000_000
-MAX_SECONDS = 7 * 86_400
-# Within the cache. The data folder may be one of the user's, so nothing else there is touched.
-FOLDERS = "files/" + "[0-9a-f]" * 16
+# How each of our names there starts. The data folder may be one of the user's, so nothing else is
+# touched.
+HEX_NAME = "[0-9a-f]" * 16
+_DAY = 86_400
 _READ_ONLY = 0o400  # As Mail does. It also tells our copy from a file of the user's.
 
 
-def copy_for_apps(name: str, data: bytes, *, has_room: bool = False) -> Path:
-    """With `has_room`, the caller has trimmed the cache once for many copies."""
-    path = _path_for(name, content_digest([data]))
-    if path.is_file() and path.read_bytes() != data:
-        disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
-    if not _is_sealed(path):
-        if not has_room:
-            trim(room=len(data))
-        disk.replace(path, data, prepare=_seal)
-    os.utime(path.parent)
-    return path
+def asked_for() -> Copies:
+    """Those that the user opens or puts on the clipboard. Any app must be able to read them."""
+    return Copies(Path(settings.cache(), "opened.noindex"), seconds_kept=_DAY)
 
 
-def kept_copy(name: str, digest: bytes) -> Path | None:
-    """An earlier copy, found by its digest without going back to Mail's store."""
-    path = _path_for(name, digest)
-    if not (_is_sealed(path) and content_digest([path.read_bytes()]) == digest):
-        return None
-    os.utime(path.parent)
-    return path
+def unasked(cache: Path | None = None) -> Copies:
+    """Those made for Quick Look, or on the way into a draft. They go when their message does."""
+    return Copies((cache or places.private_cache()) / "files", seconds_kept=7 * _DAY)
 
 
-def _path_for(name: str, digest: bytes) -> Path:
-    folder = hashlib.sha256(name.encode() + digest[:8]).hexdigest()[:16]
-    return Path(settings.cache(), "files", folder, disk.safe_name(name))
+@dataclass(frozen=True)
+class Copies:
+    """Each is in a folder of its own, named after its content and the attachment's id."""
+
+    root: Path
+    seconds_kept: int  # After the last use.
+
+    def put(self, name: str, data: bytes, *, id: str = "", has_room: bool = False) -> Path:
+        """With `has_room`, the caller has trimmed the cache once for many copies."""
+        path = self._path_for(name, content_digest([data]), id)
+        if path.is_file() and path.read_bytes() != data:
+            disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
+        if not _is_sealed(path):
+            if not has_room:
+                self.trim(room=len(data))
+            disk.replace(path, data, prepare=_seal)
+        os.utime(path.parent)
+        return path
+
+    def find(self, name: str, digest: bytes, *, id: str) -> Path | None:
+        """An earlier copy, found by its digest without going back to Mail's store."""
+        path = self._path_for(name, digest, id)
+        if not (_is_sealed(path) and content_digest([path.read_bytes()]) == digest):
+            return None
+        os.utime(path.parent)
+        return path
+
+    def folders(self) -> list[Path]:
+        return list(self.root.glob(f"{HEX_NAME}*"))
+
+    def files(self) -> list[Path]:
+        return [path for folder in self.folders() for path in copies_in(folder)]
+
+    def trim(self, room: int = 0) -> None:
+        """Remove what killed writers left, and the copies that are too old or do not fit."""
+        disk.remove_unfinished(self.root.parent, Path(settings.home(), "drafts"))
+        if memo.is_memo(self.root):  # Earlier releases kept a list of file names there.
+            self.root.unlink(missing_ok=True)
+        last_used = {}
+        for folder in self.folders():
+            with suppress(FileNotFoundError):  # Another process may be trimming too.
+                last_used[folder] = folder.stat().st_mtime
+        for folder in sorted(last_used, key=last_used.__getitem__, reverse=True):
+            with suppress(OSError):  # It is gone, or holds something that is not ours.
+                copies = copies_in(folder)
+                room += sum(path.stat().st_size for path in copies)
+                if room > MAX_BYTES or time.time() - last_used[folder] > self.seconds_kept:
+                    for path in copies:
+                        path.unlink()
+                    folder.rmdir()
+
+    def _path_for(self, name: str, digest: bytes, id: str) -> Path:
+        content = hashlib.sha256(name.encode() + digest[:8]).hexdigest()[:16]
+        return self.root / disk.safe_name(f"{content} {id}".strip()) / disk.safe_name(name)
 
 
-def trim(room: int = 0) -> None:
-    """Remove what killed writers left, and the copies last used too long ago or that do not fit."""
-    cache = Path(settings.cache())
-    disk.remove_unfinished(cache, Path(settings.home(), "drafts"))
-    if memo.is_memo(cache / "files"):  # Earlier releases kept a list of file names there.
-        (cache / "files").unlink(missing_ok=True)
-    last_used = {}
-    for folder in cache.glob(FOLDERS):
-        with suppress(FileNotFoundError):  # Another process may be trimming too.
-            last_used[folder] = folder.stat().st_mtime
-    for folder in sorted(last_used, key=last_used.__getitem__, reverse=True):
-        with suppress(OSError):  # It is gone, or holds something that is not ours.
-            copies = copies_in(folder)
-            room += sum(path.stat().st_size for path in copies)
-            if room > MAX_BYTES or time.time() - last_used[folder] > MAX_SECONDS:
-                for path in copies:
-                    path.unlink()
-                folder.rmdir()
+def id_of(folder: Path) -> str:
+    """Of the attachment whose copy is there."""
+    return folder.name.partition(" ")[2]
 
 
 def copies_in(folder: Path) -> list[Path]:

@@ -80,7 +80,7 @@ def explain(error: sqlite3.DatabaseError, path: str, identity: str) -> Exception
     if identity and disk.identity(path) != identity:
         return being_rebuilt(text)  # A sync has removed the file, and the evidence with it.
     if is_disk_trouble:
-        hint = f"Free some disk space, and check that {settings.home()} is writable."
+        hint = f"Free some disk space, and check that {Path(path).parent} is writable."
         return MailspurError("disk_error", f"The index cannot be used: {text}.", hint)
     return error
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from mailspur.index import damage, migrations, reader, schema
 from mailspur.index.ownership import is_anothers_database, is_ours, require_ours, seal
+from mailspur.system import disk, places
 from mailspur.system.disk import identity, stamp
 
 # Without `secure_delete`, freed pages would keep the words of deleted mail.
@@ -73,6 +74,40 @@ def replacement(old: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         db.backup(old)  # One transaction. A rename would pull the log from under a search.
     old.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # It waits for searches of the old pages.
     damage.remove_mark()  # Whatever they have met is gone.
+
+
+def copy(path: str, *, to: str) -> None:
+    """Whole or not at all, and with all that is in its log. The caller holds the write lock."""
+    require_ours(to)
+    with writable(path) as index:
+        _put_database(to, index)
+
+
+def replace_with_signpost(path: str) -> None:
+    """Leave an empty database that says the index is elsewhere.
+
+    An earlier release takes it for an index that is too new. If it found none, it would build one.
+    """
+    with closing(sqlite3.connect(":memory:")) as signpost:
+        signpost.executescript(
+            f"""PRAGMA page_size = {places.SIGNPOST_BYTES};
+                PRAGMA application_id = {schema.APPLICATION_ID};
+                PRAGMA user_version = {schema.FORMAT};"""
+        )
+        remove_leftovers(path)
+        _put_database(path, signpost)
+
+
+def _put_database(path: str, source: sqlite3.Connection) -> None:
+    def fill(staged: Path) -> None:
+        with closing(sqlite3.connect(staged)) as db:
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON;")
+            source.backup(db)
+        for file in _with_logs(path):  # The old file's log would be replayed into the new one.
+            if file != Path(path):
+                file.unlink(missing_ok=True)
+
+    disk.replace(Path(path), b"", prepare=fill)
 
 
 def our_files(path: str) -> list[Path]:

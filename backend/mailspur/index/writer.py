@@ -26,13 +26,13 @@ from mailspur.index.placement import Move, save_moves
 from mailspur.index.sent_mail import SentMail
 from mailspur.index.seqs import FreeSeqs
 from mailspur.index.statements import get_state, set_state, transaction
-from mailspur.system.places import index_path
+from mailspur.system.places import reachable_index
 
 
 @contextmanager
 def open_writer() -> Iterator[Writer]:
     """The index, created or migrated if need be. The caller holds the write lock."""
-    with storage.writable(index_path()) as db:
+    with storage.writable(reachable_index()) as db:
         yield Writer(db)
 
 

@@ -9,18 +9,22 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from mailspur import settings
-from mailspur.system import disk
+from mailspur.system import disk, places
 
 _LOCK = "reading"
 
 
+def folder(*, behind_guard: bool) -> Path:
+    return (places.private_cache() if behind_guard else Path(settings.cache())) / "reading"
+
+
 @contextmanager
-def private_copy(chunks: Iterable[bytes], extension: str) -> Iterator[Path]:
+def private_copy(chunks: Iterable[bytes], extension: str, parent: Path) -> Iterator[Path]:
     """Its name is ours, so that nothing the sender wrote reaches a command line."""
     with disk.lock(_LOCK, shared=True):
-        Path(settings.cache()).mkdir(mode=0o700, parents=True, exist_ok=True)
-        _folder().mkdir(mode=0o700, exist_ok=True)
-        with TemporaryDirectory(dir=_folder()) as scratch:
+        parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        parent.mkdir(mode=0o700, exist_ok=True)
+        with TemporaryDirectory(dir=parent) as scratch:
             path = Path(scratch, f"file{extension}").absolute()
             path.touch(mode=0o600)
             with path.open("wb") as file:
@@ -30,13 +34,10 @@ def private_copy(chunks: Iterable[bytes], extension: str) -> Iterator[Path]:
 
 def remove_leftovers() -> None:
     """Remove the copies of processes that were killed while reading."""
-    if not _folder().exists():
-        return
-    with disk.lock(_LOCK, wait=False) as nobody_is_reading:
-        if nobody_is_reading:
-            for scratch in _folder().glob("tmp????????"):  # As `TemporaryDirectory` names them.
-                shutil.rmtree(scratch)
-
-
-def _folder() -> Path:
-    return Path(settings.cache(), "reading")
+    for parent in {folder(behind_guard=True), folder(behind_guard=False)}:
+        if not parent.exists():
+            continue
+        with disk.lock(_LOCK, wait=False) as nobody_is_reading:
+            if nobody_is_reading:
+                for scratch in parent.glob("tmp????????"):  # As `TemporaryDirectory` names them.
+                    shutil.rmtree(scratch)

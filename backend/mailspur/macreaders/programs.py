@@ -24,6 +24,10 @@ _PATIENCE = 5
 class ReaderFailed(Exception):
     """A program gave no answer, which says nothing about the file that it was given."""
 
+    def __init__(self, reason: str, *, printed: str = "") -> None:
+        super().__init__(f"{reason}: {printed}" if printed else reason)
+        self.reason = reason  # Fit for the log. What the program printed may quote the file.
+
 
 class ReaderSilent(ReaderFailed):
     """It may only have been kept waiting by a busy Mac."""
@@ -74,6 +78,6 @@ def run(
     if done.returncode == -signal.SIGXCPU:
         raise ReaderFailed(f"{program} used more than {seconds:g} seconds of processor time")
     if done.returncode:
-        cause = one_line(done.stderr)[-_LONGEST_CAUSE:] or f"status {done.returncode}"
-        raise ReaderFailed(f"{program} failed: {cause}")
+        printed = one_line(done.stderr)[-_LONGEST_CAUSE:]
+        raise ReaderFailed(f"{program} failed with status {done.returncode}", printed=printed)
     return done

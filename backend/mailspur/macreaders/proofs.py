@@ -20,24 +20,27 @@ SAMPLE_WORDS = ("invoice", "garden", "4827")  # Every sample has them.
 class _Proof:
     macos_build: str
     reader_version: int
+    folder: str
     objection: str  # Empty if the reader passed.
 
 
 def objection_to(reader: MacReader, *, retry: bool = False) -> str:
     """Why the reader is left off, if it is.
 
-    The answer is kept until macOS or the reader changes. With `retry`, a failure is not.
+    The answer is kept until macOS, the reader or its folder changes. With `retry`, a failure
+    is not.
     """
     try:
         build = programs.macos_build()
     except ReaderFailed as failure:
         return str(failure)
     known = _load(reader)
-    is_current = known and (known.macos_build, known.reader_version) == (build, reader.version)
+    conditions = (build, reader.version, str(reader.folder()))
+    is_current = known and (known.macos_build, known.reader_version, known.folder) == conditions
     if known and is_current and not (retry and known.objection):
         return known.objection
     try:
-        proof = _Proof(build, reader.version, _try_samples(reader))
+        proof = _Proof(*conditions, _try_samples(reader))
     except ReaderSilent as silence:  # No verdict, so the next sync tries again.
         return str(silence)
     if proof.objection:

@@ -67,16 +67,22 @@ def contents(id: str) -> tuple[File, bytes]:
     return file, data
 
 
-def copy_of(id: str) -> Path:
-    """A path that is safe to give to another app."""
+def private_copy(id: str) -> Path:
+    """For the launcher to preview, or for Mailspur to put in a draft."""
     file, data = contents(id)
-    return file_copies.copy_for_apps(file.name, data)
+    return file_copies.unasked().put(file.name, data, id=file.id)
+
+
+def _copy_for_apps(id: str) -> Path:
+    file, data = contents(id)
+    return file_copies.asked_for().put(file.name, data)
 
 
 def copy_missing(previews: Previews) -> bool:
     """Copy as many as a pause in typing allows. Says whether another call would get further."""
     deadline = time.monotonic() + _PREVIEW_SECONDS
-    file_copies.trim(room=sum(file.size for file in previews.missing))
+    copies = file_copies.unasked()
+    copies.trim(room=sum(file.size for file in previews.missing))
     has_advanced = False
     with Index() as index:
         for file in previews.missing:
@@ -85,19 +91,18 @@ def copy_missing(previews: Previews) -> bool:
             with suppress(MailspurError):  # Opening it will say why.
                 data = read_any_copy(index, file)
                 if data is not None:
-                    path = file_copies.copy_for_apps(file.name, data, has_room=True)
-                    previews.paths[file.id] = path
+                    previews.paths[file.id] = copies.put(file.name, data, id=file.id, has_room=True)
                     # Only a copy that the next call will find brings the end nearer.
                     has_advanced = has_advanced or kept_copy(file) is not None
     return False
 
 
 def open_file(id: str) -> None:
-    open_item(str(copy_of(id)))
+    open_item(str(_copy_for_apps(id)))
 
 
 def copy_to_clipboard(id: str) -> str:
-    path = copy_of(id)
+    path = _copy_for_apps(id)
     run_script("copy-file", str(path))
     return f"Copied {path.name}."
 

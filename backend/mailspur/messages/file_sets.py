@@ -58,7 +58,8 @@ def save(file_set: FileSet, folder: Path | None = None) -> Saved:
     folder = attachments.save_folder(folder)
     disk.remove_unfinished(folder)
 
-    def write_once(name: str, data: bytes) -> Path:
+    def write_once(file: File, data: bytes) -> Path:
+        name = _dated_name(file)
         return disk.created_earlier(folder, name, data) or attachments.write(folder, name, data)
 
     return _write_each(file_set, write_once)
@@ -68,23 +69,26 @@ def copies(target: str) -> tuple[list[Path], list[Notice]]:
     """Paths to attach, for a file's id or an `EveryMatch`'s. A notice names the files left out."""
     search = EveryMatch.named_by(target)
     if search is None:
-        return [attachments.copy_of(target)], []
+        return [attachments.private_copy(target)], []
     file_set = matching(search)
     if file_set.extent.size > file_copies.MAX_BYTES:  # The cache could not hold them all at once.
         cause = f"That is too much for one message: {file_set.extent}."
         raise MailspurError("too_large", cause, "Narrow the search, or save them instead.")
-    copied = _write_each(file_set, file_copies.copy_for_apps)
+    cache = file_copies.unasked()
+    copied = _write_each(
+        file_set, lambda file, data: cache.put(_dated_name(file), data, id=file.id)
+    )
     return copied.paths, copied.notices
 
 
-def _write_each(file_set: FileSet, write: Callable[[str, bytes], Path]) -> Saved:
+def _write_each(file_set: FileSet, write: Callable[[File, bytes], Path]) -> Saved:
     """Raises if none of the files is on this Mac."""
     saved = Saved([], [], file_set.notices)
-    for name, data in _distinct_contents(file_set):
+    for file, data in _distinct_contents(file_set):
         if data is None:
-            saved.missing.append(name)
+            saved.missing.append(_dated_name(file))
         else:
-            saved.paths.append(write(name, data))
+            saved.paths.append(write(file, data))
     if not saved.paths:
         raise attachments.not_here(saved.missing)
     return saved
@@ -104,14 +108,14 @@ def _dated_name(file: File) -> str:
     return f"{day} {sender} - {file.name}"
 
 
-def _distinct_contents(file_set: FileSet) -> Iterator[tuple[str, bytes | None]]:
-    """Names and contents. Identical files come once, even those that the index has not read."""
+def _distinct_contents(file_set: FileSet) -> Iterator[tuple[File, bytes | None]]:
+    """Identical files come once, even those that the index has not read."""
     seen = set()
     for file in file_set.files:
         with Index() as index:
             data = attachments.read_any_copy(index, file)
         if data is None:
-            yield _dated_name(file), None
+            yield file, None
         elif (digest := content_digest([data])) not in seen:
             seen.add(digest)
-            yield _dated_name(file), data
+            yield file, data

@@ -14,6 +14,8 @@ from mailspur.query.tree import Match
 from mailspur.search import excerpts
 from mailspur.search.answer import FIRST_SCREEN, Answer
 from mailspur.search.resolve import resolve
+from mailspur.sync.caches import PREVIEW, PREVIEWS
+from mailspur.system import places
 from mailspur.system.cancellation import stop_if_abandoned
 
 _HURRIED_SECONDS = 0.4
@@ -37,14 +39,15 @@ def marked(text: str, query: str) -> list[tuple[str, bool]]:
     return [(piece, is_marked) for piece, is_marked in pieces if piece]
 
 
-def add_excerpts(answer: Answer, *, hurried: bool = False, previews: Path | None = None) -> None:
+def add_excerpts(answer: Answer, *, hurried: bool = False, with_previews: bool = False) -> None:
     """If `hurried`, only to as many messages as can be read in a moment.
 
-    With `previews`, that folder is left holding these messages, and no other, for Quick Look.
+    `with_previews` leaves these messages, and no other, in files for Quick Look.
     """
     messages = answer.messages + answer.near_messages
-    if not (answer.sought or previews):
+    if not (answer.sought or with_previews):
         return
+    previews = places.private_cache() / PREVIEWS if with_previews else None
     if previews:
         previews.mkdir(mode=0o700, parents=True, exist_ok=True)
     deadline = time.monotonic() + _HURRIED_SECONDS
@@ -66,7 +69,7 @@ def add_excerpts(answer: Answer, *, hurried: bool = False, previews: Path | None
                 _write_preview(full, previews)
     if previews:
         current = {message.preview for message in messages}
-        for path in previews.glob("*.txt"):
+        for path in previews.glob(PREVIEW):
             if str(path) not in current:
                 path.unlink(missing_ok=True)
 

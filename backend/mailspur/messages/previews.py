@@ -28,4 +28,4 @@ class Previews:
 
 
 def kept_copy(file: File) -> Path | None:
-    return file_copies.kept_copy(file.name, file.digest) if file.digest else None
+    return file_copies.unasked().find(file.name, file.digest, id=file.id) if file.digest else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from mailspur.errors import DamagedIndexError, MailspurError, NoIndexError
+from mailspur.errors import DamagedIndexError, MailspurError, NoAccessError, NoIndexError
 from mailspur.index.migrations import UpgradeWaitsError
 from mailspur.index.reader import Index
 from mailspur.query.parser import Parsed, parse
@@ -12,7 +12,9 @@ from mailspur.search import completion, engine
 from mailspur.search.answer import Answer
 from mailspur.search.engine import Page
 from mailspur.search.files import search_files
+from mailspur.sync import background
 from mailspur.sync.freshness import Freshness, catch_up
+from mailspur.system import places
 
 _HELP = "?"
 _FIRST_ANSWER_SECONDS = 1  # Launchers give up on the resident process after two.
@@ -107,6 +109,10 @@ def _answer(
             raise
         message = f"The index is damaged and cannot be rebuilt. {obstacle.message}"
         raise MailspurError(obstacle.code, message, obstacle.hint) from error
+    except NoAccessError:
+        if live and places.has_index():
+            background.request_upkeep()  # Old drafts and opened copies must go all the same.
+        raise
     except UpgradeWaitsError as error:
         if not live:
             raise

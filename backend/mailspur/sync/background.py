@@ -20,7 +20,7 @@ from typing import IO
 from mailspur import settings
 from mailspur.errors import Notice
 from mailspur.model import TextEnum
-from mailspur.system import disk, log
+from mailspur.system import disk, log, places
 from mailspur.system.priority import lower_priority
 
 SECONDS_BETWEEN_SYNCS = 5
@@ -30,6 +30,7 @@ _FAILURES_TO_LONGEST_PAUSE = 4
 _SILENT_DEATHS_TOLERATED = 2
 LONG_WORK = 1000  # Messages or attachments.
 _LOW_PRIORITY = 15
+_LAUNCHERS = {"Alfred", "Raycast", "terminal", settings.ASSISTANT}
 _START = """
 import sys
 job, sys.path[:] = sys.argv[1], sys.argv[2:]
@@ -124,6 +125,12 @@ def request_upkeep() -> None:
                 _spawn(Job.UPKEEP, lock)
 
 
+def stop_recording_errors() -> None:
+    """For a sync that has loaded. What it or a library prints from now on may quote the mail."""
+    with open(os.devnull, "w") as nowhere:
+        os.dup2(nowhere.fileno(), sys.stderr.fileno())
+
+
 def give_way(what: str, done: int, total: int) -> None:
     """The `Progress` of a background sync. Long work runs at a low priority, as do its workers."""
     if total > LONG_WORK:
@@ -133,11 +140,16 @@ def give_way(what: str, done: int, total: int) -> None:
 def report_store_accepted() -> None:
     """The index is shared, so this ends the failures of every launcher."""
     attempts = Attempts.load()
-    for launcher in {"Alfred", "Raycast", "terminal", settings.ASSISTANT} - {_launcher_name()}:
-        Path(settings.home(), f"sync.attempts.{launcher}").unlink(missing_ok=True)
+    for launcher in _LAUNCHERS - {_launcher_name()}:
+        _attempts_file(launcher).unlink(missing_ok=True)
     if attempts.failure:
         attempts.failure = None
         attempts.save()
+
+
+def forget_failures() -> None:
+    for launcher in _LAUNCHERS:
+        _attempts_file(launcher).unlink(missing_ok=True)
 
 
 def report_end(
@@ -265,8 +277,10 @@ def _explain_death(last_words: str) -> Notice:
     )
 
 
-def _attempts_file() -> Path:
-    return Path(settings.home(), f"sync.attempts.{_launcher_name()}")
+def _attempts_file(launcher: str = "") -> Path:
+    """Behind the guard, since a failure can name a mailbox or quote a message."""
+    folder = places.behind_guard(otherwise=settings.home())
+    return folder / f"sync.attempts.{launcher or _launcher_name()}"
 
 
 def _errors_file() -> Path:

@@ -75,7 +75,8 @@ def _read(reader: MacReader, file: DueFile) -> None:
     try:
         read = reader.read(file.name, [data])
     except ReaderFailed as failure:
-        log.write(f"{reader.name} could not read a file of message {file.message_id}: {failure}.")
+        problem = f"{reader.name} could not read a file of message {file.message_id}"
+        log.write(f"{problem}: {failure.reason}.")
         with disk.lock("write"), open_writer() as index:
             index.save_mac_failure(reader.name, reader.version, file.digest)
         return

@@ -11,12 +11,11 @@ from mailspur.applemail import access
 from mailspur.applemail.checks import check_contents, refusal, run_checks
 from mailspur.applemail.store import Store
 from mailspur.errors import DamagedIndexError, MailspurError
-from mailspur.handoff import file_copies
 from mailspur.index import backlog, storage
 from mailspur.index.reader import Index
 from mailspur.index.writer import Writer, open_writer
 from mailspur.macreaders import copies
-from mailspur.sync import background
+from mailspur.sync import background, caches, guarding
 from mailspur.sync.background import Job
 from mailspur.sync.changes import Changes
 from mailspur.sync.doubts import Overruled
@@ -28,8 +27,7 @@ from mailspur.sync.message_pass import (
 )
 from mailspur.sync.moves import MOST_OUTLINES_KEPT, follow_moves
 from mailspur.sync.progress import Progress, no_progress
-from mailspur.system import disk, log, running
-from mailspur.system.places import index_path
+from mailspur.system import disk, log, places, running
 
 
 def sync(
@@ -82,20 +80,24 @@ def sync_messages(
     *, rebuild: bool = False, force: bool = False, progress: Progress = no_progress
 ) -> int:
     """The first pass alone. The caller holds the write lock."""
+    with suppress(DamagedIndexError):  # It is met again below.
+        guarding.settle()
     with Store(settings.MAIL_ROOT.path()) as store:
         try:
             changed = _follow(store, rebuild=rebuild, force=force, progress=progress)
         except DamagedIndexError as error:
             if (broken := refusal(run_checks(store))) and not force:
                 raise broken from error
-            log.write(f"{error.message} It is removed, and built again.")
-            storage.remove(index_path())  # Only now, with the store known to be readable.
+            storage.remove(places.index_path())  # Only now, with the store known to be readable.
+            guarding.settle()
+            log.write("The index is damaged. It is removed, and built again.")
             changed = _follow(store, rebuild=False, force=force, progress=progress)
     return changed
 
 
 def in_background(job: str) -> None:
     """The body of the process that `background` starts. `job` is the value of a `Job`."""
+    background.stop_recording_errors()
     try:
         if Job(job) is Job.UPKEEP:
             with running.enrolled(), disk.lock("write"):
@@ -164,12 +166,12 @@ def _rebuild(index: Writer, store: Store, force: bool, progress: Progress) -> in
 
 def _do_upkeep(*, compact: bool) -> None:
     """What needs no access to Mail. The caller holds the write lock."""
-    storage.remove_leftovers(index_path())
-    if os.path.exists(index_path()):
+    if places.has_index() and not places.is_out_of_reach():
+        storage.remove_leftovers(places.index_path())
         with open_writer() as index:
             index.compact(only_if_due=not compact)
     _do_chore(_file_sent_drafts)
-    _do_chore(file_copies.trim)
+    _do_chore(caches.tidy)
     _do_chore(copies.remove_leftovers)
 
 

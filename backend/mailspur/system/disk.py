@@ -136,7 +136,8 @@ def _notes() -> Path:
 
 def _remove_noted(note: Path) -> None:
     staged = note.readlink()
-    staged.unlink(missing_ok=True)
+    if staged.name == note.name:  # Any program could leave a note, and lead it into Mail's store.
+        staged.unlink(missing_ok=True)
     # A folder that is missing may be on a drive that will be plugged in again.
     if staged.parent.exists() or _age(note) > _LONGEST_UNPLUGGED_SECONDS:
         note.unlink()

@@ -1,4 +1,7 @@
-"""Turning a crash into something the user can act on."""
+"""Turning a crash into something the user can act on.
+
+The log is outside the guard, so nothing from the mail may be written to it.
+"""
 
 from __future__ import annotations
 
@@ -50,6 +53,17 @@ def explain(error: Exception) -> MailspurError:
             f"{error.filename}: {error.strerror}.",
             "Check the path and its permissions.",
         )
-    write("".join(traceback.format_exception(type(error), error, error.__traceback__)))
+    write(_trace(error))
     cause = f"Mailspur hit a bug: {type(error).__name__}: {error}"
     return MailspurError("crash", cause, f"Please report it, with the log at {log_path()}.")
+
+
+def _trace(error: BaseException) -> str:
+    """Where it and its causes were raised, and their types. Their texts could quote the mail."""
+    chain = [error]
+    while (cause := chain[-1].__cause__ or chain[-1].__context__) and cause not in chain:
+        chain.append(cause)
+    return "\n".join(
+        "".join([*traceback.format_tb(each.__traceback__), type(each).__name__])
+        for each in reversed(chain)
+    )

@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from mailspur import __version__, settings
-from mailspur.system import disk
+from mailspur import __version__
+from mailspur.system import disk, places
 
 # How a memo begins: in JSON, or as version 1.0 marshalled it.
 _OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\d', re.DOTALL)
@@ -19,7 +19,7 @@ _OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\
 def recall(name: str) -> Any:
     """What this version of Mailspur last remembered under that name, or None."""
     try:
-        saved = json.loads(Path(settings.cache(), name).read_bytes())
+        saved = json.loads((places.private_cache() / name).read_bytes())
         return saved["value"] if saved["version"] == __version__ else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -27,7 +27,7 @@ def recall(name: str) -> Any:
 
 def remember(name: str, value: object) -> None:
     saved = json.dumps({"version": __version__, "value": value})
-    path = Path(settings.cache(), name)
+    path = places.private_cache() / name
     with suppress(OSError):
         if is_memo(path) or not os.path.lexists(path):
             disk.replace(path, saved.encode())

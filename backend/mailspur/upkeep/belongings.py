@@ -16,12 +16,10 @@ from mailspur.drafts.listing import DISCARDED, SENT, SPENT, drafts_folder
 from mailspur.drafts.reading import is_our_draft
 from mailspur.handoff import file_copies
 from mailspur.index import storage
-from mailspur.system import memo, running
+from mailspur.sync import caches
+from mailspur.system import guard_checks, places, running
 from mailspur.system.disk import UNFINISHED
-from mailspur.system.places import index_path
 
-_ALFRED_CACHES = "~/Library/Caches/com.runningwithcrayons.Alfred/Workflow Data"
-_HEX = "[0-9a-f]" * 16
 _LAUNCHERS = ("Alfred", "Raycast", "terminal", settings.ASSISTANT, "your%20assistant")
 _LOCKS = (
     "attachments",
@@ -43,6 +41,7 @@ _STATE = [
     "mailspur.log",
     "mailspur.log.1",
     "index.damaged",
+    "index.open",
     "sync.requested",
     "upkeep.requested",
     *(f"sync.{kind}.{name}" for kind in ("attempts", "errors", "failed") for name in _LAUNCHERS),
@@ -50,9 +49,8 @@ _STATE = [
     f"{UNFINISHED}*",
     f"unfinished/{UNFINISHED}*",
 ]
-_MEMOS = ["drafts", DISCARDED, SENT, "file-names", "files"]
 _CACHE = ["reading/tmp????????/file*", f"{UNFINISHED}*"]
-_LAUNCHER_CACHE = [f"previews/{_HEX}*.txt", "resident/socket"]
+_RESIDENT = ["resident/socket", "resident/key"]
 
 
 @dataclass(frozen=True)
@@ -68,10 +66,16 @@ def find() -> Belongings:
     home = Path(settings.home())
     locks = _files(home, [f"{name}.lock" for name in _LOCKS])
     drafts = _files(Path(drafts_folder()), ["*.eml", f"{SENT}/*.eml", f"{DISCARDED}/*.eml"])
+    index = storage.our_files(places.open_index())
+    state = [*_files(home, _STATE), *filter(is_our_lock, locks), *running.files().values()]
+    guarded = Path(places.guarded_folder())
+    if guarded in caches.private_caches():
+        index += storage.our_files(places.guarded_index())
+        state += _files(guarded, ["sync.attempts.*", guard_checks.findings_file().name])
     return Belongings(
-        index=storage.our_files(index_path()),
+        index=index,
         cache=_cached(),
-        state=[*_files(home, _STATE), *filter(is_our_lock, locks), *running.files().values()],
+        state=state,
         drafts=list(filter(is_our_draft, drafts)),
         with_drafts=_files(Path(drafts_folder()), [SPENT]),
     )
@@ -83,23 +87,18 @@ def is_our_lock(path: Path) -> bool:
 
 
 def folders(*, of_drafts: bool) -> list[Path]:
-    """Those that Mailspur makes inside the data folder and the caches, innermost first."""
-    cache = Path(settings.cache())
-    made = [*cache.glob(file_copies.FOLDERS), *cache.glob("reading/tmp????????")]
-    made += [cache / "files", cache / "reading", cache, Path(settings.home(), "unfinished")]
-    for folder in launcher_caches():
-        made += [folder / "previews", folder / "resident"]
+    """Those that Mailspur makes, innermost first, but for the data folder."""
+    opened = file_copies.asked_for()
+    made = [*opened.folders(), opened.root, Path(settings.home(), "unfinished")]
+    made += [folder / "resident" for folder in _with_sockets()]
+    for cache in caches.private_caches():
+        made += [*caches.folders_in(cache), *cache.glob("reading/tmp????????")]
+        made += [cache / "reading", cache]
+    made.append(Path(places.guarded_folder()))
     if of_drafts:
         drafts = Path(drafts_folder())
         made += [drafts / SENT, drafts / DISCARDED, drafts]
     return made
-
-
-def launcher_caches() -> list[Path]:
-    """This launcher's, and Alfred's even from Raycast, since it holds the text of messages."""
-    alfred = settings.expand_home(f"{_ALFRED_CACHES}/{settings.ALFRED_BUNDLE_ID}")
-    paths = {Path(path) for path in (settings.launcher_cache(), alfred) if path}
-    return sorted(path for path in paths if path.is_dir())
 
 
 def size(paths: Iterable[Path]) -> int:
@@ -116,10 +115,15 @@ def _files(folder: Path, patterns: list[str]) -> list[Path]:
 
 
 def _cached() -> list[Path]:
-    cache = Path(settings.cache())
-    found = [*_files(cache, _CACHE), *filter(memo.is_memo, _files(cache, _MEMOS))]
-    for folder in cache.glob(file_copies.FOLDERS):
-        found += file_copies.copies_in(folder)
-    for folder in launcher_caches():
-        found += _files(folder, _LAUNCHER_CACHE)
+    found = file_copies.asked_for().files()
+    for cache in caches.private_caches():
+        found += [*caches.files_in(cache), *_files(cache, _CACHE)]
+    for folder in _with_sockets():
+        found += _files(folder, _RESIDENT)
     return found
+
+
+def _with_sockets() -> list[Path]:
+    """The socket is behind the guard whichever the data folder is."""
+    guarded = [Path(places.guarded_folder())] if places.can_list(places.guarded_folder()) else []
+    return caches.launcher_caches() + guarded

@@ -9,8 +9,8 @@ from mailspur.errors import MailspurError
 from mailspur.handoff.programs import open_item
 from mailspur.sync import background
 from mailspur.sync.status import obstacle_to_building
+from mailspur.system import places
 from mailspur.system.log import log_path
-from mailspur.system.places import index_path
 
 
 def refresh() -> str:
@@ -22,7 +22,7 @@ def refresh() -> str:
 
 
 def rebuild() -> str:
-    if not os.path.exists(index_path()):
+    if not places.has_index():
         _require_store("The index cannot be built.")
         background.start_sync()  # Unlike a rebuild, it can be searched as it grows.
         return "Building the index. You can search meanwhile."

@@ -10,8 +10,8 @@ from pathlib import Path
 from mailspur import settings
 from mailspur.drafts.listing import drafts_folder
 from mailspur.errors import MailspurError
-from mailspur.sync import background
-from mailspur.system import disk, running
+from mailspur.sync import background, caches
+from mailspur.system import disk, places, running
 from mailspur.text import display
 from mailspur.upkeep import belongings, removal_mark
 
@@ -22,10 +22,11 @@ _PRIVATE = 0o700
 
 def remove(*, with_drafts: bool) -> str:
     """Returns what to tell the user."""
+    require_reach()
     # While "start" is held, no keystroke starts another sync.
     with disk.lock("start"), disk.lock("drafts"):
         _end_processes()
-        for launcher_cache in belongings.launcher_caches():
+        for launcher_cache in caches.launcher_caches():
             removal_mark.leave_in(launcher_cache)
         # From here on the mark holds. A resident process may have started just before.
         if belongings.is_our_lock(sync_lock := Path(settings.home(), "sync.lock")):
@@ -33,6 +34,7 @@ def remove(*, with_drafts: bool) -> str:
         _end_processes()
         disk.remove_unfinished(Path(drafts_folder()))
 
+        caches.clear_misplaced()
         found = belongings.find()
         drafts = found.drafts + found.with_drafts if with_drafts or not found.drafts else []
         doomed = found.index + found.cache + drafts + found.state
@@ -45,6 +47,12 @@ def remove(*, with_drafts: bool) -> str:
     if found.drafts and not with_drafts:
         summary += f" Kept {display.count(len(found.drafts), 'draft')} in {drafts_folder()}."
     return summary
+
+
+def require_reach() -> None:
+    """A guarded index that cannot be reached would stay, and its user believe it gone."""
+    if places.has_index():
+        places.reachable_index()
 
 
 def _end_processes() -> None:

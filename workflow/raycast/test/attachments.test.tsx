@@ -21,7 +21,7 @@ test("a file is found by what it says, previewed, opened and saved", async () =>
   expect(preview).toMatch(/\/home\/cache\/.*\/Kbis\.pdf$/);
 
   await choose("Open", "Kbis.pdf");
-  await waitFor(() => expect(calls("open")).toEqual([preview]));
+  await waitFor(() => expect(calls("open")[0]).toMatch(/\/opened\.noindex\/.*\/Kbis\.pdf$/));
   await choose("Save", "Kbis.pdf");
   await waitFor(() =>
     expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining({ style: "Success" })),

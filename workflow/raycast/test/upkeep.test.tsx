@@ -1,6 +1,6 @@
 import { waitFor } from "@testing-library/react";
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
 import { perform } from "../src/api/perform";
@@ -24,10 +24,11 @@ const toasted = (toast: object) =>
 test("the status and the actions, and a rebuild that cannot be done", async () => {
   launch(<ManageMailspur />);
   await row(/^Gmail: \d+ messages/);
-  expect(titles().slice(2, 8)).toEqual([
+  expect(titles().slice(2, 9)).toEqual([
     "Check This Mac",
     "Refresh",
     "Rebuild",
+    "Index Access",
     "Open Log",
     "Open Data Folder",
     "Remove Mailspur’s Data",
@@ -98,6 +99,42 @@ test("> in Search Mail lists the same, and removing from there ends its resident
   await search("");
   expect(view().getByRole("status").textContent).toContain("There is no index yet.");
   expect(existsSync(home())).toBe(false);
+});
+
+/** With the default folders, and so with an index that is to be guarded. */
+function asInstalled() {
+  vi.stubEnv("HOME", join(mac.folder, "demo"));
+  vi.stubEnv("XDG_DATA_HOME", "");
+  const indexed = home();
+  delete preferences.MAILSPUR_HOME;
+  delete preferences.MAILSPUR_MAIL_ROOT;
+  const guarded = join(mac.folder, "demo/Library/Mail/Mailspur.noindex");
+  return { indexed, guarded };
+}
+
+test("the index is opened after a warning, and guarded again", async () => {
+  const { indexed, guarded } = asInstalled();
+  renameSync(indexed, guarded);
+  launch(<ManageMailspur />);
+  await choose("Index Access");
+  await row("Let any program read the index?");
+  await choose("Open the Index");
+  await toasted({ title: expect.stringMatching(/^The index is open/) });
+  expect(existsSync(join(guarded, "index.sqlite"))).toBe(false);
+  await choose("Index Access");
+  await choose("Guard the Index");
+  await toasted({ title: expect.stringMatching(/^The index is guarded/) });
+  expect(cli("status").index.path).toBe(join(guarded, "index.sqlite"));
+});
+
+test("a guard that cannot be made leads to the question, and its cause is not stored", async () => {
+  writeFileSync(asInstalled().guarded, "In the way");
+  launch(<SearchMail />);
+  await choose("Index Access");
+  await row("Let any program read the index?");
+  await refreshIndex();
+  const subtitle = "Something is wrong. Search Mail says what.";
+  expect(updateCommandMetadata).toHaveBeenCalledWith({ subtitle });
 });
 
 test("with no Python, Return starts Apple's installer", async () => {

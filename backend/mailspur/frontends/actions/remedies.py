@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from mailspur.frontends.actions.action import Action, Job, Kind, Outcome, silently
-from mailspur.frontends.actions.upkeep import OPEN_LOG, REFRESH
+from mailspur.frontends.actions.upkeep import INDEX_ACCESS, OPEN_LOG, REFRESH
 from mailspur.frontends.deferred import background, programs
 
 
@@ -62,6 +62,12 @@ REMEDIES = (
         ),
         codes=("no_folder_access",),
         effect="opens it",
+    ),
+    Remedy(
+        INDEX_ACCESS,
+        codes=("no_guard",),
+        effect="offers an open index",
+        hint="Any program that you run could read that one.",
     ),
     Remedy(OPEN_LOG, codes=("crash",), effect="opens it"),
     Remedy(OPEN_LOG, codes=("sync_died",), effect="opens the log"),

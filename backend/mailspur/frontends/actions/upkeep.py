@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from mailspur.frontends.actions.action import Action, Kind, Outcome
-from mailspur.frontends.deferred import chores, removal
+from mailspur.frontends.deferred import chores, guarding, removal
 
 CHECK_MAC = Action(
     "check-mac",
@@ -33,6 +33,7 @@ OPEN_LOG = Action(
     note="What went wrong, if anything has.",
     run=lambda _: Outcome(chores.open_log()),
 )
+INDEX_ACCESS = Action("index-access", "Index Access", "lock", Kind.CONFIRM)
 REMOVE = Action(
     "remove",
     "Remove Mailspur’s Data",
@@ -46,12 +47,13 @@ UPKEEP = (
     CHECK_MAC,
     REFRESH,
     REBUILD,
+    INDEX_ACCESS,
     OPEN_LOG,
     Action(
         "open-data-folder",
         "Open Data Folder",
         "folder",
-        note="Where the index, the drafts and the log are kept.",
+        note="Where the drafts and the log are kept.",
         run=lambda _: Outcome(chores.open_data_folder()),
     ),
     REMOVE,
@@ -65,6 +67,20 @@ COPY_REPORT = Action(
     Kind.COPY,
     note="For a public bug report: it has no name, address, subject or path of yours.",
 )
+OPEN_INDEX = Action(
+    "open-index",
+    "Open the Index",
+    "folder",
+    note="Moves it to the data folder, to be searched without Full Disk Access.",
+    run=lambda _: Outcome(guarding.open_index()),
+)
+GUARD_INDEX = Action(
+    "guard-index",
+    "Guard the Index",
+    "lock",
+    note="Moves it beside Mail’s own files, which macOS guards.",
+    run=lambda _: Outcome(guarding.guard_index()),
+)
 REMOVE_BUT_DRAFTS = Action(
     "remove-but-drafts",
     "Remove, and Keep Drafts",
@@ -77,4 +93,4 @@ REMOVE_WITH_DRAFTS = Action(
     "trash",
     run=lambda _: Outcome(removal.remove(with_drafts=True)),
 )
-IN_UPKEEP_LISTS = (COPY_REPORT, REMOVE_BUT_DRAFTS, REMOVE_WITH_DRAFTS)
+IN_UPKEEP_LISTS = (COPY_REPORT, OPEN_INDEX, GUARD_INDEX, REMOVE_BUT_DRAFTS, REMOVE_WITH_DRAFTS)

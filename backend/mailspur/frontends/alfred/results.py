@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import re
 import zlib
-from pathlib import Path
 
 from mailspur.frontends import rows
 from mailspur.frontends.alfred import items, upkeep
@@ -71,9 +69,7 @@ def _check_of(query: str) -> str:
 def _messages_screen(request: Request, typed: str, answer: Answer) -> Screen:
     messages = answer.messages + answer.near_messages
     if messages and items.has_paused(request, typed):
-        # From the environment, since a request must not choose a folder to write in.
-        cache = os.getenv("alfred_workflow_cache", "")
-        highlights.add_excerpts(answer, previews=Path(cache, "previews") if cache else None)
+        highlights.add_excerpts(answer, with_previews=True)
     looks = {message.id: _look(message) for message in messages}
     return results_screen(request, typed, answer, looks)
 

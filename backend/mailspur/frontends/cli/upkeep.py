@@ -16,7 +16,7 @@ import click
 from mailspur import settings
 from mailspur.errors import MailspurError
 from mailspur.frontends.cli.messages import query_argument, search_report
-from mailspur.frontends.cli.output import Report, reporting
+from mailspur.frontends.cli.output import Report, echo, reporting
 from mailspur.model import BodyState, FileState
 from mailspur.search.find import freshness
 from mailspur.text import display
@@ -87,6 +87,29 @@ def status() -> Report:
 def _reasons(counts: Mapping[BodyState, int] | Mapping[FileState, int]) -> str:
     reasons = ", ".join(f"{count:,} {reason.replace('_', ' ')}" for reason, count in counts.items())
     return f" ({reasons})" if reasons else ""
+
+
+@click.command("index-access")
+@click.argument("access", required=False, type=click.Choice(["guarded", "open"]))
+@reporting
+def index_access(access: str | None) -> Report:
+    """Say who can read the index, or move it: `guarded` behind Full Disk Access, or `open`."""
+    from mailspur.sync import guarding
+    from mailspur.system import guard_checks, places
+
+    if access == "open":
+        echo(f"{guarding.WHO_CAN_READ.message} {guarding.WHO_CAN_READ.hint}", err=True)
+        guarding.open_index()
+    elif access == "guarded":
+        guarding.guard_index()
+    doubts = guard_checks.last_notices()
+    notices = doubts if places.is_guarded() else [guarding.WHO_CAN_READ]
+    data = {
+        "access": places.index_access(),
+        "path": places.index_path(),
+        "notices": [notice.to_json() for notice in notices],
+    }
+    return Report(data, [guarding.summary(), places.index_path()], doubts)
 
 
 @click.command()
@@ -171,4 +194,4 @@ def demo(query: tuple[str, ...], keep: Path | None) -> Report:
     return replace(report, lines=lines)
 
 
-COMMANDS = [sync, status, check, doctor, demo]
+COMMANDS = [sync, status, index_access, check, doctor, demo]

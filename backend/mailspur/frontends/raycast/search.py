@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-import os
-
+from mailspur.errors import Notice
 from mailspur.frontends import actions, rows
 from mailspur.frontends.actions import Action
 from mailspur.frontends.deferred import attachments, find
@@ -20,7 +19,9 @@ from mailspur.frontends.upkeep import entrance
 from mailspur.index.records import File
 from mailspur.search.answer import Answer, EveryMatch, Extent
 from mailspur.sync.freshness import CHECKING
-from mailspur.system.places import index_path
+from mailspur.system import places
+from mailspur.system.cancellation import AbandonedError
+from mailspur.system.log import explain
 from mailspur.text import display
 
 
@@ -116,17 +117,29 @@ def _result(row: rows.ResultRow) -> Reply:
 
 def _refresh(_: Request, launch_type: str) -> Reply:
     """Only the user starts a first build, or the timer would undo a removal."""
-    if launch_type == "background" and not os.path.exists(index_path()):
+    if launch_type == "background" and not places.has_index():
         return {"status": "No index. A search builds it."}
-    answer = find.find_messages("", limit=1, live=True)
+    try:
+        answer = find.find_messages("", limit=1, live=True)
+    except AbandonedError:
+        raise
+    except Exception as error:  # noqa: BLE001 - whatever it says must not become the status
+        return _status_of(explain(error))
     # The status stays until the next run, long after a check for new mail has ended.
     if lasting := [notice for notice in answer.notices if notice.code != CHECKING]:
-        return {"status": lasting[0].message}
+        return _status_of(lasting[0])
     return {"status": f"{answer.coverage['messages']:,} messages"}
 
 
+def _status_of(notice: Notice) -> Reply:
+    """Raycast stores it outside the guard, so it must not name a mailbox or quote a message."""
+    if notice.code in ("indexing", "reading_attachments", "stale", "no_access", "newer_index"):
+        return {"status": notice.message}
+    return {"status": "Something is wrong. Search Mail says what."}
+
+
 def _copy_of(_: Request, id: str) -> Reply:
-    return {"path": str(attachments.copy_of(id))}
+    return {"path": str(attachments.private_copy(id))}
 
 
 RESIDENT: Requests = {

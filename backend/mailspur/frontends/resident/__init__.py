@@ -16,7 +16,10 @@ from mailspur.upkeep import removal_mark
 
 
 def main(argv: list[str]) -> None:
-    """`socket FOLDER` serves Alfred, and `stdio` serves Raycast."""
+    """`socket FOLDER` serves Alfred, and `stdio` serves Raycast.
+
+    FOLDER is for the socket of a process that has no disk access.
+    """
     try:
         if settings.STAY_READY.seconds() == 0 or lifetime.lacks_disk_access():
             return

@@ -2,21 +2,24 @@
 
 A connection carries one request, as fields that each end with NUL:
 
-    COUNT  SIGNATURE  NAME=VALUE...  --  ARGUMENT...
+    COUNT  KEY  SIGNATURE  NAME=VALUE...  --  ARGUMENT...
 
-COUNT is the number of fields after it. SIGNATURE stands for the client's settings, and is only
-compared with that of the client that started this process. The reply is the output and a NUL. An
-empty output declines the request. A request without arguments asks whether the process is well.
+COUNT is the number of fields after it. KEY proves that the client can read behind macOS's guard
+itself, so that this process lends it nothing. SIGNATURE stands for the client's settings, and is
+only compared with that of the client that started this process. The reply is the output and a NUL.
+An empty output declines the request. A request without arguments asks whether the process is well.
 """
 
 from __future__ import annotations
 
 import fcntl
+import hmac
 import os
 import select
 import signal
 import socket
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,18 +28,24 @@ from typing import IO
 from mailspur import settings
 from mailspur.frontends.resident import lifetime
 from mailspur.frontends.resident.handler import Handler
-from mailspur.system import disk
+from mailspur.system import disk, places
 
 _SOCKET = "socket"
+_KEY = "key"
+_KEY_BYTES = 16
 _END = b"\0"
 _MAX_REQUEST_BYTES = 8192
 _PATIENCE_SECONDS = 2
+_MOST_CLIENTS = 32  # At once. A crowd would otherwise use up the process's 256 descriptors.
 
 
-def serve(folder: Path) -> None:
+def serve(unguarded: Path) -> None:
     """Become Alfred's one resident process, unless it already has one that is well."""
     with suppress(PermissionError):  # Raised if the process already leads a group.
         os.setsid()  # Alfred ends a keystroke's processes at the next keystroke.
+    folder = _folder(unguarded)
+    if folder != unguarded:
+        places.make_guarded_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     folder.chmod(0o700)
     # In the data folder, so that it still names the process after the cache has been emptied.
@@ -45,13 +54,28 @@ def serve(folder: Path) -> None:
             if _is_served(folder):
                 return
             _take_over(lock)
+            key = os.urandom(_KEY_BYTES).hex().encode()
+            disk.replace(folder / _KEY, key + b"\n")
             listener = _listen(folder)
             handler = Handler("alfred")
         # The syntax help reads nothing, but imports what the next keystroke will need.
         handler.answer(["screen", "mail", "?"], {}, lambda: False)
-        while True:
+        vacancies = threading.Semaphore(_MOST_CLIENTS)
+        while vacancies.acquire():
             connection, _ = listener.accept()
-            threading.Thread(target=_converse, args=(connection, handler), daemon=True).start()
+            if _folder(unguarded) != folder:
+                lifetime.end()
+            threading.Thread(
+                target=_converse, args=(connection, key, handler, vacancies), daemon=True
+            ).start()
+
+
+def _folder(unguarded: Path) -> Path:
+    """Of the socket and its key. Both are guarded, unless this process has no access to lend.
+
+    A stranger could otherwise put a socket of its own there, and be sent the key.
+    """
+    return Path(places.guarded_folder(), "resident") if places.has_disk_access() else unguarded
 
 
 def _is_served(folder: Path) -> bool:
@@ -60,7 +84,8 @@ def _is_served(folder: Path) -> bool:
         try:
             with _inside(folder):
                 probe.connect(_SOCKET)
-            probe.sendall(_END.join([b"2", os.fsencode(_signature()), b"--", b""]))
+            key = (folder / _KEY).read_bytes().strip()
+            probe.sendall(_END.join([b"3", key, os.fsencode(_signature()), b"--", b""]))
             return probe.recv(1) == _END
         except OSError:
             return False
@@ -100,32 +125,46 @@ def _inside(folder: Path) -> Iterator[None]:
         os.chdir(previous)
 
 
-def _converse(connection: socket.socket, handler: Handler) -> None:
+def _converse(
+    connection: socket.socket, key: bytes, handler: Handler, vacancies: threading.Semaphore
+) -> None:
     # The client may be killed at any point, and may be some other program that talks nonsense.
-    with connection, suppress(OSError, ValueError):
-        connection.settimeout(_PATIENCE_SECONDS)
-        signature, *fields = _receive(connection)
-        divide = fields.index("--")
-        variables = dict(field.split("=", 1) for field in fields[:divide])
-        arguments = fields[divide + 1 :]
-        if signature != _signature():
-            lifetime.end()
-        if arguments:
-            output = handler.answer(arguments, variables, lambda: _has_hung_up(connection))
-        else:
-            handler.lifetime.end_if_outdated()
-            output = ""
-        connection.sendall(os.fsencode(output) + _END)
+    try:
+        with connection, suppress(OSError, ValueError):
+            offered, *fields = _receive(connection)
+            if hmac.compare_digest(offered, key):
+                _reply(connection, list(map(os.fsdecode, fields)), handler)
+    finally:
+        vacancies.release()
 
 
-def _receive(connection: socket.socket) -> list[str]:
+def _reply(connection: socket.socket, request: list[str], handler: Handler) -> None:
+    signature, *fields = request
+    divide = fields.index("--")
+    variables = dict(field.split("=", 1) for field in fields[:divide])
+    arguments = fields[divide + 1 :]
+    if signature != _signature():
+        lifetime.end()
+    if arguments:
+        output = handler.answer(arguments, variables, lambda: _has_hung_up(connection))
+    else:
+        handler.lifetime.end_if_outdated()
+        output = ""
+    connection.sendall(os.fsencode(output) + _END)
+
+
+def _receive(connection: socket.socket) -> list[bytes]:
+    connection.settimeout(_PATIENCE_SECONDS)
+    deadline = time.monotonic() + _PATIENCE_SECONDS
     received = b""
-    while len(received) < _MAX_REQUEST_BYTES and (chunk := connection.recv(_MAX_REQUEST_BYTES)):
+    while len(received) < _MAX_REQUEST_BYTES and time.monotonic() < deadline:
+        if not (chunk := connection.recv(_MAX_REQUEST_BYTES)):
+            break
         received += chunk
         fields = received.split(_END)[:-1]
         if fields and len(fields) > int(fields[0]):
-            return [os.fsdecode(field) for field in fields[1:]]
-    raise ValueError("The request is incomplete or too long.")
+            return fields[1:]
+    raise ValueError("The request is incomplete, too long or too slow.")
 
 
 def _has_hung_up(connection: socket.socket) -> bool:

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
-
 from mailspur.index.reader import no_index
 from mailspur.search.answer import Answer, Proposal, ProposalKind
-from mailspur.system.places import index_path
+from mailspur.system import places
 from mailspur.upkeep import removal_mark
 
 MARK = ">"
@@ -23,11 +21,11 @@ def filter_in(query: str) -> str:
 
 def add_to_help(query: str, answer: Answer) -> None:
     if query.strip() == _HELP:
-        detail = "The status, Check This Mac, Refresh, Rebuild and Remove"
+        detail = "The status, Check This Mac, Refresh, Rebuild, Index Access and Remove"
         answer.completions.insert(0, Proposal(ProposalKind.OPERATOR, f"{MARK} ", MARK, detail))
 
 
 def keep_removed(query: str) -> None:
     """After a removal it takes a word to build the index: the way to `>` is an empty query."""
-    if not query.strip() and removal_mark.holds() and not os.path.exists(index_path()):
+    if not query.strip() and removal_mark.holds() and not places.has_index():
         raise no_index()

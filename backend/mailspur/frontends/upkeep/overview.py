@@ -8,14 +8,16 @@ from typing import TypeVar
 from mailspur import settings
 from mailspur.errors import DamagedIndexError, MailspurError, NoIndexError, Notice
 from mailspur.frontends.actions import UPKEEP
+from mailspur.frontends.actions.upkeep import INDEX_ACCESS
 from mailspur.frontends.upkeep import lines
 from mailspur.frontends.upkeep.lines import Line, Page
 from mailspur.index.coverage import WHY_UNREAD, AccountCoverage, attachment_states, by_account
 from mailspur.index.reader import Index
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState
-from mailspur.sync import background
+from mailspur.sync import background, guarding
 from mailspur.sync.freshness import Freshness
+from mailspur.system import guard_checks, places
 from mailspur.system.log import explain
 from mailspur.text import display
 from mailspur.upkeep import belongings
@@ -47,7 +49,9 @@ def page() -> Page:
             status = [headline, *_notices(index, syncing=syncing)]
     except Exception as failure:  # noqa: BLE001 - the actions are needed most when all else fails
         status = _without_index(explain(failure), syncing=syncing)
-    actions = [lines.of_action(action, _ACTIONS) for action in UPKEEP]
+    status += [lines.of_notice(notice, _STATUS) for notice in guard_checks.last_notices()]
+    notes = {INDEX_ACCESS: guarding.summary()}
+    actions = [lines.of_action(each, _ACTIONS, detail=notes.get(each, "")) for each in UPKEEP]
     return Page([*status, _sizes(), *actions, *details], syncing)
 
 
@@ -123,5 +127,8 @@ def _sizes() -> Line:
         "Drafts": belongings.size(found.drafts),
         "Log and state": belongings.size(found.state),
     }
-    detail = " · ".join(f"{name} {display.size(size)}" for name, size in sizes.items())
+    parts = {name: display.size(size) for name, size in sizes.items()}
+    if places.is_out_of_reach() and places.has_index():
+        parts["Index"] = "out of reach"
+    detail = " · ".join(f"{name} {size}" for name, size in parts.items())
     return Line("sizes", _STATUS, f"{display.size(sum(sizes.values()))} on disk", detail, "save")

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from mailspur.frontends.actions import unknown
-from mailspur.frontends.actions.upkeep import CHECK_MAC, REMOVE
-from mailspur.frontends.upkeep import checks, lines, overview, question
+from mailspur.frontends.actions.upkeep import CHECK_MAC, INDEX_ACCESS, REMOVE
+from mailspur.frontends.upkeep import checks, index_access, lines, overview, question
 from mailspur.frontends.upkeep.lines import Page
 from mailspur.system.log import explain
 
-_OPENED_BY = {CHECK_MAC.name: checks.page, REMOVE.name: question.page}
+_OPENED_BY = {
+    CHECK_MAC.name: checks.page,
+    INDEX_ACCESS.name: index_access.page,
+    REMOVE.name: question.page,
+}
 
 
 def first() -> Page:

@@ -10,7 +10,7 @@ from mailspur.frontends.upkeep import lines
 from mailspur.frontends.upkeep.lines import Line, Page
 from mailspur.sync.status import obstacle_to_building
 from mailspur.text import display
-from mailspur.upkeep import belongings
+from mailspur.upkeep import belongings, removal
 from mailspur.upkeep.belongings import Belongings
 
 _QUESTION = "Before You Remove"
@@ -19,6 +19,7 @@ _ANSWERS = "Remove"
 
 def page() -> Page:
     """The question comes first, so that a second Return removes nothing."""
+    removal.require_reach()
     found = belongings.find()
     listed = [_question(found)]
     if found.index and (obstacle := obstacle_to_building()):

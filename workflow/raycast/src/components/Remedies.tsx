@@ -3,6 +3,7 @@ import { ReactNode } from "react";
 import { perform } from "../api/perform";
 import { escaped } from "../api/text";
 import { DeclaredAction, Notice } from "../api/types";
+import { Lines } from "./Lines";
 
 // The Python preference may cure these two, whatever else does.
 const WITHOUT_BACKEND = ["no_python", "no_backend"];
@@ -62,6 +63,8 @@ function Remedy({ action, reload, setQuery }: Props & { action: DeclaredAction }
   switch (action.kind) {
     case "run":
       return <Action {...shown} onAction={() => perform(action).then(reload)} />;
+    case "confirm":
+      return <Action.Push {...shown} target={<Lines openedBy={action} />} onPop={reload} />;
     case "preferences":
       return <OpenPreferences title={action.title} />;
     case "syntax":
