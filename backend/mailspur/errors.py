@@ -67,6 +67,12 @@ class NoSuchMessageError(KnownError):
     code = "no_such_message"
 
 
+class BadSettingError(KnownError):
+    """A setting has a value that it cannot take."""
+
+    code = "bad_setting"
+
+
 class AmbiguousDateError(KnownError):
     """A date reads both day first and month first."""
 

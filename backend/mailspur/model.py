@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import Enum
 
+GMAIL = ("gmail.com", "googlemail.com")
+
 
 class TextEnum(str, Enum):
     """An enum that SQLite, JSON and f-strings take as its value, like Python 3.11's `StrEnum`."""
@@ -97,3 +99,12 @@ class Person:
 
     def to_json(self) -> dict[str, str]:
         return {"name": self.name, "address": self.address}
+
+
+def plain_address(address: str) -> str:
+    """One spelling for all that reach a mailbox: with `+tag` and, at Gmail, with any dots."""
+    local, _, domain = address.lower().partition("@")
+    local = local.partition("+")[0] or local
+    if domain in GMAIL:
+        local, domain = local.replace(".", ""), GMAIL[0]
+    return f"{local}@{domain}"

@@ -16,7 +16,7 @@ from mailspur import settings
 from mailspur.index import contacts
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
-from mailspur.model import Person, Role
+from mailspur.model import GMAIL, Person, Role, plain_address
 from mailspur.text.folding import words
 
 if TYPE_CHECKING:
@@ -31,7 +31,6 @@ _SENT_UNDER_ANOTHER_NAME = 20  # A few messages can have been put in Sent by mis
 _MOST_SIGNERS = 30
 _FEWEST_CANDIDATES = 12
 _UNKNOWN_ACCOUNT = "?"  # Under which a migration lists the addresses of all accounts.
-_GMAIL = ("gmail.com", "googlemail.com")
 _ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
 
 
@@ -52,7 +51,7 @@ def identify(accounts: Mapping[str, Sequence[str]], sent: SentMail) -> set[str]:
 
 
 def own_addresses(index: Index) -> list[str]:
-    return sorted({*index.state.own, *_default_sender()})
+    return sorted({*index.state.own, *_default_sender(index)})
 
 
 def _is_the_user(signer: Signer, known: list[Signer], own: set[str], sent: SentMail) -> bool:
@@ -85,22 +84,13 @@ def _are_colleagues(one: Signer, other: Signer) -> bool:
 
 
 def _with_spellings(addresses: set[str], sent: SentMail) -> set[str]:
-    plain = set(map(_plain, addresses))
+    plain = set(map(plain_address, addresses))
     found = set()
     for address in plain:
         local, _, domain = address.partition("@")
-        start, end = (local[:1], "mail.com") if domain in _GMAIL else (local, domain)
+        start, end = (local[:1], "mail.com") if domain in GMAIL else (local, domain)
         found.update(sent.addresses_between(start, end))
-    return addresses | {address for address in found if _plain(address) in plain}
-
-
-def _plain(address: str) -> str:
-    """One spelling for all that reach a mailbox: with `+tag` and, at Gmail, with any dots."""
-    local, _, domain = address.lower().partition("@")
-    local = local.partition("+")[0] or local
-    if domain in _GMAIL:
-        local, domain = local.replace(".", ""), _GMAIL[0]
-    return f"{local}@{domain}"
+    return addresses | {address for address in found if plain_address(address) in plain}
 
 
 def _name(name: str) -> frozenset[str]:
@@ -108,8 +98,9 @@ def _name(name: str) -> frozenset[str]:
     return frozenset(words(name))
 
 
-def _default_sender() -> list[str]:
-    return _ADDRESS.findall(settings.FROM.text().lower())[-1:]
+def _default_sender(index: Index) -> list[str]:
+    chosen = _ADDRESS.findall(settings.FROM.text().lower())[-1:]
+    return [address for address in chosen if not index.state.hides(address)]
 
 
 # Which of my addresses?
@@ -122,17 +113,17 @@ class User:
         self._index = index
         # Until it has been synced, a migrated index takes every sender in Sent for the user.
         listed = index.state.addresses_by_account.get(_UNKNOWN_ACCOUNT)
-        own = [*listed, *_default_sender()] if listed else own_addresses(index)
-        self._own = set(map(_plain, own))
+        own = [*listed, *_default_sender(index)] if listed else own_addresses(index)
+        self._own = set(map(plain_address, own))
 
     def has(self, address: str) -> bool:
-        return _plain(address) in self._own
+        return plain_address(address) in self._own
 
     @cached_property
     def senders(self) -> list[str]:
         """Those that Mail can be expected to send from. It silently replaces any other."""
         of_accounts = [each for addresses in self._by_account.values() for each in addresses]
-        return sorted({*of_accounts, *_default_sender()})
+        return sorted({*of_accounts, *_default_sender(self._index)})
 
     @property
     def has_a_choice(self) -> bool:
@@ -177,11 +168,12 @@ class User:
 
     def _usable(self, addresses: Iterable[str]) -> list[str]:
         """Those that are the user's, each in a spelling that Mail can send from."""
-        spellings = {_plain(each): each for each in sorted(self.senders, key=len, reverse=True)}
+        longest_first = sorted(self.senders, key=len, reverse=True)
+        spellings = {plain_address(each): each for each in longest_first}
         return [
-            address if address in self.senders else spellings[_plain(address)]
+            address if address in self.senders else spellings[plain_address(address)]
             for address in addresses
-            if _plain(address) in spellings
+            if plain_address(address) in spellings
         ]
 
     @cached_property

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 
-from mailspur.errors import MailspurError
+from mailspur.errors import BadSettingError
 
 _SWITCH_POSITIONS = {"1": True, "true": True, "yes": True, "on": True}
 _SWITCH_POSITIONS |= {"0": False, "false": False, "no": False, "off": False}
@@ -31,9 +31,8 @@ class Setting:
         """What the user knows it as: a preference in a launcher, and elsewhere a variable."""
         return f"“{self.label}”" if in_launcher() else self.name
 
-    def invalid(self, expected: str) -> MailspurError:
-        return MailspurError(
-            "bad_setting",
+    def invalid(self, expected: str) -> BadSettingError:
+        return BadSettingError(
             f"{self.called()} cannot be “{self.text()}”.",
             f"Set “{self.label}” to {expected}.",
         )
@@ -133,6 +132,12 @@ MCP_FOLDERS = Folders(
     "Assistant’s Folders",
     "Where an assistant may attach files from and save them to. Separate folders with colons.",
     "~/Desktop:~/Documents:~/Downloads",
+)
+MCP_ACCOUNTS = Setting(
+    "MAILSPUR_MCP_ACCOUNTS",
+    "Assistant’s Accounts",
+    "The only accounts that an assistant may see, by name or address. Separate them with commas. "
+    "Empty means all.",
 )
 MCP_ALLOW_CHANGES = Switch(
     "MAILSPUR_MCP_ALLOW_CHANGES",

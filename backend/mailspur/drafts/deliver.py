@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.drafts import eml, folder
+from mailspur.drafts import eml, folder, senders
 from mailspur.drafts.draft import Draft
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import file_copies
 from mailspur.handoff.programs import open_item, run_script
+from mailspur.index.reader import is_restricted
 from mailspur.system import disk
 
 SEND_CAVEAT = (
@@ -55,6 +56,8 @@ def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> fold
         raise MailspurError(
             "incomplete_draft", "The draft lacks a recipient or a subject.", "Finish it in Mail."
         )
+    if is_restricted():
+        _require_known_sender(stored.draft)
     _require_scriptable(stored)
     return stored
 
@@ -110,6 +113,15 @@ def _open_to_edit(stored: folder.Stored) -> list[Notice]:
 def _choose_it_yourself(titles: list[str], cause: Notice) -> Notice:
     message = f"To edit the draft, choose Message ▸ {' / '.join(titles)} in Mail."
     return Notice(cause.code, message, f"{cause.message} {cause.hint}")
+
+
+def _require_known_sender(draft: Draft) -> None:
+    """Otherwise Mail sends from its default account, which an assistant may be kept from."""
+    if not draft.sender or draft.sender.address.lower() not in senders.available():
+        cause = "Mail would choose the account that this draft is sent from."
+        raise MailspurError(
+            "no_sender", cause, "Write it again with a sender, or send it from Mail."
+        )
 
 
 def _require_scriptable(stored: folder.Stored) -> None:

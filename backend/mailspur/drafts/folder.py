@@ -23,6 +23,7 @@ from mailspur.drafts.listing import (
     drafts_folder,
 )
 from mailspur.drafts.reading import is_our_draft, read_draft, unreadable
+from mailspur.drafts.visibility import is_visible
 from mailspur.errors import MailspurError
 from mailspur.system import disk
 
@@ -180,7 +181,8 @@ def _entry(name: str, folder: Path) -> Path | None:
     path = folder / given.name
     if path.suffix != ".eml" or not os.path.isfile(path) or os.path.islink(path):
         return None
-    return path if os.path.isdir(given.parent) and folder.samefile(given.parent) else None
+    is_in_folder = os.path.isdir(given.parent) and folder.samefile(given.parent)
+    return path if is_in_folder and is_visible(path) else None
 
 
 def _move_into(subfolder: str, path: Path) -> Path:

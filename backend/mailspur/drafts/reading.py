@@ -23,13 +23,17 @@ def is_our_draft(path: Path) -> bool:
     if path.is_symlink() or not path.is_file():
         return False
     try:
-        with path.open("rb") as file:
-            start = file.read(_MOST_HEADER_BYTES)
+        # Only its own headers count: someone else's message may quote one of ours.
+        return bool(_OUR_MESSAGE_ID.search(header_bytes(path)))
     except OSError:
         return False
-    # Only its own headers count: someone else's message may quote one of ours.
+
+
+def header_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        start = file.read(_MOST_HEADER_BYTES)
     headers, _, _ = start.replace(b"\r\n", b"\n").partition(b"\n\n")
-    return bool(_OUR_MESSAGE_ID.search(headers))
+    return headers
 
 
 def checked_size(path: str) -> int:

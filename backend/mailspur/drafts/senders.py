@@ -8,7 +8,7 @@ from mailspur import settings
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import is_valid, parse_recipients
 from mailspur.errors import MailspurError, Notice
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, is_restricted
 from mailspur.model import Person
 from mailspur.people import User
 
@@ -29,9 +29,11 @@ def choose(draft: Draft, asked: str = "") -> Sender:
     try:
         with Index() as index:
             user = User(index)
+            default = [person for person in default if not index.state.hides(person.address)]
             return _checked(chosen[0], user) if chosen else _likeliest(draft, default, user)
     except MailspurError as error:
-        if error.code == "not_your_address":
+        # Without the index, nothing says which addresses an assistant is kept from.
+        if error.code == "not_your_address" or is_restricted():
             raise
         given = chosen or default  # Drafting needs no index.
         return Sender(given[0]) if given else _left_to_mail()

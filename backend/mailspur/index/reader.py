@@ -21,11 +21,22 @@ _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
 _SEARCH_AGAIN = "Search again to get a current id."
 
 _connections = Connections()
+_is_restricted = False
 
 
 def keep_connections() -> None:
     """For a process that answers many requests: opening the index costs as much as a search."""
     _connections.most_idle = 2
+
+
+def keep_to_assistants_accounts() -> None:
+    """For the rest of this process. The syncs that it starts are others, and index everything."""
+    global _is_restricted
+    _is_restricted = bool(settings.MCP_ACCOUNTS.text())
+
+
+def is_restricted() -> bool:
+    return _is_restricted
 
 
 def no_index() -> NoIndexError:
@@ -49,6 +60,10 @@ class Index:
 
     `cursor`, `rows` and `column` run SQL, and are for the modules of this package alone.
     """
+
+    def __init__(self, *, every_account: bool = False) -> None:
+        """With `every_account`, nothing that is read may be shown to an assistant."""
+        self._is_restricted = _is_restricted and not every_account
 
     def __enter__(self) -> Index:
         self._cursors: list[sqlite3.Cursor] = []
@@ -77,8 +92,15 @@ class Index:
         self.state = State.from_rows(self.rows("SELECT * FROM state")) if version else State()
         if not self.state.database:
             raise no_index()
-        mailboxes = map(Mailbox.from_row, self.records(f"SELECT {Mailbox.COLUMNS} FROM mailboxes"))
-        self.mailboxes = {mailbox.key: mailbox for mailbox in mailboxes}
+        if self._is_restricted:
+            from mailspur.index.restriction import restrict  # No keystroke needs it.
+
+            self.state = restrict(self._db, self.state, self._read_mailboxes())
+        self.mailboxes = {mailbox.key: mailbox for mailbox in self._read_mailboxes()}
+
+    def _read_mailboxes(self) -> list[Mailbox]:
+        rows = self.records(f"SELECT {Mailbox.COLUMNS} FROM mailboxes")
+        return [Mailbox.from_row(row) for row in rows]
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, sqlite3.DatabaseError):

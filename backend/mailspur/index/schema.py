@@ -16,7 +16,7 @@ FILE_SHIFT = 10
 # MARK is in every row, since FTS5's NOT needs a match to subtract from. It also follows each text,
 # so that a phrase cannot run from one into the next.
 MARK = "¤"
-_ADDRESS_MARK = "§"
+ADDRESS_MARK = "§"
 
 # Their lengths. Two letters are sought as the few prefixes of three that they begin: an index of
 # their own would make the whole a quarter larger. An index first made in format 1 still has one.
@@ -43,7 +43,7 @@ TEXT_TABLES = {
 
 def address_token(address: str) -> str:
     """A whole address as one token, so that it cannot be confused with a longer one."""
-    return _ADDRESS_MARK + address.encode().hex()
+    return ADDRESS_MARK + address.encode().hex()
 
 
 TABLES = """

@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any
 
+from mailspur.model import plain_address
+
 
 @dataclass(frozen=True)
 class State:
@@ -22,6 +24,8 @@ class State:
     remaining: int = 0  # Messages that the sync under way, or interrupted, has still to read.
     spill: int = 0  # The furthest that any message's `seq` lies past its date.
     doubt: str = ""  # What a forced sync went past.
+    # No row: the user's addresses that `restriction.py` has left out, in their plain spelling.
+    hidden_addresses: frozenset[str] = frozenset()
 
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[str, Any]]) -> State:
@@ -35,6 +39,19 @@ class State:
     def addresses_by_account(self) -> dict[str, list[str]]:
         lines = map(str.split, self.accounts.splitlines())
         return {account: addresses for account, *addresses in lines}
+
+    @property
+    def addresses_by_owner(self) -> dict[str, list[str]]:
+        """Less a login that is another account's first address, as an Apple ID often is."""
+        listed = self.addresses_by_account
+        firsts = {addresses[0] for addresses in listed.values() if addresses}
+        return {
+            account: addresses[:1] + [each for each in addresses[1:] if each not in firsts]
+            for account, addresses in listed.items()
+        }
+
+    def hides(self, address: str) -> bool:
+        return plain_address(address) in self.hidden_addresses
 
 
 _NAMES = {field.name for field in fields(State)}

@@ -15,11 +15,12 @@ from mailspur.errors import (
 )
 from mailspur.handoff.programs import run_script
 from mailspur.index.originals import StoredCopy, stored_copies
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, is_restricted
 from mailspur.index.records import Message
 from mailspur.sync.background import request_sync
+from mailspur.sync.freshness import without_details
 from mailspur.sync.run import sync_messages
-from mailspur.system import disk
+from mailspur.system import disk, log
 
 _SECONDS_FOR_A_TURN = 5  # To wait for a running sync to let go of the write lock.
 
@@ -69,7 +70,7 @@ def catch_up(id: str, deadline: float) -> Located | None:
     while True:
         with disk.lock("write", wait=False) as held:
             if held:
-                sync_messages()
+                _sync()
                 break
         if time.monotonic() > deadline:
             raise MailspurError(
@@ -80,6 +81,15 @@ def catch_up(id: str, deadline: float) -> Located | None:
         return _look_up(id)
     except NoSuchMessageError:
         return None
+
+
+def _sync() -> None:
+    try:
+        sync_messages()
+    except Exception as error:
+        if is_restricted():
+            raise without_details(log.explain(error)) from error
+        raise
 
 
 def _look_up(id: str) -> Located:

@@ -12,7 +12,7 @@ from mailspur.applemail import access
 from mailspur.errors import MailspurError, NoStoreError, Notice
 from mailspur.index import backlog
 from mailspur.index.coverage import attachment_count
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, is_restricted
 from mailspur.index.state import State
 from mailspur.sync import background
 from mailspur.system import cancellation
@@ -49,6 +49,8 @@ class Freshness:
         # Tried now and not remembered, since each launcher has its own permission.
         no_access = _access_problem(root, self._state.database)
         self.problem = no_access or attempts.failure
+        if is_restricted() and attempts.failure and not no_access:
+            self.problem = without_details(attempts.failure)
         self._mail_has_changed = fingerprint != self._state.fingerprint
         is_behind = self._mail_has_changed or self._state.remaining > 0
         self.stale = is_behind or self.problem is not None
@@ -125,6 +127,8 @@ class Freshness:
 
     def _progress(self) -> str:
         state = self._state
+        if is_restricted():  # What remains is not known by account.
+            return f"{state.messages:,} messages so far"
         if state.synced_at:
             return f"{state.remaining:,} to go"
         if state.remaining:
@@ -149,6 +153,12 @@ class Freshness:
             return None
         hint = "You chose to sync anyway. This ends when Mail’s store is as expected again."
         return Notice("forced_sync", f"Results may be incomplete. {self._state.doubt}", hint)
+
+
+def without_details(failure: Notice) -> MailspurError:
+    """A sync reads every account, so its failure may count or name what an assistant cannot see."""
+    message = "A sync has failed. The user can see why with `mailspur sync`."
+    return MailspurError(failure.code, message, failure.hint)
 
 
 def catch_up(seconds: float, *, with_attachments: bool = False) -> None:
@@ -192,7 +202,8 @@ def _pause_before(deadline: float) -> bool:
 
 
 def _state() -> State:
-    with Index() as index:
+    # An assistant may be kept to an account that only the next sync will find.
+    with Index(every_account=True) as index:
         return index.state
 
 

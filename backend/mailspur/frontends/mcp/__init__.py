@@ -12,6 +12,7 @@ from mailspur import __version__, settings
 from mailspur.errors import MailspurError
 from mailspur.frontends.mcp import drafts, files, messages
 from mailspur.frontends.mcp.answers import UNTRUSTED, answering, refusal
+from mailspur.index.reader import keep_to_assistants_accounts
 
 
 class _StrictServer(MCPServer):
@@ -40,6 +41,7 @@ def _require_known(tool: Tool, arguments: dict[str, Any]) -> None:
 
 def serve() -> None:
     os.environ["MAILSPUR_LAUNCHER"] = settings.ASSISTANT  # The syncs that it starts inherit this.
+    keep_to_assistants_accounts()
     server = _StrictServer(
         "Mailspur", instructions=UNTRUSTED, version=__version__, log_level="WARNING"
     )

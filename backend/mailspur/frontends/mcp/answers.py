@@ -14,7 +14,8 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import Field
 
 from mailspur import JSON_VERSION
-from mailspur.errors import MailspurError
+from mailspur.errors import BadSettingError, MailspurError
+from mailspur.index.reader import Index, is_restricted
 from mailspur.search.find import freshness
 from mailspur.sync.freshness import catch_up
 from mailspur.system.log import explain
@@ -49,6 +50,8 @@ def answering(tool: Callable[..., Reply]) -> Callable[..., Reply]:
         try:
             with suppress(MailspurError):  # A tool that needs the index says what is wrong with it.
                 catch_up(_SECONDS_FOR_A_SYNC, with_attachments=True)
+            if is_restricted():
+                _require_known_accounts()
             reply = tool(**arguments)
         except Exception as error:
             raise refusal(explain(error)) from error
@@ -74,6 +77,17 @@ def page(name: str, items: Sequence[object], offset: int, limit: int) -> Reply:
 def text_page(text: str, offset: int) -> Reply:
     end = offset + TEXT_PAGE
     return {"body": text[offset:end], "next_offset": end if end < len(text) else None}
+
+
+def _require_known_accounts() -> None:
+    """A misspelt account stops every tool, even one that can do without the index."""
+    try:
+        with Index():
+            pass
+    except BadSettingError:
+        raise
+    except MailspurError:
+        pass  # A search starts the build of an index that is missing or damaged.
 
 
 def _coverage() -> dict[str, object] | None:

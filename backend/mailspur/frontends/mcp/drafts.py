@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from mailspur import settings
 from mailspur.drafts import compose, deliver, listing
 from mailspur.drafts import folder as drafts
+from mailspur.drafts.visibility import is_visible
 from mailspur.errors import Notice
 from mailspur.frontends.mcp.allowed import allowed_path
 from mailspur.frontends.mcp.answers import Limit, Offset, Reply, Tools, page, text_page
 from mailspur.frontends.mcp.files import received_copies
+from mailspur.index.reader import is_restricted
 
 
 def draft_new(
@@ -66,8 +69,10 @@ def draft_list(
     `notices` name unreadable files.
     """
     found = listing.chosen(only_discarded=discarded, only_sent=sent)
-    reply = page("drafts", [draft.to_json() for draft in found.drafts], offset, limit)
-    return reply | {"notices": [notice.to_json() for notice in found.notices]}
+    visible = [draft.to_json() for draft in found.drafts if is_visible(Path(draft.path))]
+    # An unreadable file could be any account's, and its name tells its subject.
+    notices = [] if is_restricted() else [notice.to_json() for notice in found.notices]
+    return page("drafts", visible, offset, limit) | {"notices": notices}
 
 
 def draft_show(path: str, offset: Offset = 0) -> Reply:

@@ -1,0 +1,161 @@
+"""Making the index look as if the Mac had only some of its accounts.
+
+SQLite looks for a name among the temporary views first. So a view that is named after a table, and
+has only the rows of those accounts, binds every query without its knowing.
+"""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+from dataclasses import replace
+
+from mailspur.index.account_names import allowed_mailboxes
+from mailspur.index.records import Mailbox
+from mailspur.index.schema import (
+    ADDRESS_MARK,
+    FIELD_SEPARATOR,
+    FILE_SHIFT,
+    RECORD_SEPARATOR,
+    TEXT_TABLES,
+)
+from mailspur.index.state import State
+from mailspur.model import BodyState, Role, plain_address
+
+_VAGUE_DOUBT = "Mail’s store was not as expected."  # The details may be of any account.
+
+# What the allowed mailboxes alone say of a message, which may be in others too.
+_ALLOWED_PLACES = f"""
+    INSERT INTO allowed_places
+    SELECT place, max(role = '{Role.SENT}'), min(role IN ('{Role.TRASH}', '{Role.JUNK}'))
+    FROM main.places JOIN mailboxes USING (mailbox) GROUP BY place
+"""
+_IS_DISCARDED = "discarded OR (SELECT is_discarded FROM allowed_places WHERE key = place)"
+_IS_SENT = """sent AND (
+    SELECT is_sent FROM main.messages CROSS JOIN allowed_places ON key = place
+    WHERE messages.seq = stored.seq
+)"""
+# Only the copy in Sent knows the blind recipients, who come last.
+_FIRST_BLIND = f"'{RECORD_SEPARATOR}bcc{FIELD_SEPARATOR}'"
+_RECIPIENTS = f"""iif(
+    sent AND NOT ({_IS_SENT}),
+    substr(recipients, 1, instr(recipients || {_FIRST_BLIND}, {_FIRST_BLIND}) - 1),
+    recipients
+)"""
+
+# The table `people` adds up all accounts, so a person is counted again when a query reaches them.
+_WITH_ADDRESS = f"""
+    FROM main.message_text CROSS JOIN details ON seq = message_text.rowid
+    WHERE message_text MATCH '{ADDRESS_MARK}' || hex(address)
+"""
+_IS_FROM = "sender_address = address AND sender_name = name"
+_IS_TO = f"""instr(
+    recipients || '{RECORD_SEPARATOR}',
+    '{FIELD_SEPARATOR}' || name || '{FIELD_SEPARATOR}' || address || '{RECORD_SEPARATOR}'
+) > 0"""
+_IS_FROM_USER = "sent AND sender_address IN own_addresses"
+
+# The last that was worked out. It takes a pass over the messages, and holds until the next sync.
+_states: dict[tuple[State, frozenset[Mailbox]], State] = {}
+
+
+def restrict(db: sqlite3.Connection, state: State, mailboxes: list[Mailbox]) -> State:
+    """Hide the other accounts until the transaction ends. Returns the state of what is left."""
+    allowed = allowed_mailboxes(mailboxes, state)
+    db.execute("PRAGMA query_only = OFF")  # It forbids what is temporary too.
+    try:
+        _shadow_mail(db, allowed)
+        _shadow_words(db)
+        _shadow_people(db)
+        narrowed = _states.get((state, allowed)) or _narrowed(db, state, allowed)
+        _states.clear()
+        _states[state, allowed] = narrowed
+        own = json.dumps(sorted(narrowed.own))
+        db.execute("INSERT INTO own_addresses SELECT value FROM json_each(?)", (own,))
+    finally:
+        db.execute("PRAGMA query_only = ON")
+    return narrowed
+
+
+def _shadow_mail(db: sqlite3.Connection, allowed: frozenset[Mailbox]) -> None:
+    db.execute("CREATE TEMP TABLE allowed_mailboxes (key INTEGER PRIMARY KEY)")
+    db.executemany("INSERT INTO allowed_mailboxes VALUES (?)", [(box.key,) for box in allowed])
+    for table in ("mailboxes", "places", "copies"):
+        _shadow(db, table, "+mailbox IN allowed_mailboxes")
+    db.execute("CREATE TEMP TABLE allowed_places (key INTEGER PRIMARY KEY, is_sent, is_discarded)")
+    db.execute(_ALLOWED_PLACES)
+    # The plus keeps SQLite from starting with these conditions, and then having to sort.
+    _shadow(db, "messages", "+place IN (SELECT key FROM allowed_places)", discarded=_IS_DISCARDED)
+    _shadow(db, "details", _is_allowed("stored.seq"), sent=_IS_SENT, recipients=_RECIPIENTS)
+    _shadow(db, "links", _is_allowed("stored.seq"))
+    _shadow(db, "attachments", _is_allowed(f"file >> {FILE_SHIFT}"))
+
+
+def _shadow_words(db: sqlite3.Connection) -> None:
+    for table, (_, shift) in TEXT_TABLES.items():
+        # MATCH takes the hidden column that has the table's name.
+        db.execute(
+            f"""CREATE TEMP VIEW {table} AS SELECT rowid AS rowid, {table} FROM main.{table} stored
+                WHERE {_is_allowed(f"stored.rowid >> {shift}")}"""
+        )
+        _shadow(db, f"{table}_instances", _is_allowed(f"doc >> {shift}"))
+        db.execute(
+            f"""CREATE TEMP VIEW {table}_terms AS
+                SELECT term, count(DISTINCT doc) AS doc FROM {table}_instances GROUP BY term"""
+        )
+
+
+def _shadow_people(db: sqlite3.Connection) -> None:
+    db.execute("CREATE TEMP TABLE own_addresses (own TEXT)")
+    count = f"SELECT count(*) {_WITH_ADDRESS}"
+    _shadow(
+        db,
+        "people",
+        f"EXISTS (SELECT 1 {_WITH_ADDRESS} AND ({_IS_FROM} OR {_IS_TO}))",
+        messages=f"(SELECT sum(({_IS_FROM}) + ({_IS_TO})) {_WITH_ADDRESS})",
+        written_to=f"iif(written_to, ({count} AND {_IS_FROM_USER} AND {_IS_TO}), 0)",
+        written_as=f"iif(written_as, ({count} AND sent AND {_IS_FROM}), 0)",
+    )
+
+
+def _shadow(db: sqlite3.Connection, table: str, condition: str, **changed: str) -> None:
+    """In the condition and the changed columns, the real table is called `stored`."""
+    names = [name for _, name, *_ in db.execute(f"PRAGMA main.table_info({table})")]
+    columns = ", ".join(f"{changed.get(name, name)} AS {name}" for name in names)
+    rows = f"SELECT {columns} FROM main.{table} stored WHERE {condition}"
+    db.execute(f"CREATE TEMP VIEW {table} AS {rows}")
+
+
+def _is_allowed(seq: str) -> str:
+    return f"EXISTS (SELECT 1 FROM messages WHERE messages.seq = {seq})"
+
+
+def _narrowed(db: sqlite3.Connection, state: State, allowed: frozenset[Mailbox]) -> State:
+    query = "SELECT count(*), count(*) FILTER (WHERE body = ?) FROM details"
+    messages, with_body = db.execute(query, (BodyState.INDEXED,)).fetchone()
+    ids = {mailbox.account_id for mailbox in allowed}
+    accounts = {id: listed for id, listed in state.addresses_by_owner.items() if id in ids}
+    own = _own_addresses(db, state, {each for listed in accounts.values() for each in listed})
+    return replace(
+        state,
+        messages=messages,
+        with_body=with_body,
+        accounts="\n".join(" ".join([id, *listed]) for id, listed in accounts.items()),
+        own_addresses="\n".join(sorted(own)),
+        hidden_addresses=frozenset(map(plain_address, state.own)) - set(map(plain_address, own)),
+        doubt=_VAGUE_DOUBT if state.doubt else "",
+    )
+
+
+def _own_addresses(db: sqlite3.Connection, state: State, listed: set[str]) -> set[str]:
+    """Those of the allowed accounts, and those that sign their Sent mail and are no other's."""
+    signers = db.execute("SELECT DISTINCT sender_address FROM details WHERE sent")
+    plain = {plain_address(address) for (address,) in signers}
+    for addresses in state.addresses_by_owner.values():
+        plain -= set(map(plain_address, addresses))
+    plain |= set(map(plain_address, listed))
+    spellings = [address for address in state.own if plain_address(address) in plain]
+    query = """
+        SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM people WHERE address = value)
+    """
+    return listed | {address for (address,) in db.execute(query, (json.dumps(spellings),))}
