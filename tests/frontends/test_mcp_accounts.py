@@ -23,7 +23,7 @@ MARK = "zq"
 HIDDEN_ME = "Camille Roux <camille@zqhome.example>"
 DURAND = "Anne Durand <anne@durand.example>"
 # The index's date and size, and those of a draft, whose Message-ID has a random length.
-VARYING = re.compile(r'"(synced_at|bytes)":[^,]*|"date":"(?!2023)[^,]*,"size":\d+')
+VARYING = re.compile(r'"(synced_at|bytes)":[^,]*|"date": ?"(?!2023)[^,]*,\s*"size":[^,]*')
 PLAN = ("plan.txt", b"charpente")
 
 
@@ -53,6 +53,10 @@ def fill_allowed_accounts(mac):
         IN_BOTH,
     ):
         store.add(each, mac.inbox)
+    # So many that the ranking has to look for the old one whose whole subject is the query.
+    for day in range(100, 155):
+        store.add(letter(day, "Chantier" if day == 100 else f"Chantier du lot {day}"), mac.archive)
+    store.add(letter(4, "Bonjour", sender="A. Durand <anne@durand.example>"), mac.inbox)
     store.add(letter(9, "Merci", sender=ME, to=[DURAND]), mac.sent)
     store.add(TRASHED_AT_WORK, mac.trash)
     club = store.add_mailbox(store.add_account("Vélo, club", "camille@velo.example"), "INBOX")
@@ -81,8 +85,9 @@ def fill_hidden_account(mac):
     store.add(letter(15, "Zqtrash", "brocante", **home), trash)
     store.add(letter(8, "Pense-bête", bcc=["Zq <blind@zq.example>"], **SENT_FROM_HOME), sent)
     nickname = "Zqdarling <jean.dupont@toitures.example>"
+    initial = "A. Durand <anne@durand.example>"
     for day in range(30, 34):
-        store.add(letter(day, "Zqsent", sender=HIDDEN_ME, to=[nickname, DUPONT]), sent)
+        store.add(letter(day, "Zqsent", sender=HIDDEN_ME, to=[nickname, DUPONT, initial]), sent)
 
 
 def write_hidden_drafts(mac):
@@ -105,7 +110,7 @@ QUERIES = [
     *("hopitalz", "hopitalzx ", "anesthesistexx ", "marmette ", "compiling ", "brocante", "-devis"),
     *("prospectus", "from:me", "to:me", "from:d", "to:j", "to:b", "with:c", "from:roux"),
     *("in:s", "in:sent", "in:sante", "in:trash", "account:w", "account:home", "id:11@x.example"),
-    *("has:attachment", "devis OR is:unread"),
+    *("has:attachment", "devis OR is:unread", "chantier", "marmitte "),
 ]
 
 
@@ -128,7 +133,7 @@ def calls(mac):
     return [
         *planned,
         ("save_all", {"query": "charpente"}),
-        ("draft_new", {"attach_all": "ext:txt"}),
+        ("draft_new", {"attach_all": "charpente"}),
         ("draft_new", {"reply_to": hidden}),
         ("draft_new", {"reply_to": note}),
         ("draft_new", {"reply_to": in_both, "reply_all": True}),

@@ -24,14 +24,15 @@ def features(index: Index, seqs: Iterable[int]) -> dict[int, Features]:
 
 def in_headers(plan: Plan, words: Node, limit: int, *, sender_only: bool = False) -> list[int]:
     """The newest with the words in their subject, sender or file names. Only dates filter them."""
-    query = f"SELECT rowid FROM header_text WHERE header_text MATCH ? {_newest(plan, limit)}"
+    newest = _newest(plan, "rowid", limit)
+    query = f"SELECT rowid FROM header_text WHERE header_text MATCH ? {newest}"
     sought = f"sender:{expression(words)}" if sender_only else expression(words)
     return plan.index.column(query, (sought,))
 
 
 def with_topic(plan: Plan, topic: str, limit: int) -> list[int]:
     """The newest whose whole subject this is. Only dates filter them."""
-    query = f"SELECT seq FROM details WHERE topic = ? {_newest(plan, limit)}"
+    query = f"SELECT seq FROM details WHERE topic = ? {_newest(plan, 'seq', limit)}"
     return plan.index.column(query, (topic,))
 
 
@@ -82,6 +83,6 @@ def _among(index: Index, table: str, sought: str, keys: list[int]) -> set[int]:
     return set(index.column(query, (sought,)))
 
 
-def _newest(plan: Plan, limit: int) -> str:
-    dates = f"rowid BETWEEN {plan.first_key} AND {plan.last_key}"
-    return f"AND {dates} ORDER BY rowid DESC LIMIT {limit}"
+def _newest(plan: Plan, key: str, limit: int) -> str:
+    dates = f"{key} BETWEEN {plan.first_key} AND {plan.last_key}"
+    return f"AND {dates} ORDER BY {key} DESC LIMIT {limit}"
