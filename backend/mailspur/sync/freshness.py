@@ -157,7 +157,8 @@ class Freshness:
 
 def without_details(failure: Notice) -> MailspurError:
     """A sync reads every account, so its failure may count or name what an assistant cannot see."""
-    message = "A sync has failed. The user can see why with `mailspur sync`."
+    refresh = settings.how_to(row="Refresh", command="sync")
+    message = f"A sync has failed. Only the user may see why, so tell them: “{refresh}.”"
     return MailspurError(failure.code, message, failure.hint)
 
 
