@@ -9,8 +9,11 @@
 exchange() {
   local connection chunk key folder=$HOME/Library/Mail/Mailspur.noindex/resident
   # The socket and its key are behind macOS's guard, unless Alfred has no disk access to lend.
-  true <$HOME/Library/Mail || folder=$cache/resident
-  IFS= read -r key <$folder/key || return
+  if ! sysread key <$folder/key; then
+    true <$HOME/Library/Mail && return 1
+    folder=$cache/resident
+    sysread key <$folder/key || return
+  fi
   # A socket's address is limited to 104 bytes, too few for a full path.
   cd -q -- "$folder" || return
   zsocket socket && connection=$REPLY

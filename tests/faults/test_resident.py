@@ -220,7 +220,7 @@ def test_it_answers_only_a_client_that_has_the_key(installed, mac, monkeypatch, 
     if index == "guarded":
         mac.with_default_folders().sync()
     ready = Alfred(installed, mac.env)
-    first, key = the_resident(ready), (mac.guarded / "resident/key").read_bytes().strip()
+    first, key = the_resident(ready), (mac.guarded / "resident/key").read_bytes()
     request = (signature_of(first), b"screen", b"mail", b"attestation")
     assert FOUND[0].encode() in ask(ready, monkeypatch, key, *request)
     for name in ("environ", "cmdline"):

@@ -57,7 +57,7 @@ def is_guarded() -> bool:
 
 def belongs_behind_guard() -> bool:
     """True as well of an index that an earlier release left in the data folder."""
-    return is_guarded() or not _open_is_chosen()
+    return not _open_is_chosen() or is_guarded()
 
 
 def is_signposted() -> bool:
@@ -129,7 +129,7 @@ def setting_that_opens() -> settings.Folder | None:
 
 
 def has_default_home() -> bool:
-    return _is_same_folder(settings.home(), settings.default_home())
+    return not settings.HOME.text() or _is_same_folder(settings.home(), settings.default_home())
 
 
 def no_access() -> NoAccessError:
@@ -167,8 +167,10 @@ def _library_mail() -> str:
 
 
 def _is_denied() -> bool:
-    errors = map(_listing_error, (_library_mail(), guarded_folder()))
-    return any(isinstance(error, PermissionError) for error in errors)
+    error = _listing_error(guarded_folder())
+    if isinstance(error, FileNotFoundError):  # macOS may say so before it looks at the access.
+        error = _listing_error(_library_mail())
+    return isinstance(error, PermissionError)
 
 
 def _listing_error(folder: str) -> OSError | None:

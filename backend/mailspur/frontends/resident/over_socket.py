@@ -55,7 +55,7 @@ def serve(unguarded: Path) -> None:
                 return
             _take_over(lock)
             key = os.urandom(_KEY_BYTES).hex().encode()
-            disk.replace(folder / _KEY, key + b"\n")
+            disk.replace(folder / _KEY, key)
             listener = _listen(folder)
             handler = Handler("alfred")
         # The syntax help reads nothing, but imports what the next keystroke will need.
@@ -63,7 +63,7 @@ def serve(unguarded: Path) -> None:
         vacancies = threading.Semaphore(_MOST_CLIENTS)
         while vacancies.acquire():
             connection, _ = listener.accept()
-            if _folder(unguarded) != folder:
+            if folder == unguarded and places.has_disk_access():  # Now it has some to lend.
                 lifetime.end()
             threading.Thread(
                 target=_converse, args=(connection, key, handler, vacancies), daemon=True
@@ -84,7 +84,7 @@ def _is_served(folder: Path) -> bool:
         try:
             with _inside(folder):
                 probe.connect(_SOCKET)
-            key = (folder / _KEY).read_bytes().strip()
+            key = (folder / _KEY).read_bytes()
             probe.sendall(_END.join([b"3", key, os.fsencode(_signature()), b"--", b""]))
             return probe.recv(1) == _END
         except OSError:
