@@ -34,7 +34,7 @@ class Setting:
     def invalid(self, expected: str) -> BadSettingError:
         return BadSettingError(
             f"{self.called()} cannot be “{self.text()}”.",
-            f"Set “{self.label}” to {expected}.",
+            f"Set {self.called()} to {expected}.",
         )
 
 

@@ -104,7 +104,7 @@ def file_id(mac):
     return mac.json("files", "macro")["results"][0]["id"]
 
 
-@pytest.mark.parametrize("task", ["private_copy", "save"])
+@pytest.mark.parametrize("task", ["unasked_copy", "save"])
 def test_a_copy_killed_before_its_mark_has_no_name_and_the_next_sync_removes_it(mac, file_id, task):
     command = [sys.executable, "-c", PAUSED_COPY, task, file_id]
     with subprocess.Popen(
@@ -126,11 +126,11 @@ def test_what_an_earlier_release_left_unmarked_or_unfinished_is_replaced(mac, fi
     monkeypatch.setattr(file_copies, "quarantine", marked.append)
     for name, value in mac.env.items():
         monkeypatch.setenv(name, value)
-    copy = attachments.private_copy(file_id)
-    attachments.private_copy(file_id)
+    copy = attachments.unasked_copy(file_id)
+    attachments.unasked_copy(file_id)
     assert len(marked) == 1
     copy.chmod(0o600)
-    attachments.private_copy(file_id)
+    attachments.unasked_copy(file_id)
     assert len(marked) == 2
 
     (mac.folder / "Downloads").mkdir()

@@ -176,4 +176,5 @@ def test_a_bug_in_our_sql_is_logged_and_deletes_nothing(editable, mac, module):
         assert "no such column: wrong_name" in alfred.item("hit a bug")["title"]
         wait_until(lambda: not mac.is_syncing())
         assert os.fstat(index.fileno()).st_nlink == 1
-    assert "wrong_name" in (mac.home / "mailspur.log").read_text()
+    log = (mac.home / "mailspur.log").read_text()
+    assert module in log and "OperationalError" in log

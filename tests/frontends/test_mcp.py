@@ -280,3 +280,15 @@ def test_without_disk_access_it_searches_and_names_the_interpreter(demo):
 
     with demo.without_disk_access():
         converse(demo, conversation)
+
+
+def test_without_disk_access_it_is_told_that_the_index_is_guarded(mac):
+    async def conversation(assistant):
+        for tool in ("search", "status", "mailboxes", "sync"):
+            refusal = await assistant.refusal(tool)
+            assert "The index is guarded" in refusal and "index-access open" in refusal
+        assert not (await assistant.client.call_tool("draft_new", {"subject": "Un"})).is_error
+
+    mac.with_default_folders().receive(mail())
+    with mac.without_disk_access():
+        converse(mac, conversation)

@@ -2,10 +2,15 @@
 
 import gzip
 import json
+import resource
 import shutil
+import signal
 import sqlite3
 import stat
+import subprocess
+import sys
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -54,6 +59,7 @@ def as_version_1_1_left_it(mac):
 
 def test_the_folder_is_private_and_left_out_of_backups_once(mac):
     stand_in(mac, "tmutil", 'echo "$@" >>~/tmutil.log')
+    assert mac.run("index-access").out.startswith("The index will be guarded")
     mac.sync()
     mac.sync()
     assert (mac.folder / "tmutil.log").read_text() == f"addexclusion {mac.guarded}\n"
@@ -108,8 +114,9 @@ def test_a_program_without_access_is_told_the_remedy_and_builds_nothing(mac, alf
     with mac.without_disk_access():
         for typed in ("mail zqx", "mail >", "draft zqx"):
             assert "Index Access" in alfred.keyword(typed).item("is guarded, and")["subtitle"]
-        assert len(alfred.keyword("mail > remove").enter().titles) == 1
-        assert alfred.titles[0].startswith("The index is guarded")
+        for typed in ("mail > remove", "mail > index access"):
+            (refusal,) = alfred.keyword(typed).enter().titles
+            assert refusal.startswith("The index is guarded")
         wait_until(lambda: not mac.is_syncing())
     assert (leaks(mac), mac.sync()["changed"]) == ([], 0)
 
@@ -145,6 +152,41 @@ def test_alfred_says_who_could_read_it_before_it_moves(mac, alfred):
     assert (leaks(mac), alfred.keyword("mail zqx").titles) == ([], FOUND)
 
 
+def test_on_a_disk_that_is_unplugged_it_is_not_called_missing(mac):
+    mac.sync()
+    mac.store.root.rename(mac.folder / "disk")
+    mac.store.root.symlink_to(mac.folder / "unplugged")
+    for command in (["search"], ["index-access", "open"]):
+        assert mac.error(*command)["message"].startswith("The index is guarded in")
+    (mac.folder / "disk").rename(mac.folder / "unplugged")
+    assert mac.subjects() == FOUND
+
+
+def test_a_move_with_no_room_says_how_much_it_needs(mac):
+    mac.sync()
+    limit = (mac.index.stat().st_size // 2,) * 2
+    full = partial(resource.setrlimit, resource.RLIMIT_FSIZE, limit)
+    refused = mac.spawn("index-access", "open", preexec_fn=full).err
+    assert f"cannot be moved to {mac.home}" in refused and "KB of free disk space" in refused
+    assert (mac.subjects(), leaks(mac)) == (FOUND, [])
+
+
+def test_a_move_does_not_wait_for_a_long_sync(mac):
+    mac.sync()
+    mac.store.add(marked_mail(2), mac.inbox)
+    mac.store.commit()
+    endless = "import time; from mailspur.sync import run; "
+    endless += "run.sync(progress=lambda *_: (print(flush=True), time.sleep(60)))"
+    with subprocess.Popen(
+        [sys.executable, "-c", endless], env=mac.env, stdout=subprocess.PIPE
+    ) as sync:
+        sync.stdout.readline()
+        assert mac.json("index-access", "open")["access"] == "open"
+    assert sync.returncode == -signal.SIGKILL
+    wait_until(lambda: not mac.is_syncing())
+    assert len(mac.subjects("zqxprint")) == 2
+
+
 def test_a_stranger_cannot_make_the_choice(mac):
     mac.sync()
     (mac.home / "index.open").touch()
@@ -161,6 +203,7 @@ def test_if_the_folder_cannot_be_made_the_open_index_is_offered(mac, alfred):
     alfred.keyword("mail zqx").settle()
     assert leaks(mac) == []
     alfred.enter("cannot be guarded").enter("Open the Index")
+    mac.let_time_pass()
     assert alfred.keyword("mail zqx").settle().titles == FOUND
 
 
@@ -177,6 +220,7 @@ def test_removal_from_another_data_folder_spares_the_guarded_index(workflow, mac
     mac.sync()
     other = Alfred(workflow, mac.env, MAILSPUR_HOME="~/other").with_python_found()
     other.keyword("mail zqx").settle().keyword("mail > remove").enter().enter("Keep Drafts")
+    assert "A guarded index stays" in other.notifications[-1]
     assert mac.subjects() == FOUND
 
 
@@ -204,14 +248,19 @@ def test_the_old_caches_go_and_the_users_edit_stays(mac):
     as_version_1_1_left_it(mac)
     alfreds = "Library/Caches/com.runningwithcrayons.Alfred/Workflow Data/app.mailspur.alfred"
     edited = mac.cache / f"files/{'0' * 16}/zqxedited.txt"
-    old = [mac.home / name for name in ("mailspur.log", "sync.errors.Alfred", "index.sqlite.new")]
+    old = [mac.home / name for name in ("mailspur.log", "sync.failed.Alfred", "index.sqlite.new")]
     old += [mac.folder / alfreds / f"previews/{'0' * 16}.txt", edited.with_name("zqxnote.txt")]
     for path in [*old, edited]:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text("zqx")
         path.chmod(0o600 if path == edited else 0o400)
     (mac.cache / "drafts").write_text('{"version": "1.1.0", "value": "zqx"}')
-    assert (mac.sync()["changed"], leaks(mac)) == (0, [edited])
+    # The sync that an action runs, when its message has gone, is the first.
+    deleted = mac.one("zqxcode1")["id"]
+    mac.store.remove(1)
+    mac.store.commit()
+    assert mac.error("flag", deleted)["code"] == "gone"
+    assert leaks(mac) == [edited]
 
 
 def test_an_older_launcher_sees_no_new_mail_and_is_told_to_update(mac):
@@ -230,7 +279,9 @@ def test_an_older_launcher_sees_no_new_mail_and_is_told_to_update(mac):
 
 def test_the_changelogs_step_keeps_it_open_and_needs_no_access(mac):
     as_version_1_1_left_it(mac)
+    (mac.home / "mailspur.log").write_text("zqx")
     assert without_access(mac, "index-access", "open")["access"] == "open"
+    assert not (mac.home / "mailspur.log").exists()
     mac.sync()
     assert without_access(mac, "search")["results"]
 

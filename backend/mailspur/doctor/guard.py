@@ -6,12 +6,13 @@ from mailspur.applemail.checks import Verdict
 from mailspur.doctor.diagnosis import Caution, Diagnosis, needs_a_mac, not_tested
 from mailspur.sync import guarding
 from mailspur.system import guard_checks, places
+from mailspur.system.places import IndexState
 
 _BACKUPS = "Time Machine"
 
 
 def holds(found: Diagnosis) -> str:
-    if not places.belongs_behind_guard():
+    if places.state() is IndexState.OPEN:
         return "not used for the index, which you keep open: any program that you run can read it"
     if not places.has_disk_access():
         raise not_tested("Mail’s files must first be readable.")
@@ -27,7 +28,7 @@ def holds(found: Diagnosis) -> str:
 
     if findings.is_closed is False:
         raise guard_checks.not_guarded()
-    if not places.is_guarded():
+    if places.state() is not IndexState.GUARDED:
         raise Caution("stale", guarding.summary(), "")
     if findings.is_closed is None:
         hint = f"An app without Full Disk Access must be unable to open {places.guarded_folder()}."

@@ -181,7 +181,7 @@ def _recall(memo_name: str) -> dict[str, _Parsed]:
 
 
 def _remember(memo_name: str, parsed: dict[str, _Parsed]) -> None:
-    if not places.is_out_of_reach():  # Or the subjects of replies would be kept outside the guard.
+    if not places.obstacle():  # Or the subjects of replies would be kept outside the guard.
         memo.remember(memo_name, {path: asdict(each) for path, each in parsed.items()})
 
 

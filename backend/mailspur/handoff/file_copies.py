@@ -31,7 +31,7 @@ def asked_for() -> Copies:
 
 def unasked(cache: Path | None = None) -> Copies:
     """Those made for Quick Look, or on the way into a draft. They go when their message does."""
-    return Copies((cache or places.private_cache()) / "files", seconds_kept=7 * _DAY)
+    return Copies((cache or places.unasked_cache()) / "files", seconds_kept=7 * _DAY)
 
 
 @dataclass(frozen=True)

@@ -115,6 +115,8 @@ class Index:
     def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
         try:
             cancellation.stop_if_abandoned()
+            if self._path != places.index_path():
+                raise MailspurError("index_busy", "The index has just been moved.", "Try again.")
             explained = damage.explain(error, self._path, self._identity)
         finally:
             if self._lease:

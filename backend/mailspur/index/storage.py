@@ -8,10 +8,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from mailspur.errors import MailspurError
 from mailspur.index import damage, migrations, reader, schema
 from mailspur.index.ownership import is_anothers_database, is_ours, require_ours, seal
 from mailspur.system import disk, places
 from mailspur.system.disk import identity, stamp
+from mailspur.text import display
 
 # Without `secure_delete`, freed pages would keep the words of deleted mail.
 _WRITING_OPTIONS = (
@@ -80,7 +82,15 @@ def copy(path: str, *, to: str) -> None:
     """Whole or not at all, and with all that is in its log. The caller holds the write lock."""
     require_ours(to)
     with writable(path) as index:
-        _put_database(to, index)
+        try:
+            _put_database(to, index)
+        except sqlite3.OperationalError as error:
+            raise MailspurError(
+                "disk_error",
+                f"The index cannot be moved to {Path(to).parent}: {error}.",
+                f"The move needs {display.size(os.path.getsize(path))} of free disk space there.",
+            ) from None
+    damage.remove_mark()  # The copy may have been given a damaged file's identity.
 
 
 def replace_with_signpost(path: str) -> None:

@@ -15,7 +15,7 @@ _LOCK = "reading"
 
 
 def folder(*, behind_guard: bool) -> Path:
-    return (places.private_cache() if behind_guard else Path(settings.cache())) / "reading"
+    return (places.unasked_cache() if behind_guard else Path(settings.cache())) / "reading"
 
 
 @contextmanager

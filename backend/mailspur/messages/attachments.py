@@ -67,7 +67,7 @@ def contents(id: str) -> tuple[File, bytes]:
     return file, data
 
 
-def private_copy(id: str) -> Path:
+def unasked_copy(id: str) -> Path:
     """For the launcher to preview, or for Mailspur to put in a draft."""
     file, data = contents(id)
     return file_copies.unasked().put(file.name, data, id=file.id)

@@ -69,7 +69,7 @@ def copies(target: str) -> tuple[list[Path], list[Notice]]:
     """Paths to attach, for a file's id or an `EveryMatch`'s. A notice names the files left out."""
     search = EveryMatch.named_by(target)
     if search is None:
-        return [attachments.private_copy(target)], []
+        return [attachments.unasked_copy(target)], []
     file_set = matching(search)
     if file_set.extent.size > file_copies.MAX_BYTES:  # The cache could not hold them all at once.
         cause = f"That is too much for one message: {file_set.extent}."

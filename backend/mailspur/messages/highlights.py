@@ -47,7 +47,7 @@ def add_excerpts(answer: Answer, *, hurried: bool = False, with_previews: bool =
     messages = answer.messages + answer.near_messages
     if not (answer.sought or with_previews):
         return
-    previews = places.private_cache() / PREVIEWS if with_previews else None
+    previews = places.unasked_cache() / PREVIEWS if with_previews else None
     if previews:
         previews.mkdir(mode=0o700, parents=True, exist_ok=True)
     deadline = time.monotonic() + _HURRIED_SECONDS

@@ -18,9 +18,9 @@ from pathlib import Path
 from typing import IO
 
 from mailspur import settings
-from mailspur.errors import Notice
+from mailspur.errors import MailspurError, Notice
 from mailspur.model import TextEnum
-from mailspur.system import disk, log, places
+from mailspur.system import disk, log, places, running
 from mailspur.system.priority import lower_priority
 
 SECONDS_BETWEEN_SYNCS = 5
@@ -30,7 +30,8 @@ _FAILURES_TO_LONGEST_PAUSE = 4
 _SILENT_DEATHS_TOLERATED = 2
 LONG_WORK = 1000  # Messages or attachments.
 _LOW_PRIORITY = 15
-_LAUNCHERS = {"Alfred", "Raycast", "terminal", settings.ASSISTANT}
+_SECONDS_TO_STOP = 10
+_SECONDS_BETWEEN_LOOKS = 0.05
 _START = """
 import sys
 job, sys.path[:] = sys.argv[1], sys.argv[2:]
@@ -125,6 +126,19 @@ def request_upkeep() -> None:
                 _spawn(Job.UPKEEP, lock)
 
 
+def end_processes() -> None:
+    """Syncs and resident ones. Again and again, since a sync that is starting cannot be found."""
+    deadline = time.monotonic() + _SECONDS_TO_STOP
+    while running.end_all() or is_syncing() or is_writing():
+        if time.monotonic() > deadline:
+            raise MailspurError(
+                "index_busy",
+                "A sync could not be stopped, so nothing was done.",
+                "Try again in a minute.",
+            )
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
 def stop_recording_errors() -> None:
     """For a sync that has loaded. What it or a library prints from now on may quote the mail."""
     with open(os.devnull, "w") as nowhere:
@@ -140,16 +154,11 @@ def give_way(what: str, done: int, total: int) -> None:
 def report_store_accepted() -> None:
     """The index is shared, so this ends the failures of every launcher."""
     attempts = Attempts.load()
-    for launcher in _LAUNCHERS - {_launcher_name()}:
+    for launcher in {"Alfred", "Raycast", "terminal", settings.ASSISTANT} - {_launcher_name()}:
         _attempts_file(launcher).unlink(missing_ok=True)
     if attempts.failure:
         attempts.failure = None
         attempts.save()
-
-
-def forget_failures() -> None:
-    for launcher in _LAUNCHERS:
-        _attempts_file(launcher).unlink(missing_ok=True)
 
 
 def report_end(

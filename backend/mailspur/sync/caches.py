@@ -15,28 +15,45 @@ from mailspur.system import memo, places
 PREVIEWS = "previews.noindex"  # The text of messages, each named after its id.
 PREVIEW = f"{file_copies.HEX_NAME}*.txt"
 _MEMOS = ("drafts", "discarded", "sent", "file-names", "files")
+_LAUNCHERS = ("Alfred", "Raycast", "terminal", settings.ASSISTANT, "your%20assistant")
+# The files that say what went wrong. Some names were only ever written by an earlier release.
+ERROR_NOTES = [
+    "mailspur.log",
+    "mailspur.log.1",
+    *(f"sync.{kind}.{name}" for kind in ("attempts", "errors", "failed") for name in _LAUNCHERS),
+]
 _ALFRED_CACHES = "~/Library/Caches/com.runningwithcrayons.Alfred/Workflow Data"
 
 
-def tidy() -> None:
-    """For the end of a sync."""
+def trim() -> None:
     file_copies.asked_for().trim()
     file_copies.unasked().trim()
-    clear_misplaced()
-    _clear_deleted(places.private_cache())
+
+
+def clear_deleted() -> None:
+    cache = places.unasked_cache()
+    previews = list(cache.glob(f"{PREVIEWS}/{PREVIEW}"))
+    folders = file_copies.unasked(cache).folders()
+    if not (previews or folders):
+        return
+    with Index(every_account=True) as index:
+        previews = [path for path in previews if _is_gone(index.message, path.stem)]
+        folders = [each for each in folders if _is_gone(index.file, file_copies.id_of(each))]
+    copies = [path for folder in folders for path in file_copies.copies_in(folder)]
+    _remove(previews + copies, folders)
 
 
 def clear_misplaced() -> None:
-    in_use = places.private_cache()
-    for cache in private_caches():
+    in_use = places.unasked_cache()
+    for cache in unasked_caches():
         if cache != in_use:
             _remove(files_in(cache), folders_in(cache))
     for cache in launcher_caches():  # Versions 1.0 and 1.1 kept the previews there.
         _remove(cache.glob(f"previews/{PREVIEW}"), [cache / "previews"])
 
 
-def private_caches() -> list[Path]:
-    """Every folder within reach that has served, or may serve, as `places.private_cache`."""
+def unasked_caches() -> list[Path]:
+    """Every folder within reach that has served, or may serve, as `places.unasked_cache`."""
     caches = [Path(settings.cache())]
     if places.has_default_home() and places.can_list(places.guarded_folder()):
         caches.append(Path(places.guarded_folder()))
@@ -60,19 +77,6 @@ def folders_in(cache: Path) -> list[Path]:
     """Innermost first."""
     copies = file_copies.unasked(cache)
     return [*copies.folders(), copies.root, cache / PREVIEWS]
-
-
-def _clear_deleted(cache: Path) -> None:
-    previews = list(cache.glob(f"{PREVIEWS}/{PREVIEW}"))
-    folders = file_copies.unasked(cache).folders()
-    if not (previews or folders):
-        return
-    if places.has_index():
-        with Index() as index:
-            previews = [path for path in previews if _is_gone(index.message, path.stem)]
-            folders = [each for each in folders if _is_gone(index.file, file_copies.id_of(each))]
-    copies = [path for folder in folders for path in file_copies.copies_in(folder)]
-    _remove(previews + copies, folders)
 
 
 def _is_gone(look_up: Callable[[str], object], id: str) -> bool:

@@ -8,6 +8,8 @@ guarded one counts, so a move can be killed at any point and the next sync tidie
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from mailspur import settings
@@ -17,37 +19,35 @@ from mailspur.index import storage
 from mailspur.index.ownership import is_ours
 from mailspur.sync import background, caches
 from mailspur.system import disk, guard_checks, places
+from mailspur.system.places import IndexState
 
 WHO_CAN_READ = Notice(
     "open_index",
     "Any program that you run can read an open index, and piece your mail together from it.",
     "So can anyone who has your backups.",
 )
-# In the data folder. An earlier release may have quoted the mail in them.
-_NOTES_OF_ERRORS = ("mailspur.log*", "sync.attempts.*", "sync.errors.*")
 
 
 def settle() -> None:
     """Put the index behind the guard, if it belongs there. The caller holds the write lock."""
-    if not (places.belongs_behind_guard() and places.has_disk_access()):
+    if places.state() is IndexState.OPEN or not places.has_disk_access():
         return
     places.make_guarded_folder()
     guard_checks.run_if_due()
-    if not places.is_guarded():
-        storage.copy(places.open_index(), to=places.guarded_index())
-    if not places.is_signposted() and is_ours(places.open_index()):
-        for pattern in _NOTES_OF_ERRORS:
-            for path in Path(settings.home()).glob(pattern):
-                path.unlink(missing_ok=True)
-        storage.replace_with_signpost(places.open_index())
+    unguarded = places.unguarded_index()
+    if places.state() is IndexState.UNMOVED:
+        storage.copy(unguarded, to=places.guarded_index())
+    if not places.is_signposted() and is_ours(unguarded):
+        _remove_error_notes()
+        storage.replace_with_signpost(unguarded)
     places.choice_mark().unlink(missing_ok=True)
 
 
-def guard_index() -> str:
+def move_behind_guard() -> str:
     """Returns what to tell the user."""
     require_default_folders()
     access.require(settings.MAIL_ROOT.path())
-    with disk.lock("write"):
+    with _ahead_of_syncs():
         places.make_guarded_folder()  # If this fails, the choice stands.
         places.choice_mark().unlink(missing_ok=True)
         settle()
@@ -55,8 +55,29 @@ def guard_index() -> str:
     return summary()
 
 
+def move_to_open() -> str:
+    """Returns what to tell the user, who has been shown `WHO_CAN_READ`."""
+    if places.state() is IndexState.OPEN:
+        return summary()
+    places.reachable_index()
+    guarded, unguarded = places.guarded_index(), places.unguarded_index()
+    with _ahead_of_syncs():
+        if os.path.exists(guarded):
+            storage.copy(guarded, to=unguarded)
+            places.choice_mark().touch()
+            os.unlink(guarded)  # Before its log, without which it might not be whole.
+            storage.remove(guarded)
+        else:
+            _remove_error_notes()
+            places.choice_mark().touch()
+            if places.is_signposted():
+                storage.remove(unguarded)
+        caches.clear_misplaced()
+    return summary()
+
+
 def require_default_folders() -> None:
-    if (setting := places.setting_that_opens()) and not places.is_guarded():
+    if places.state() is IndexState.OPEN and (setting := places.setting_that_opens()):
         raise MailspurError(
             "bad_setting",
             f"The index is open, because {setting.called()} is not the default.",
@@ -65,28 +86,29 @@ def require_default_folders() -> None:
         )
 
 
-def open_index() -> str:
-    """Returns what to tell the user, who has been shown `WHO_CAN_READ`."""
-    with disk.lock("write"):
-        index = places.reachable_index()
-        was_guarded = places.is_guarded()
-        if was_guarded and os.path.exists(index):
-            storage.copy(index, to=places.open_index())
-        elif was_guarded and places.is_signposted():
-            storage.remove(places.open_index())
-        if places.has_default_home():
-            places.choice_mark().touch()
-        if was_guarded and os.path.exists(index):
-            os.unlink(index)  # Before its log, without which it might not be whole.
-            storage.remove(index)
-        background.forget_failures()  # One may be that the index could not be guarded.
-        caches.clear_misplaced()
-    return summary()
-
-
 def summary() -> str:
-    if places.is_guarded():
-        return "The index is guarded: it is in Mail’s folder, which takes Full Disk Access."
-    if places.belongs_behind_guard():
-        return "The index is open, until the next sync that has Full Disk Access guards it."
-    return "The index is open: any program that you run can read it."
+    subject = "The index is" if places.has_index() else "The index will be"
+    if places.state() is IndexState.GUARDED:
+        return f"{subject} guarded, in Mail’s folder: reading there takes Full Disk Access."
+    if places.state() is IndexState.UNMOVED:
+        return f"{subject} open, until the next sync that has Full Disk Access guards it."
+    return f"{subject} open: any program that you run can read it."
+
+
+@contextmanager
+def _ahead_of_syncs() -> Iterator[None]:
+    """Hold the write lock. A sync may keep it for many minutes, so it is stopped and resumed."""
+    with disk.lock("start"):
+        interrupts = background.is_writing()
+        if interrupts:
+            background.end_processes()
+        with disk.lock("write"):
+            yield
+    if interrupts:
+        background.start_sync()
+
+
+def _remove_error_notes() -> None:
+    """An earlier release may have quoted the mail in them."""
+    for name in caches.ERROR_NOTES:
+        Path(settings.home(), name).unlink(missing_ok=True)

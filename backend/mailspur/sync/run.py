@@ -82,6 +82,7 @@ def sync_messages(
     """The first pass alone. The caller holds the write lock."""
     with suppress(DamagedIndexError):  # It is met again below.
         guarding.settle()
+    _do_chore(caches.clear_misplaced)
     with Store(settings.MAIL_ROOT.path()) as store:
         try:
             changed = _follow(store, rebuild=rebuild, force=force, progress=progress)
@@ -92,6 +93,7 @@ def sync_messages(
             guarding.settle()
             log.write("The index is damaged. It is removed, and built again.")
             changed = _follow(store, rebuild=False, force=force, progress=progress)
+    _do_chore(caches.clear_deleted)
     return changed
 
 
@@ -166,12 +168,12 @@ def _rebuild(index: Writer, store: Store, force: bool, progress: Progress) -> in
 
 def _do_upkeep(*, compact: bool) -> None:
     """What needs no access to Mail. The caller holds the write lock."""
-    if places.has_index() and not places.is_out_of_reach():
+    if places.has_index() and not places.obstacle():
         storage.remove_leftovers(places.index_path())
         with open_writer() as index:
             index.compact(only_if_due=not compact)
     _do_chore(_file_sent_drafts)
-    _do_chore(caches.tidy)
+    _do_chore(caches.trim)
     _do_chore(copies.remove_leftovers)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from mailspur.errors import MailspurError, Notice
 from mailspur.system import disk, places
+from mailspur.system.places import IndexState
 from mailspur.system.programs import run_program
 
 # A program that is started with this set does not inherit its parent's permissions. It is private
@@ -60,7 +61,7 @@ def findings_file() -> Path:
 def last_notices() -> list[Notice]:
     findings = _last_findings()
     notices: list[Notice] = []
-    if findings and places.is_guarded():
+    if findings and places.state() is IndexState.GUARDED:
         if findings.is_closed is False:
             notices.append(not_guarded())
         if findings.is_out_of_backups is False:

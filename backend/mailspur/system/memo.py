@@ -19,7 +19,7 @@ _OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\
 def recall(name: str) -> Any:
     """What this version of Mailspur last remembered under that name, or None."""
     try:
-        saved = json.loads((places.private_cache() / name).read_bytes())
+        saved = json.loads((places.unasked_cache() / name).read_bytes())
         return saved["value"] if saved["version"] == __version__ else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -27,7 +27,7 @@ def recall(name: str) -> Any:
 
 def remember(name: str, value: object) -> None:
     saved = json.dumps({"version": __version__, "value": value})
-    path = places.private_cache() / name
+    path = places.unasked_cache() / name
     with suppress(OSError):
         if is_memo(path) or not os.path.lexists(path):
             disk.replace(path, saved.encode())

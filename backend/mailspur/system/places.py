@@ -9,14 +9,32 @@ from __future__ import annotations
 
 import os
 from contextlib import suppress
+from enum import Enum, auto
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.errors import MailspurError, NoAccessError
+from mailspur.errors import MailspurError, NoAccessError, NoStoreError
 
 # The signpost stands in the data folder under the index's name, while the index is guarded. It is
 # told by its size: opening a real index to look would drop the locks that SQLite has on it.
 SIGNPOST_BYTES = 512
+
+
+class IndexState(Enum):
+    GUARDED = auto()  # Or to be built behind the guard.
+    OPEN = auto()  # By the user's choice.
+    UNMOVED = auto()  # Left in the data folder by an earlier release, until a sync guards it.
+
+
+def state() -> IndexState:
+    if not has_default_home():
+        return IndexState.OPEN
+    # This comes first, so that no file that a stranger puts in the data folder can open the index.
+    if os.path.exists(guarded_index()) or is_signposted():
+        return IndexState.GUARDED
+    if setting_that_opens() or choice_mark().exists():
+        return IndexState.OPEN
+    return IndexState.UNMOVED if os.path.exists(unguarded_index()) else IndexState.GUARDED
 
 
 def guarded_folder() -> str:
@@ -28,60 +46,55 @@ def guarded_index() -> str:
     return f"{guarded_folder()}/index.sqlite"
 
 
-def open_index() -> str:
+def unguarded_index() -> str:
     return f"{settings.home()}/index.sqlite"
 
 
 def choice_mark() -> Path:
-    """Tells an index that the user has opened from one of an earlier release, yet to be moved."""
+    """Left when the user chooses an open index."""
     return Path(settings.home(), "index.open")
 
 
 def index_path() -> str:
-    return guarded_index() if is_guarded() else open_index()
+    return guarded_index() if state() is IndexState.GUARDED else unguarded_index()
 
 
 def index_access() -> str:
-    return "guarded" if is_guarded() else "open"
-
-
-def is_guarded() -> bool:
-    """Whether the index is behind the guard, or will be built there."""
-    if not has_default_home():
-        return False
-    # This comes first, so that no file that a stranger puts in the data folder can open the index.
-    if os.path.exists(guarded_index()) or is_signposted():
-        return True
-    return not (os.path.exists(open_index()) or _open_is_chosen())
-
-
-def belongs_behind_guard() -> bool:
-    """True as well of an index that an earlier release left in the data folder."""
-    return not _open_is_chosen() or is_guarded()
+    return "guarded" if state() is IndexState.GUARDED else "open"
 
 
 def is_signposted() -> bool:
     try:
-        return os.path.getsize(open_index()) == SIGNPOST_BYTES
+        return os.path.getsize(unguarded_index()) == SIGNPOST_BYTES
     except OSError:
         return False
 
 
 def has_index() -> bool:
-    return os.path.exists(index_path()) or (is_out_of_reach() and is_signposted())
+    """True as well of one that is out of reach."""
+    return os.path.exists(index_path()) or (is_signposted() and obstacle() is not None)
 
 
 def reachable_index() -> str:
-    """The index's path, unless the guard keeps this process from knowing what is there."""
-    if not is_guarded():
-        return open_index()
-    if _is_denied():
-        raise _unreachable() if has_index() else no_access()
-    return guarded_index()
+    if error := obstacle():
+        raise error
+    return index_path()
 
 
-def is_out_of_reach() -> bool:
-    return is_guarded() and _is_denied()
+def obstacle() -> MailspurError | None:
+    """What keeps this process from a guarded index, or from knowing whether there is one."""
+    if state() is not IndexState.GUARDED:
+        return None
+    error = _listing_error(guarded_folder())
+    if isinstance(error, FileNotFoundError):  # macOS may say so before it looks at the access.
+        error = _listing_error(_library_mail())
+    if isinstance(error, PermissionError):
+        is_known = is_signposted() or os.path.exists(guarded_index())
+        return _unreachable() if is_known else no_access()
+    if isinstance(error, FileNotFoundError) and os.path.islink(_library_mail()) and is_signposted():
+        message = f"The index is guarded in {_library_mail()}, which leads to a missing folder."
+        return NoStoreError(message, "Connect the disk that holds your mail.")
+    return None
 
 
 def has_disk_access() -> bool:
@@ -94,16 +107,17 @@ def can_list(folder: str) -> bool:
 
 
 def behind_guard(*, otherwise: str) -> Path:
-    """The folder for what nobody asked for. It follows the index.
+    """The guarded folder, unless the user has chosen an open index or it cannot be used.
 
-    A process that cannot use the guarded folder also gets the other: it has read no mail.
+    In that last case no guarded index can be read either, so nothing comes out from behind it.
     """
-    if belongs_behind_guard() and can_list(guarded_folder()):
+    if state() is not IndexState.OPEN and can_list(guarded_folder()):
         return Path(guarded_folder())
     return Path(otherwise)
 
 
-def private_cache() -> Path:
+def unasked_cache() -> Path:
+    """For the previews, copies and memos that nobody asked for."""
     return behind_guard(otherwise=settings.cache())
 
 
@@ -158,19 +172,8 @@ def _how_to_open() -> str:
     return settings.how_to(row="Index Access", command="index-access open")
 
 
-def _open_is_chosen() -> bool:
-    return setting_that_opens() is not None or os.path.exists(choice_mark())
-
-
 def _library_mail() -> str:
     return settings.expand_home(settings.MAIL_ROOT.default)
-
-
-def _is_denied() -> bool:
-    error = _listing_error(guarded_folder())
-    if isinstance(error, FileNotFoundError):  # macOS may say so before it looks at the access.
-        error = _listing_error(_library_mail())
-    return isinstance(error, PermissionError)
 
 
 def _listing_error(folder: str) -> OSError | None:

@@ -20,7 +20,6 @@ from mailspur.sync import caches
 from mailspur.system import guard_checks, places, running
 from mailspur.system.disk import UNFINISHED
 
-_LAUNCHERS = ("Alfred", "Raycast", "terminal", settings.ASSISTANT, "your%20assistant")
 _LOCKS = (
     "attachments",
     "drafts",
@@ -36,15 +35,13 @@ _LOCKS = (
     "write",
 )
 
-# Patterns for `glob`. Some names were only ever written by an earlier release.
+# Patterns for `glob`.
 _STATE = [
-    "mailspur.log",
-    "mailspur.log.1",
+    *caches.ERROR_NOTES,
     "index.damaged",
     "index.open",
     "sync.requested",
     "upkeep.requested",
-    *(f"sync.{kind}.{name}" for kind in ("attempts", "errors", "failed") for name in _LAUNCHERS),
     *(f"proof.{reader}" for reader in ("PDFKit", "mdimport", "Vision")),
     f"{UNFINISHED}*",
     f"unfinished/{UNFINISHED}*",
@@ -66,12 +63,12 @@ def find() -> Belongings:
     home = Path(settings.home())
     locks = _files(home, [f"{name}.lock" for name in _LOCKS])
     drafts = _files(Path(drafts_folder()), ["*.eml", f"{SENT}/*.eml", f"{DISCARDED}/*.eml"])
-    index = storage.our_files(places.open_index())
+    index = storage.our_files(places.unguarded_index())
     state = [*_files(home, _STATE), *filter(is_our_lock, locks), *running.files().values()]
     guarded = Path(places.guarded_folder())
-    if guarded in caches.private_caches():
+    if guarded in caches.unasked_caches():
         index += storage.our_files(places.guarded_index())
-        state += _files(guarded, ["sync.attempts.*", guard_checks.findings_file().name])
+        state += _files(guarded, [*caches.ERROR_NOTES, guard_checks.findings_file().name])
     return Belongings(
         index=index,
         cache=_cached(),
@@ -91,7 +88,7 @@ def folders(*, of_drafts: bool) -> list[Path]:
     opened = file_copies.asked_for()
     made = [*opened.folders(), opened.root, Path(settings.home(), "unfinished")]
     made += [folder / "resident" for folder in _with_sockets()]
-    for cache in caches.private_caches():
+    for cache in caches.unasked_caches():
         made += [*caches.folders_in(cache), *cache.glob("reading/tmp????????")]
         made += [cache / "reading", cache]
     made.append(Path(places.guarded_folder()))
@@ -116,7 +113,7 @@ def _files(folder: Path, patterns: list[str]) -> list[Path]:
 
 def _cached() -> list[Path]:
     found = file_copies.asked_for().files()
-    for cache in caches.private_caches():
+    for cache in caches.unasked_caches():
         found += [*caches.files_in(cache), *_files(cache, _CACHE)]
     for folder in _with_sockets():
         found += _files(folder, _RESIDENT)

@@ -2,21 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import stat
-import time
 from contextlib import suppress
 from pathlib import Path
 
 from mailspur import settings
 from mailspur.drafts.listing import drafts_folder
-from mailspur.errors import MailspurError
 from mailspur.sync import background, caches
-from mailspur.system import disk, places, running
+from mailspur.system import disk, places
 from mailspur.text import display
 from mailspur.upkeep import belongings, removal_mark
 
-_SECONDS_TO_STOP = 10
-_SECONDS_BETWEEN_LOOKS = 0.05
 _PRIVATE = 0o700
 
 
@@ -25,13 +22,13 @@ def remove(*, with_drafts: bool) -> str:
     require_reach()
     # While "start" is held, no keystroke starts another sync.
     with disk.lock("start"), disk.lock("drafts"):
-        _end_processes()
+        background.end_processes()
         for launcher_cache in caches.launcher_caches():
             removal_mark.leave_in(launcher_cache)
         # From here on the mark holds. A resident process may have started just before.
         if belongings.is_our_lock(sync_lock := Path(settings.home(), "sync.lock")):
             sync_lock.unlink(missing_ok=True)
-        _end_processes()
+        background.end_processes()
         disk.remove_unfinished(Path(drafts_folder()))
 
         caches.clear_misplaced()
@@ -46,6 +43,10 @@ def remove(*, with_drafts: bool) -> str:
     summary = f"Removed Mailspur’s data ({display.size(freed)})."
     if found.drafts and not with_drafts:
         summary += f" Kept {display.count(len(found.drafts), 'draft')} in {drafts_folder()}."
+    if os.path.exists(places.guarded_index()):
+        summary += f" A guarded index stays: empty {settings.HOME.called()} to remove it too."
+    elif places.obstacle():
+        summary += " A guarded index could not be looked for, without Full Disk Access."
     return summary
 
 
@@ -53,19 +54,6 @@ def require_reach() -> None:
     """A guarded index that cannot be reached would stay, and its user believe it gone."""
     if places.has_index():
         places.reachable_index()
-
-
-def _end_processes() -> None:
-    """Again and again, since a sync that is still starting cannot be found yet."""
-    deadline = time.monotonic() + _SECONDS_TO_STOP
-    while running.end_all() or background.is_syncing() or background.is_writing():
-        if time.monotonic() > deadline:
-            raise MailspurError(
-                "index_busy",
-                "A sync could not be stopped, so nothing was removed.",
-                "Try again in a minute.",
-            )
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 def _remove_empty_folders(*, with_drafts: bool) -> None:

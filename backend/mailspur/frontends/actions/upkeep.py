@@ -71,15 +71,15 @@ OPEN_INDEX = Action(
     "open-index",
     "Open the Index",
     "folder",
-    note="Moves it to the data folder, to be searched without Full Disk Access.",
-    run=lambda _: Outcome(guarding.open_index()),
+    note="Keeps it in the data folder, where it can be searched without Full Disk Access.",
+    run=lambda _: Outcome(guarding.move_to_open()),
 )
 GUARD_INDEX = Action(
     "guard-index",
     "Guard the Index",
     "lock",
     note="Moves it beside Mail’s own files, which macOS guards.",
-    run=lambda _: Outcome(guarding.guard_index()),
+    run=lambda _: Outcome(guarding.move_behind_guard()),
 )
 REMOVE_BUT_DRAFTS = Action(
     "remove-but-drafts",

@@ -99,11 +99,11 @@ def index_access(access: str | None) -> Report:
 
     if access == "open":
         echo(f"{guarding.WHO_CAN_READ.message} {guarding.WHO_CAN_READ.hint}", err=True)
-        guarding.open_index()
+        guarding.move_to_open()
     elif access == "guarded":
-        guarding.guard_index()
+        guarding.move_behind_guard()
     doubts = guard_checks.last_notices()
-    notices = doubts if places.is_guarded() else [guarding.WHO_CAN_READ]
+    notices = doubts if places.index_access() == "guarded" else [guarding.WHO_CAN_READ]
     data = {
         "access": places.index_access(),
         "path": places.index_path(),

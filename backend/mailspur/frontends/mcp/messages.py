@@ -20,6 +20,7 @@ from mailspur.query.operators import OPERATORS, SYNTAX
 from mailspur.search import find
 from mailspur.sync import status as reports
 from mailspur.sync.background import start_sync
+from mailspur.system import places
 
 _HEADING_ROOM = TEXT_PAGE // (MAX_ITEMS - 1) + 1  # So that a page never has too many messages.
 
@@ -94,6 +95,7 @@ def sync(force: bool = False) -> Reply:
     Every tool does this first, if Mail has changed. `force` goes on past a `check_failed` or a
     `sudden_loss`, and may drop messages from the index: ask the user.
     """
+    places.reachable_index()
     start_sync(force=force)
     return {"summary": "A sync has started."}
 

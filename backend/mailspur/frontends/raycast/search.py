@@ -117,7 +117,7 @@ def _result(row: rows.ResultRow) -> Reply:
 
 def _refresh(_: Request, launch_type: str) -> Reply:
     """Only the user starts a first build, or the timer would undo a removal."""
-    if launch_type == "background" and not places.has_index():
+    if launch_type == "background" and not (places.has_index() or places.obstacle()):
         return {"status": "No index. A search builds it."}
     try:
         answer = find.find_messages("", limit=1, live=True)
@@ -139,7 +139,7 @@ def _status_of(notice: Notice) -> Reply:
 
 
 def _copy_of(_: Request, id: str) -> Reply:
-    return {"path": str(attachments.private_copy(id))}
+    return {"path": str(attachments.unasked_copy(id))}
 
 
 RESIDENT: Requests = {

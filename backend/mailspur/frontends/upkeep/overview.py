@@ -128,7 +128,7 @@ def _sizes() -> Line:
         "Log and state": belongings.size(found.state),
     }
     parts = {name: display.size(size) for name, size in sizes.items()}
-    if places.is_out_of_reach() and places.has_index():
+    if places.obstacle() and places.has_index():
         parts["Index"] = "out of reach"
     detail = " · ".join(f"{name} {size}" for name, size in parts.items())
     return Line("sizes", _STATUS, f"{display.size(sum(sizes.values()))} on disk", detail, "save")
