@@ -31,7 +31,7 @@ REMEDIES = (
             run=silently(lambda _: programs.open_item(programs.FULL_DISK_ACCESS_PANE)),
         ),
         codes=("no_access",),
-        effect="opens it",
+        effect="opens the settings",
     ),
     Remedy(
         Action(
