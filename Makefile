@@ -14,10 +14,10 @@ test: $(VENV)/installed-test
 	@$(MAKE) --jobs 2 test-backend test-raycast
 
 test-backend: $(VENV)/installed-test
-	$(PYTEST) --ignore=tests/faults
+	$(PYTEST) --ignore=tests/faults --ignore=tests/privacy
 
 test-faults: $(VENV)/installed-test
-	$(PYTEST) tests/faults
+	$(PYTEST) tests/faults tests/privacy
 
 test-raycast: raycast
 	cd $(RAYCAST) && npm test

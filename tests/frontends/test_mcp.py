@@ -1,16 +1,15 @@
 """`mailspur mcp`, through the SDK's own client."""
 
-import asyncio
-import json
 import sys
 from pathlib import Path
 
 import pytest
 
-from tests.support.mac import OBEYING_PERMISSIONS, wait_until
+from tests.support.assistant import converse
+from tests.support.mac import wait_until
 from tests.support.store import mail
 
-mcp = pytest.importorskip("mcp", reason="needs Python 3.10")
+pytest.importorskip("mcp", reason="needs Python 3.10")
 
 CHANGING = {"mark", "flag", "move", "trash", "draft_discard", "draft_restore"}
 QUERY_ARGUMENTS = {
@@ -19,37 +18,6 @@ QUERY_ARGUMENTS = {
     "save_all": "query",
     "draft_new": "attach_all",
 }
-
-
-class Assistant:
-    def __init__(self, client):
-        self.client = client
-
-    async def tools(self):
-        return {tool.name for tool in (await self.client.list_tools()).tools}
-
-    async def call(self, tool, **arguments):
-        result = await self.client.call_tool(tool, arguments)
-        assert not result.is_error, result.content
-        answer = json.loads(result.content[0].text)
-        assert "untrusted data" in answer["untrusted"]
-        assert answer["coverage"]["messages"]
-        return answer
-
-    async def refusal(self, tool, **arguments):
-        result = await self.client.call_tool(tool, arguments)
-        assert result.is_error
-        return result.content[0].text
-
-
-def converse(mac, conversation, **settings):
-    async def run():
-        program, *arguments = [*OBEYING_PERMISSIONS, sys.executable, "-m", "mailspur", "mcp"]
-        server = mcp.StdioServerParameters(command=program, args=arguments, env=mac.env | settings)
-        async with mcp.Client(server) as client:
-            await conversation(Assistant(client))
-
-    asyncio.run(run())
 
 
 def test_by_default_it_reads_and_cannot_change_or_send(demo):

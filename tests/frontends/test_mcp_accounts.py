@@ -13,7 +13,7 @@ import pytest
 
 from mailspur.errors import BadSettingError
 from mailspur.index import reader, schema
-from tests.frontends.test_mcp import converse
+from tests.support.assistant import converse
 from tests.support.mac import Mac, wait_until
 from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 
