@@ -2,7 +2,6 @@
 
 import os
 import re
-import resource
 import shutil
 import signal
 import socket
@@ -248,10 +247,11 @@ def test_a_stranger_does_not_prolong_it(installed, mac, monkeypatch):
     wait_until(has_ended, seconds=20)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="It sets another process's limit.")
-def test_a_crowd_of_strangers_does_not_end_it(ready, monkeypatch):
+def test_a_crowd_of_strangers_does_not_end_it(installed, mac, monkeypatch):
+    ready = Alfred(installed, mac.env)
+    config = ready.script_filter("mail")["config"]
+    config["script"] = f"ulimit -n 64\n{config['script']}"
     first = the_resident(ready)
-    resource.prlimit(first, resource.RLIMIT_NOFILE, (64, 64))
     with ExitStack() as crowd:
         for _ in range(100):
             crowd.enter_context(connect(ready, monkeypatch))
