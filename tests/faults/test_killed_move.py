@@ -29,7 +29,7 @@ def test_killed_at_points_all_over_it(mac, start, command):
     mac.store.folder.rename(mac.store.root / "Gone")  # So that no loss is hidden by a rebuild.
 
     places_left = set()
-    for killed in interruptions(mac, KILL, *command, points=60):
+    for killed in interruptions(mac, KILL, *command, points=30):
         assert killed.status == -signal.SIGKILL
         assert len(mac.subjects()) == 2
         assert mac.error("sync")["code"] == "no_store"

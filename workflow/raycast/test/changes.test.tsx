@@ -4,7 +4,7 @@ import { existsSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import SearchAttachments from "../src/search-attachments";
 import SearchMail from "../src/search-mail";
-import { choose, cli, launch, mac, search, selectedTitle, titles, view } from "./mac";
+import { choose, cli, launch, mac, ownStore, search, selectedTitle, titles, view } from "./mac";
 import { preferences, showToast } from "./raycast";
 
 const CHECKING = "Checking for new mail…";
@@ -20,7 +20,7 @@ with sqlite3.connect(database) as db:
 
 /** Takes mail out of the store and the index. The function returned has it arrive in Mail. */
 function holdBack(subject: string) {
-  const database = `${preferences.MAILSPUR_MAIL_ROOT}/V10/MailData/Envelope Index`;
+  const database = `${ownStore()}/V10/MailData/Envelope Index`;
   const mark = (deleted: string) =>
     execFileSync("python3", ["-c", MARK_DELETED, database, deleted, subject]);
   mark("1");

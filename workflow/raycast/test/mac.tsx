@@ -40,11 +40,24 @@ beforeEach(() => {
   }
   vi.stubEnv("PATH", `${folder}/bin:${PATH}`);
   Object.keys(preferences).forEach((name) => delete preferences[name]);
-  preferences.MAILSPUR_MAIL_ROOT = join(folder, "demo/Library/Mail");
+  preferences.MAILSPUR_MAIL_ROOT = join(inject("demoMac"), "demo/Library/Mail");
   preferences.MAILSPUR_HOME = join(folder, "demo/home");
-  cpSync(inject("demoMac"), folder, { recursive: true, preserveTimestamps: true });
-  cli("sync"); // The index learns where the store now is, and keeps the attachments' text.
+  copyFromDemo("demo/home");
+  copyFromDemo("support");
 });
+
+function copyFromDemo(path: string) {
+  const options = { recursive: true, preserveTimestamps: true };
+  cpSync(join(inject("demoMac"), path), join(mac.folder, path), options);
+}
+
+/** For a test that changes Mail's store, which the others share. Returns its folder. */
+export function ownStore(): string {
+  copyFromDemo("demo/Library");
+  const store = (preferences.MAILSPUR_MAIL_ROOT = join(mac.folder, "demo/Library/Mail"));
+  cli("sync"); // The index learns where the store now is, and keeps the attachments' text.
+  return store;
+}
 
 afterEach(() => {
   cleanup();

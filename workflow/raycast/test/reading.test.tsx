@@ -5,12 +5,12 @@ import { expect, test } from "vitest";
 import { markedUpSheets } from "../src/api/text";
 import SearchAttachments from "../src/search-attachments";
 import SearchMail from "../src/search-mail";
-import { calls, choose, launch, mac, search, view } from "./mac";
+import { calls, choose, launch, ownStore, search, view } from "./mac";
 import { Clipboard } from "./raycast";
 
 /** Text is read from Mail's file when it is shown. The length stays, since the file states it. */
 function rewriteMessage(text: string, replacement: string) {
-  const store = join(mac.folder, "demo/Library/Mail");
+  const store = ownStore();
   const names = readdirSync(store, { recursive: true, encoding: "utf8" });
   for (const name of names.filter((each) => each.endsWith(".emlx"))) {
     const stored = readFileSync(join(store, name), "latin1");

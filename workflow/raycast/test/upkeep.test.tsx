@@ -7,7 +7,20 @@ import { perform } from "../src/api/perform";
 import ManageMailspur from "../src/manage-mailspur";
 import refreshIndex from "../src/refresh-index";
 import SearchMail from "../src/search-mail";
-import { calls, choose, cli, file, launch, mac, row, search, standIn, titles, view } from "./mac";
+import {
+  calls,
+  choose,
+  cli,
+  file,
+  launch,
+  mac,
+  ownStore,
+  row,
+  search,
+  standIn,
+  titles,
+  view,
+} from "./mac";
 import {
   Clipboard,
   environment,
@@ -103,6 +116,7 @@ test("> in Search Mail lists the same, and removing from there ends its resident
 
 /** With the default folders, and so with an index that is to be guarded. */
 function asInstalled() {
+  ownStore();
   vi.stubEnv("HOME", join(mac.folder, "demo"));
   vi.stubEnv("XDG_DATA_HOME", "");
   const indexed = home();
