@@ -12,6 +12,7 @@ from mailspur.messages import attachments
 from tests.support.invoices import DAY, EXPECTED, POWER, QUERY, contents, receive_invoices
 from tests.support.launchers import ask, typed
 from tests.support.store import APRIL_2023, mail
+from tests.support.terminal import shown_on
 
 
 @pytest.fixture
@@ -133,7 +134,7 @@ def test_a_large_set_is_announced_and_only_a_terminal_is_asked(mac, folder):
     refused = mac.start("files", "--save-to", folder, "ticket", stdin=terminal, stderr=terminal)
     refused.communicate()
     assert (refused.returncode, folder.exists()) == (130, False)
-    assert b"51 files, 102 bytes" in os.read(keyboard, 1000)
+    assert "51 files, 102 bytes" in shown_on(keyboard)
     os.close(keyboard)
     os.close(terminal)
 

@@ -1,7 +1,6 @@
 """After any change, a sync equals a fresh build."""
 
 import json
-import os
 import pty
 import sqlite3
 import stat
@@ -9,6 +8,7 @@ import stat
 import pytest
 
 from tests.support.store import APRIL_2023, mail
+from tests.support.terminal import shown_on
 
 
 def test_each_kind_of_change(mac):
@@ -138,7 +138,7 @@ def test_a_terminal_gets_a_progress_bar(mac):
     mac.store.commit()
     screen, terminal = pty.openpty()
     assert mac.spawn("sync", stderr=terminal).status == 0
-    assert "█ 100 of 100 messages" in os.read(screen, 4096).decode()
+    assert "█ 100 of 100 messages" in shown_on(screen)
 
 
 def test_rebuild_replaces_the_index_under_an_open_reader(demo):
