@@ -14,6 +14,7 @@ from tests.support.marked import SCAN, holders, leaks, marked_mail
 from tests.support.sql import run_sql
 
 HOUR = 3600
+PAGES = ("zqxquote.pages", b"PK\x03\x04 zqxpages")
 
 
 @pytest.fixture
@@ -59,13 +60,28 @@ def test_after_every_kind_of_use(workflow, mac):
     assert {path: path.stat().st_mtime_ns for path in mails_own} == mails_own
 
 
-def test_a_scan_is_given_to_macos_behind_the_guard(mac):
-    MacReaders(mac).teach("accurate", SCAN, "zqxrecognized")
-    reader = mac.bin / "osascript"
-    reader.write_text(reader.read_text().replace("answer() {", 'echo "$4" >>given\nanswer() {'))
-    mac.receive(marked_mail(1, SCAN))
-    given = (mac.folder / "readers/given").read_text().splitlines()
-    assert given and all(Path(path).is_relative_to(mac.guarded) for path in given)
+def test_macos_is_given_its_files_behind_the_guard(mac):
+    readers = MacReaders(mac)
+    readers.teach("accurate", SCAN, "zqxrecognized")
+    readers.teach("mdimport", PAGES, "zqximported")
+    for reader in (mac.bin / "osascript", mac.bin / "mdimport"):
+        reader.write_text(reader.read_text().replace("answer() {", 'answer() { echo "$2" >>given'))
+    mac.receive(marked_mail(1, SCAN, PAGES))
+    given = [Path(line) for line in (mac.folder / "readers/given").read_text().splitlines()]
+    assert {".jpg", ".pages"} <= {path.suffix for path in given}
+    assert all(path.is_relative_to(mac.guarded) for path in given)
+
+
+def test_a_reader_that_cannot_read_there_is_left_off_until_the_index_is_opened(mac):
+    MacReaders(mac).teach("mdimport", PAGES, "zqximported")
+    reader, refusal = mac.bin / "mdimport", 'case "$3" in *.noindex/*) exit 1 ;; esac'
+    reader.write_text(reader.read_text().replace("answer() {", f"{refusal}\nanswer() {{"))
+    mac.receive(marked_mail(1, PAGES))
+    assert (mac.subjects("zqximported"), leaks(mac)) == ([], [])
+    assert "mdimport is left off" in mac.run("doctor").out
+    mac.json("index-access", "open")
+    mac.sync()
+    assert mac.subjects("zqximported") == ["zqxsubject1"]
 
 
 def test_a_crash_that_quotes_the_mail(mac, monkeypatch):

@@ -12,15 +12,17 @@ from mailspur import settings
 from mailspur.system import disk, places
 
 _LOCK = "reading"
+_FOLDER = "reading"
 
 
-def folder(*, behind_guard: bool) -> Path:
-    return (places.unasked_cache() if behind_guard else Path(settings.cache())) / "reading"
+def folder() -> Path:
+    return places.unasked_cache() / _FOLDER
 
 
 @contextmanager
-def private_copy(chunks: Iterable[bytes], extension: str, parent: Path) -> Iterator[Path]:
+def private_copy(chunks: Iterable[bytes], extension: str) -> Iterator[Path]:
     """Its name is ours, so that nothing the sender wrote reaches a command line."""
+    parent = folder()
     with disk.lock(_LOCK, shared=True):
         parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         parent.mkdir(mode=0o700, exist_ok=True)
@@ -33,8 +35,11 @@ def private_copy(chunks: Iterable[bytes], extension: str, parent: Path) -> Itera
 
 
 def remove_leftovers() -> None:
-    """Remove the copies of processes that were killed while reading."""
-    for parent in {folder(behind_guard=True), folder(behind_guard=False)}:
+    """Remove the copies of processes that were killed while reading.
+
+    Some may be outside the guard, from before the index was moved behind it.
+    """
+    for parent in {folder(), Path(settings.cache(), _FOLDER)}:
         if not parent.exists():
             continue
         with disk.lock(_LOCK, wait=False) as nobody_is_reading:

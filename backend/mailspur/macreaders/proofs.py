@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.macreaders import programs
+from mailspur.macreaders import copies, programs
 from mailspur.macreaders.programs import ReaderFailed, ReaderSilent
 from mailspur.macreaders.readers import MacReader
 from mailspur.system import disk, log
@@ -20,22 +20,22 @@ SAMPLE_WORDS = ("invoice", "garden", "4827")  # Every sample has them.
 class _Proof:
     macos_build: str
     reader_version: int
-    folder: str
+    folder: str  # Where it was given the sample. It may be unable to read behind the guard.
     objection: str  # Empty if the reader passed.
 
 
 def objection_to(reader: MacReader, *, retry: bool = False) -> str:
     """Why the reader is left off, if it is.
 
-    The answer is kept until macOS, the reader or its folder changes. With `retry`, a failure
-    is not.
+    The answer is kept until macOS, the reader or the folder of its copies changes. With `retry`, a
+    failure is not.
     """
     try:
         build = programs.macos_build()
     except ReaderFailed as failure:
         return str(failure)
     known = _load(reader)
-    conditions = (build, reader.version, str(reader.folder()))
+    conditions = (build, reader.version, str(copies.folder()))
     is_current = known and (known.macos_build, known.reader_version, known.folder) == conditions
     if known and is_current and not (retry and known.objection):
         return known.objection

@@ -24,16 +24,11 @@ class MacReader:
     read_path: Callable[[Path], Extracted]
     samples: tuple[str, ...]  # In `samples/`.
     require: Callable[[], None] | None = None  # Checks what the samples cannot show.
-    inherits_access: bool = True  # Whether the program can read a file behind the guard.
-
-    def folder(self) -> Path:
-        """Where it is given its files."""
-        return copies.folder(behind_guard=self.inherits_access)
 
     def read(self, name: str, chunks: Iterable[bytes]) -> Extracted:
         """Raises `ReaderFailed` if nothing was learnt about the file."""
         try:
-            with copies.private_copy(chunks, formats.extension(name), self.folder()) as path:
+            with copies.private_copy(chunks, formats.extension(name)) as path:
                 read = self.read_path(path)
         except OSError as error:
             raise ReaderFailed(f"the file could not be copied: {error.strerror}") from None
@@ -60,7 +55,6 @@ SPOTLIGHT = MacReader(
     read_path=spotlight.read_iwork,
     samples=("text.rtf",),
     require=spotlight.require_iwork_importer,
-    inherits_access=False,  # Spotlight's own processes do the reading.
 )
 VISION = MacReader(
     name="Vision",
