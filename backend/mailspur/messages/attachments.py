@@ -17,7 +17,7 @@ from mailspur.index import identical
 from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import File
-from mailspur.messages.previews import Previews, kept_copy
+from mailspur.messages.previews import Previews
 from mailspur.model import FileState
 from mailspur.system import disk
 from mailspur.text import display
@@ -81,8 +81,8 @@ def _copy_for_apps(id: str) -> Path:
 def copy_missing(previews: Previews) -> bool:
     """Copy as many as a pause in typing allows. Says whether another call would get further."""
     deadline = time.monotonic() + _PREVIEW_SECONDS
-    copies = file_copies.unasked()
-    copies.trim(room=sum(file.size for file in previews.missing))
+    cache = previews.cache
+    cache.trim(room=sum(file.size for file in previews.missing))
     has_advanced = False
     with Index() as index:
         for file in previews.missing:
@@ -91,9 +91,9 @@ def copy_missing(previews: Previews) -> bool:
             with suppress(MailspurError):  # Opening it will say why.
                 data = read_any_copy(index, file)
                 if data is not None:
-                    previews.paths[file.id] = copies.put(file.name, data, id=file.id, has_room=True)
+                    previews.paths[file.id] = cache.put(file.name, data, id=file.id, has_room=True)
                     # Only a copy that the next call will find brings the end nearer.
-                    has_advanced = has_advanced or kept_copy(file) is not None
+                    has_advanced = has_advanced or previews.kept_copy(file) is not None
     return False
 
 

@@ -14,6 +14,7 @@ class Previews:
     """Starts with the copies that the cache already has, which takes no access to Mail's store."""
 
     def __init__(self, files: list[File]) -> None:
+        self.cache = file_copies.unasked()
         self.paths: dict[str, Path] = {}  # By the file's id.
         self.missing: list[File] = []
         room = _PAGE_BYTES
@@ -21,11 +22,10 @@ class Previews:
             if file.size > room:
                 continue
             room -= file.size
-            if kept := kept_copy(file):
+            if kept := self.kept_copy(file):
                 self.paths[file.id] = kept
             else:
                 self.missing.append(file)
 
-
-def kept_copy(file: File) -> Path | None:
-    return file_copies.unasked().find(file.name, file.digest, id=file.id) if file.digest else None
+    def kept_copy(self, file: File) -> Path | None:
+        return self.cache.find(file.name, file.digest, id=file.id) if file.digest else None

@@ -118,8 +118,7 @@ def notice_item(row: rows.NoticeRow) -> Item:
     text = {"copy": f"{message} {hint}", "largetype": f"{message}\n{hint}"}
     if row.remedy and row.remedy.action.kind in _ROUTES:
         subtitle = f"↩ {row.remedy.effect}. {hint}"
-        is_screen = _ROUTES[row.remedy.action.kind] is Route.SCREEN  # Its value is its query.
-        remedy = takes(row.remedy.action, target="", value="" if is_screen else code)
+        remedy = takes(row.remedy.action, target="", value="")
         return item(message, subtitle, row.icon, uid=code, text=text, **remedy)
     return item(message, hint, row.icon, uid=code, text=text, valid=False)
 
