@@ -10,6 +10,7 @@ exchange() {
   local connection chunk key folder=$HOME/Library/Mail/Mailspur.noindex/resident
   # The socket and its key are behind macOS's guard, unless Alfred has no disk access to lend.
   if ! sysread key <$folder/key; then
+    # With the access, a missing key only means that no process has started yet.
     true <$HOME/Library/Mail && return 1
     folder=$cache/resident
     sysread key <$folder/key || return

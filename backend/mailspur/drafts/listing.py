@@ -181,7 +181,8 @@ def _recall(memo_name: str) -> dict[str, _Parsed]:
 
 
 def _remember(memo_name: str, parsed: dict[str, _Parsed]) -> None:
-    if not places.obstacle():  # Or the subjects of replies would be kept outside the guard.
+    # With the guard out of reach the memo would go outside it, and a reply's subject is the mail's.
+    if not places.obstacle():
         memo.remember(memo_name, {path: asdict(each) for path, each in parsed.items()})
 
 

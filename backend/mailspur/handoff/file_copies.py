@@ -17,8 +17,8 @@ from mailspur.system import disk, memo, places
 from mailspur.system.contents import content_digest
 
 MAX_BYTES = 500_000_000
-# How each of our names there starts. The data folder may be one of the user's, so nothing else is
-# touched.
+# The pattern for how the name of a copy's folder, or of a preview, starts. The cache may be in a
+# folder of the user's, so nothing with another name is touched.
 HEX_NAME = "[0-9a-f]" * 16
 _DAY = 86_400
 _READ_ONLY = 0o400  # As Mail does. It also tells our copy from a file of the user's.

@@ -62,7 +62,10 @@ class Index:
     """
 
     def __init__(self, *, every_account: bool = False) -> None:
-        """With `every_account`, nothing that is read may be shown to an assistant."""
+        """`every_account` lifts an assistant's limit to some accounts, for Mailspur's own upkeep.
+
+        What is then read must not be passed on to the assistant.
+        """
         self._is_restricted = _is_restricted and not every_account
 
     def __enter__(self) -> Index:

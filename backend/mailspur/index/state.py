@@ -24,7 +24,8 @@ class State:
     remaining: int = 0  # Messages that the sync under way, or interrupted, has still to read.
     spill: int = 0  # The furthest that any message's `seq` lies past its date.
     doubt: str = ""  # What a forced sync went past.
-    # No row: the user's addresses that `restriction.py` has left out, in their plain spelling.
+    # Not stored. `restriction.py` puts here the user's addresses that an assistant may not see,
+    # as `plain_address` spells them.
     hidden_addresses: frozenset[str] = frozenset()
 
     @classmethod

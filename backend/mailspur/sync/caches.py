@@ -14,6 +14,7 @@ from mailspur.system import memo, places
 
 PREVIEWS = "previews.noindex"  # The text of messages, each named after its id.
 PREVIEW = f"{file_copies.HEX_NAME}*.txt"
+# The names given to `memo` by the lists of drafts and the search for files, now and in the past.
 _MEMOS = ("drafts", "discarded", "sent", "file-names", "files")
 _LAUNCHERS = ("Alfred", "Raycast", "terminal", settings.ASSISTANT, "your%20assistant")
 # The files that say what went wrong. Some names were only ever written by an earlier release.

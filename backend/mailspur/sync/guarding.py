@@ -48,7 +48,8 @@ def move_behind_guard() -> str:
     require_default_folders()
     access.require(settings.MAIL_ROOT.path())
     with _ahead_of_syncs():
-        places.make_guarded_folder()  # If this fails, the choice stands.
+        # Before the mark goes, so that an index that cannot be guarded stays open and usable.
+        places.make_guarded_folder()
         places.choice_mark().unlink(missing_ok=True)
         settle()
         caches.clear_misplaced()
@@ -59,13 +60,13 @@ def move_to_open() -> str:
     """Returns what to tell the user, who has been shown `WHO_CAN_READ`."""
     if places.state() is IndexState.OPEN:
         return summary()
-    places.reachable_index()
+    places.require_reach()
     guarded, unguarded = places.guarded_index(), places.unguarded_index()
     with _ahead_of_syncs():
         if os.path.exists(guarded):
             storage.copy(guarded, to=unguarded)
             places.choice_mark().touch()
-            os.unlink(guarded)  # Before its log, without which it might not be whole.
+            os.unlink(guarded)  # First, or a kill could leave it counting but without its log.
             storage.remove(guarded)
         else:
             _remove_error_notes()
@@ -99,12 +100,12 @@ def summary() -> str:
 def _ahead_of_syncs() -> Iterator[None]:
     """Hold the write lock. A sync may keep it for many minutes, so it is stopped and resumed."""
     with disk.lock("start"):
-        interrupts = background.is_writing()
-        if interrupts:
+        was_syncing = background.is_writing()
+        if was_syncing:
             background.end_processes()
         with disk.lock("write"):
             yield
-    if interrupts:
+    if was_syncing:
         background.start_sync()
 
 

@@ -80,7 +80,8 @@ def sync_messages(
     *, rebuild: bool = False, force: bool = False, progress: Progress = no_progress
 ) -> int:
     """The first pass alone. The caller holds the write lock."""
-    with suppress(DamagedIndexError):  # It is met again below.
+    # A damaged index cannot be moved. `_follow` meets the same damage, and it is replaced there.
+    with suppress(DamagedIndexError):
         guarding.settle()
     _do_chore(caches.clear_misplaced)
     with Store(settings.MAIL_ROOT.path()) as store:

@@ -20,7 +20,7 @@ from mailspur.system.programs import run_program
 DISCLAIM = "responsibility_spawnattrs_setdisclaim"
 _ROOM_FOR_ATTRIBUTES = 1024  # `posix_spawnattr_t` is opaque, and smaller than this everywhere.
 _SECONDS_FOR_TMUTIL = 15
-_READ, _REFUSED = 10, 11
+_READ, _REFUSED = 10, 11  # The exit statuses of the script below. Any other proves nothing.
 # The first file is outside the guard. Unless that one is read, a refusal proves nothing.
 _TRY_TO_READ = f"""
 cat /etc/hosts >/dev/null 2>&1 || exit 1
@@ -33,8 +33,8 @@ case $said in *"Operation not permitted"*) exit {_REFUSED} ;; esac
 class Findings:
     """None stands for what could not be tried."""
 
-    system: str
-    is_closed: bool | None
+    system: str  # The kernel's version, which an update of macOS changes.
+    is_closed: bool | None  # Whether a program without Full Disk Access was refused.
     is_out_of_backups: bool | None
 
 

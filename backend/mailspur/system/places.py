@@ -76,9 +76,13 @@ def has_index() -> bool:
 
 
 def reachable_index() -> str:
+    require_reach()
+    return index_path()
+
+
+def require_reach() -> None:
     if error := obstacle():
         raise error
-    return index_path()
 
 
 def obstacle() -> MailspurError | None:
@@ -107,9 +111,10 @@ def can_list(folder: str) -> bool:
 
 
 def behind_guard(*, otherwise: str) -> Path:
-    """The guarded folder, unless the user has chosen an open index or it cannot be used.
+    """The guarded folder, or `otherwise` if the index is open by choice or the folder is unusable.
 
-    In that last case no guarded index can be read either, so nothing comes out from behind it.
+    A process that cannot use the folder cannot read a guarded index either, so it has nothing from
+    one to write in `otherwise`.
     """
     if state() is not IndexState.OPEN and can_list(guarded_folder()):
         return Path(guarded_folder())

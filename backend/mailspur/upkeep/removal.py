@@ -19,7 +19,7 @@ _PRIVATE = 0o700
 
 def remove(*, with_drafts: bool) -> str:
     """Returns what to tell the user."""
-    require_reach()
+    require_removable()
     # While "start" is held, no keystroke starts another sync.
     with disk.lock("start"), disk.lock("drafts"):
         background.end_processes()
@@ -50,10 +50,10 @@ def remove(*, with_drafts: bool) -> str:
     return summary
 
 
-def require_reach() -> None:
+def require_removable() -> None:
     """A guarded index that cannot be reached would stay, and its user believe it gone."""
     if places.has_index():
-        places.reachable_index()
+        places.require_reach()
 
 
 def _remove_empty_folders(*, with_drafts: bool) -> None:

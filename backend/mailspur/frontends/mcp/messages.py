@@ -95,7 +95,7 @@ def sync(force: bool = False) -> Reply:
     Every tool does this first, if Mail has changed. `force` goes on past a `check_failed` or a
     `sudden_loss`, and may drop messages from the index: ask the user.
     """
-    places.reachable_index()
+    places.require_reach()
     start_sync(force=force)
     return {"summary": "A sync has started."}
 

@@ -61,9 +61,11 @@ def serve(unguarded: Path) -> None:
         # The syntax help reads nothing, but imports what the next keystroke will need.
         handler.answer(["screen", "mail", "?"], {}, lambda: False)
         vacancies = threading.Semaphore(_MOST_CLIENTS)
-        while vacancies.acquire():
+        while True:
+            vacancies.acquire()
             connection, _ = listener.accept()
-            if folder == unguarded and places.has_disk_access():  # Now it has some to lend.
+            # Access has come since the key was put where any program can read it.
+            if folder == unguarded and places.has_disk_access():
                 lifetime.end()
             threading.Thread(
                 target=_converse, args=(connection, key, handler, vacancies), daemon=True
@@ -71,9 +73,9 @@ def serve(unguarded: Path) -> None:
 
 
 def _folder(unguarded: Path) -> Path:
-    """Of the socket and its key. Both are guarded, unless this process has no access to lend.
+    """Where the socket and its key go: behind the guard, unless this process has no disk access.
 
-    A stranger could otherwise put a socket of its own there, and be sent the key.
+    If only the key were guarded, a stranger could replace the socket, and be sent the key.
     """
     return Path(places.guarded_folder(), "resident") if places.has_disk_access() else unguarded
 

@@ -15,7 +15,7 @@ _ANSWER = "Change"
 
 def page() -> Page:
     """The question comes first, so that a second Return moves nothing."""
-    places.reachable_index()
+    places.require_reach()
     if places.state() is IndexState.OPEN:
         guarding.require_default_folders()
         title = "Keep the index from other programs?"

@@ -19,7 +19,7 @@ _ANSWERS = "Remove"
 
 def page() -> Page:
     """The question comes first, so that a second Return removes nothing."""
-    removal.require_reach()
+    removal.require_removable()
     found = belongings.find()
     listed = [_question(found)]
     if found.index and (obstacle := obstacle_to_building()):
