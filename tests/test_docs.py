@@ -8,9 +8,9 @@ import click
 import pytest
 
 from mailspur import settings
-from mailspur.frontends.actions import ON_DRAFTS, ON_FILE_SETS, ON_FILES, ON_MESSAGES, Kind
-from mailspur.frontends.alfred.items import ALL_ACTIONS, MODIFIERS
-from mailspur.frontends.cli import mailspur
+from mailspur.cli import mailspur
+from mailspur.launcher.actions import ON_DRAFTS, ON_FILE_SETS, ON_FILES, ON_MESSAGES, Kind
+from mailspur.launcher.alfred.items import ALL_ACTIONS, MODIFIERS
 from mailspur.query.operators import OPERATORS, SYNTAX
 
 ROOT = Path(__file__).resolve().parents[1]

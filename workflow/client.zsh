@@ -1,6 +1,6 @@
 # Asks the resident process for one of Alfred's screens, using only what is built into zsh.
 # launch.sh sources this file, and runs the request as a process of its own unless it exits.
-# The protocol is described in frontends/resident/over_socket.py.
+# The protocol is described in launcher/resident/over_socket.py.
 #
 # Alfred's script sets `setting_names` and `variable_names`.
 # launch.sh sets `cache`, `python` and `bytecode`.

@@ -13,4 +13,5 @@ if __name__ == "__main__":
         # These live for one request. Most of their objects come from imports, and are no garbage.
         gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Or Python would search every object for garbage as it ends.
-    importlib.import_module(f"mailspur.frontends.{front_end}").main(arguments)
+    module = "cli" if front_end == "cli" else f"launcher.{front_end}"
+    importlib.import_module(f"mailspur.{module}").main(arguments)

@@ -1,4 +1,4 @@
-from mailspur.frontends.cli import main
+from mailspur.cli import main
 
 if __name__ == "__main__":
     main()

@@ -7,7 +7,7 @@ from unittest import mock
 import pytest
 
 from mailspur.errors import MailspurError
-from mailspur.frontends import alfred, raycast
+from mailspur.launcher import alfred, raycast
 from mailspur.messages import attachments
 from tests.support.invoices import DAY, EXPECTED, POWER, QUERY, contents, receive_invoices
 from tests.support.launchers import ask, typed
@@ -192,7 +192,7 @@ def test_an_empty_file_is_saved_and_said(mac):
 
 def test_an_assistant_must_give_the_count_of_a_large_set(mac):
     pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.frontends.mcp.files import save_all
+    from mailspur.mcp.files import save_all
 
     receive_receipts(mac, 51)
     with mock.patch.dict(os.environ, mac.env, clear=True):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailspur.frontends.alfred.addressing import Addressing, read
+from mailspur.launcher.alfred.addressing import Addressing, read
 
 A, B = "a@x.example", "b@x.example"
 

@@ -170,7 +170,7 @@ def test_a_message_from_before_the_restoring_does_not_file_it_when_it_is_seen_la
 
 def test_an_assistant_lists_reads_and_restores_a_filed_draft(mac, monkeypatch):
     pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.frontends.mcp.drafts import draft_list, draft_restore, draft_show
+    from mailspur.mcp.drafts import draft_list, draft_restore, draft_show
 
     path = new(mac, "--to", DUPONT)
     send(mac)

@@ -6,8 +6,8 @@ from unittest import mock
 
 import pytest
 
-from mailspur.frontends import alfred, raycast
-from mailspur.frontends.request import NeedsOwnProcessError, Request
+from mailspur.launcher import alfred, raycast
+from mailspur.launcher.request import NeedsOwnProcessError, Request
 from mailspur.search.answer import EveryMatch
 from tests.drafts.test_writing import write
 from tests.support.store import APRIL_2023, DAY, ME, mail
@@ -46,7 +46,7 @@ def test_the_row_of_a_reply_says_who_gets_it(invoices, mac):
 
 def test_an_assistant_answers_everyone_with_a_received_file(invoices, mac):
     pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.frontends.mcp.drafts import draft_new
+    from mailspur.mcp.drafts import draft_new
 
     (file,) = mac.json("files", "filename:1")["results"]
     original = mac.one("relance")["id"]
@@ -57,7 +57,7 @@ def test_an_assistant_answers_everyone_with_a_received_file(invoices, mac):
 
 def test_an_assistant_attaches_every_match_and_is_told_of_those_left_out(invoices):
     pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.frontends.mcp.drafts import draft_attach, draft_new
+    from mailspur.mcp.drafts import draft_attach, draft_new
 
     empty = draft_new(subject="Factures")["draft"]
     for reply in (

@@ -97,7 +97,7 @@ def test_a_worker_is_not_charged_with_its_parents_memory():
 def test_a_message_that_ends_its_worker_spoils_only_itself(mac, tmp_path):
     program = """
 import os
-from mailspur.frontends.cli import main
+from mailspur.cli import main
 from mailspur.sync import message_pass, readings
 
 def read_content(path, read=readings.read_content):

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from mailspur.errors import Notice
-from mailspur.frontends import actions, alfred, raycast
-from mailspur.frontends.actions import Kind
-from mailspur.frontends.actions.on_file_sets import ATTACH_ALL
-from mailspur.frontends.request import NeedsOwnProcessError, Request
-from mailspur.frontends.rows import notice_row
+from mailspur.launcher import actions, alfred, raycast
+from mailspur.launcher.actions import Kind
+from mailspur.launcher.actions.on_file_sets import ATTACH_ALL
+from mailspur.launcher.request import NeedsOwnProcessError, Request
+from mailspur.launcher.rows import notice_row
 
 ICONS = Path(__file__).parents[2] / "icons/png"
 PERFORMED = (Kind.RUN, Kind.CHOOSE, Kind.READ, Kind.PICK_FILES)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailspur.frontends import raycast
+from mailspur.launcher import raycast
 from tests.support.invoices import receive_invoices
 from tests.support.launchers import ask, typed
 from tests.support.mac import Mac

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from mailspur import settings
-from mailspur.frontends.cli import mailspur
+from mailspur.cli import mailspur
 from tests.support.alfred import Alfred
 from tests.support.store import mail
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailspur.frontends import alfred, raycast
+from mailspur.launcher import alfred, raycast
 from mailspur.search import find
 from tests.support.launchers import ask
 from tests.support.mac import wait_until

@@ -4,8 +4,8 @@ from unittest import mock
 
 import pytest
 
-from mailspur.frontends import raycast
-from mailspur.frontends.request import Request
+from mailspur.launcher import raycast
+from mailspur.launcher.request import Request
 from mailspur.messages import actions, locate
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail

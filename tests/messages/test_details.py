@@ -3,7 +3,7 @@
 import pytest
 
 from mailspur.errors import MailspurError
-from mailspur.frontends.actions import Job, named
+from mailspur.launcher.actions import Job, named
 from mailspur.messages.links import destination
 from mailspur.text.details import details_in
 from mailspur.text.links import Link

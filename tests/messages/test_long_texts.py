@@ -7,8 +7,8 @@ from unittest import mock
 import pytest
 
 from mailspur.demo.papers import spreadsheet
-from mailspur.frontends import alfred, raycast
-from mailspur.frontends.request import Request
+from mailspur.launcher import alfred, raycast
+from mailspur.launcher.request import Request
 from tests.support.store import APRIL_2023, mail
 
 
@@ -45,7 +45,7 @@ def test_a_resident_process_gives_a_message_and_says_what_it_lacks(mac):
 
 def test_the_pages_of_a_conversation_hold_all_of_it_once(mac):
     pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.frontends.mcp.messages import conversation
+    from mailspur.mcp.messages import conversation
 
     bodies = ["Début", "mot\n" * 7000 + "fin", *(f"Réponse {n}" for n in range(60))]
     first = mail(body=bodies[0])

@@ -10,7 +10,7 @@ from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, mail
 
 ACCOUNTS = ["Atelier", "atelier!", "Atelier Nord", 'Chez "Léa" (perso)', "🏠"]
-RAYCAST = "import sys; from mailspur.frontends.raycast import main; main(sys.argv[1:])"
+RAYCAST = "import sys; from mailspur.launcher.raycast import main; main(sys.argv[1:])"
 
 
 @pytest.fixture(scope="module")

@@ -16,7 +16,7 @@ import mailspur.documents.pdf
 import mailspur.sync.attachment_pass
 import mailspur.sync.run  # noqa: F401
 import tests.support.full_priority  # noqa: F401
-from mailspur.frontends.cli import main
+from mailspur.cli import main
 
 _DATABASE_STEPS = {"execute", "executemany", "executescript", "backup", "rollback"}
 _FILE_STEPS = {"open", "write", "fsync", "close", "rename", "replace", "unlink"}

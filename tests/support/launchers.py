@@ -4,8 +4,8 @@ import json
 import os
 from unittest import mock
 
-from mailspur.frontends import raycast
-from mailspur.frontends.request import Request
+from mailspur.launcher import raycast
+from mailspur.launcher.request import Request
 
 
 def ask(mac, front_end, *arguments, **variables):

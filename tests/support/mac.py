@@ -15,7 +15,7 @@ from typing import NamedTuple
 from unittest import mock
 
 from mailspur import settings
-from mailspur.frontends.cli import main
+from mailspur.cli import main
 from tests.support.mail_app import Desktop
 from tests.support.store import Store, index_contents
 

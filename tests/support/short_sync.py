@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 
-from mailspur.frontends.cli import main
+from mailspur.cli import main
 from mailspur.index.writer import Writer
 from mailspur.sync import message_pass, moves
 

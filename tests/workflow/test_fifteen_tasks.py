@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from mailspur.frontends.actions import on_messages
+from mailspur.launcher.actions import on_messages
 from tests.support.store import mail
 
 DUPONT = "jean.dupont@dupont-toitures.example"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from mailspur import __version__, settings
-from mailspur.frontends.alfred.items import Route
+from mailspur.launcher.alfred.items import Route
 from workflow.alfred import objects
 from workflow.alfred.objects import Plist, make, uid
 

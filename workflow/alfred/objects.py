@@ -6,7 +6,7 @@ import uuid
 from typing import Any
 
 from mailspur import settings
-from mailspur.frontends.alfred import VARIABLES
+from mailspur.launcher.alfred import VARIABLES
 
 _ZSH_NO_RCS = 11
 _INPUT_AS_ARGV = 1

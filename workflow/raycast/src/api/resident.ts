@@ -6,7 +6,7 @@ const PATIENCE_MS = 2000;
 
 /**
  * A backend that stays running, so that a keystroke need not start Python.
- * The protocol is described in frontends/resident/over_stdio.py.
+ * The protocol is described in launcher/resident/over_stdio.py.
  */
 export class Resident {
   hasAnswered = false;

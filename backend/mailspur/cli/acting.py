@@ -1,0 +1,103 @@
+"""Commands that have Mail act on a message. Each imports its work late, to start quickly."""
+
+from __future__ import annotations
+
+import click
+
+from mailspur.cli.messages import id_argument
+from mailspur.cli.output import Report, done, reporting
+from mailspur.model import FlagColor
+
+source_option = click.option(
+    "--in", "source", metavar="MAILBOX", default="", help="Take the copy in this mailbox."
+)
+
+
+@click.command("open")
+@id_argument
+@reporting
+def open_(id: str) -> Report:
+    """Open a message in Mail."""
+    from mailspur.messages import actions
+
+    return done(actions.open_message(id))
+
+
+@click.command()
+@click.option("--all", "to_all", is_flag=True, help="Reply to everyone.")
+@source_option
+@id_argument
+@reporting
+def reply(id: str, to_all: bool, source: str) -> Report:
+    """Start a reply in Mail."""
+    from mailspur.messages import actions
+
+    return done(actions.respond(id, "reply-all" if to_all else "reply", source))
+
+
+@click.command()
+@source_option
+@id_argument
+@reporting
+def forward(id: str, source: str) -> Report:
+    """Start forwarding a message in Mail."""
+    from mailspur.messages import actions
+
+    return done(actions.respond(id, "forward", source))
+
+
+@click.command()
+@click.option("--read", is_flag=True, help="As read.")
+@click.option("--unread", is_flag=True, help="As unread.")
+@id_argument
+@reporting
+def mark(id: str, read: bool, unread: bool) -> Report:
+    """Mark every copy of a message as read or unread."""
+    from mailspur.messages import actions
+
+    if read == unread:
+        raise click.UsageError("Give either --read or --unread.")
+    return done(actions.mark(id, read=read))
+
+
+@click.command()
+@click.option(
+    "--color",
+    type=click.Choice([color.value for color in FlagColor], case_sensitive=False),
+    default="red",
+    help="By default, red.",
+)
+@click.option("--clear", is_flag=True, help="Remove the flag.")
+@id_argument
+@reporting
+def flag(id: str, color: str, clear: bool) -> Report:
+    """Flag every copy of a message."""
+    from mailspur.messages import actions
+
+    return done(actions.flag(id, None if clear else color))
+
+
+@click.command()
+@source_option
+@id_argument
+@click.argument("mailbox")
+@reporting
+def move(id: str, mailbox: str, source: str) -> Report:
+    """Move a message, and verify it. MAILBOX is a role, or words of a name and account."""
+    from mailspur.messages import actions
+
+    return done(actions.move(id, mailbox, source))
+
+
+@click.command()
+@source_option
+@id_argument
+@reporting
+def trash(id: str, source: str) -> Report:
+    """Move a message to the Trash. Nothing is ever deleted for good."""
+    from mailspur.messages import actions
+
+    return done(actions.trash(id, source))
+
+
+COMMANDS = [open_, reply, forward, mark, flag, move, trash]

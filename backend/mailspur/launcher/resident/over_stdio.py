@@ -1,0 +1,37 @@
+"""Serving Raycast as its child. The client is workflow/raycast/src/api/resident.ts.
+
+Each line is a JSON object. `{"id", "arguments"}` asks, and `{"id"}` alone abandons that request.
+`{"id", "output"}` replies, in any order. An empty output declines the request.
+"""
+
+from __future__ import annotations
+
+import json
+import sys
+import threading
+
+from mailspur.launcher.resident import lifetime
+from mailspur.launcher.resident.handler import Handler
+
+
+def serve() -> None:
+    handler = Handler("raycast")
+    wanted: set[int] = set()
+    writing = threading.Lock()
+
+    def reply(id: int, arguments: list[str]) -> None:
+        output = handler.answer(arguments, {}, lambda: id not in wanted)
+        wanted.discard(id)
+        with writing:
+            print(json.dumps({"id": id, "output": output}), flush=True)
+
+    for line in sys.stdin:
+        request = json.loads(line)
+        if "arguments" in request:
+            wanted.add(request["id"])
+            threading.Thread(
+                target=reply, args=(request["id"], request["arguments"]), daemon=True
+            ).start()
+        else:
+            wanted.discard(request["id"])
+    lifetime.end()

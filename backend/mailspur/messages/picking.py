@@ -1,0 +1,105 @@
+"""Picking files for a draft, from the disk and from received mail alike."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mailspur import settings
+from mailspur.drafts.finder import find_on_disk
+from mailspur.errors import MailspurError, NoAccessError, Notice
+from mailspur.index.records import File
+from mailspur.search.answer import EveryMatch
+from mailspur.system import places
+from mailspur.text import display
+
+_RECEIVED = "received:"
+_ON_DISK_SHOWN = 20
+_RECEIVED_SHOWN = 10
+_ON_DISK_FIRST = 5  # The others follow the received files, which they would push out of sight.
+
+
+@dataclass(frozen=True)
+class Candidate:
+    key: str  # A path, or what stands for a received file until `paths_of` copies it.
+    name: str
+    origin: str  # Its folder, or who sent it and when.
+
+    @property
+    def is_on_disk(self) -> bool:
+        return not self.key.startswith(_RECEIVED)
+
+
+def candidates(query: str) -> tuple[list[Candidate], list[Notice]]:
+    query = query.strip()
+    paths, notices = find_on_disk(query, _ON_DISK_SHOWN)
+    on_disk = [_on_disk(path) for path in paths]
+    try:
+        received = [_received(file) for file in _search_mail(query)]
+    except NoAccessError as error:
+        received = []
+        notices.append(error)
+    except MailspurError:
+        received = []
+    found = on_disk[:_ON_DISK_FIRST] + received + on_disk[_ON_DISK_FIRST:]
+    if not found and not notices:
+        hint = (
+            "Type words of a file’s name, or a path. "
+            f"Looked in {settings.FILE_FOLDERS.text()}, and in indexed mail."
+        )
+        notices.append(Notice("no_match", "No such file", hint))
+    return found, notices
+
+
+def key_of_received(target: str) -> str:
+    """`target` is a file's id, or names every match of a search."""
+    return _RECEIVED + target
+
+
+def paths_of(keys: Sequence[str]) -> tuple[list[str], list[Notice]]:
+    """A path for each file picked, once. Received files are copied out of Mail's store."""
+    paths, notices = [], []
+    for key in keys:
+        if key.startswith(_RECEIVED):
+            from mailspur.messages import file_sets  # Slow to import, and typing needs none of it.
+
+            copies, left_out = file_sets.copies(key.removeprefix(_RECEIVED))
+            paths += [str(copy) for copy in copies]
+            notices += left_out
+        else:
+            paths.append(key)
+    return list(dict.fromkeys(paths)), notices
+
+
+def copies_of(file_ids: Sequence[str], query: str | None) -> tuple[list[str], list[Notice]]:
+    """Paths for these received files, and for every match of a file search if one is given."""
+    targets = list(file_ids)
+    if query is not None:
+        targets.append(EveryMatch(query).id)
+    return paths_of([key_of_received(target) for target in targets])
+
+
+def short_path(path: str) -> str:
+    home = os.getenv("HOME", "")
+    return f"~{path.removeprefix(home)}" if path.startswith(f"{home}/") else path
+
+
+def _search_mail(query: str) -> list[File]:
+    if not query or query.startswith(("/", "~/")):
+        return []
+    if not places.has_index():  # Drafting needs none, and must not start its build.
+        return []
+    from mailspur.search import find  # Slow to import, and a typed path needs none of it.
+
+    return find.find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
+
+
+def _on_disk(path: str) -> Candidate:
+    folder, _, name = short_path(path).rpartition("/")
+    return Candidate(key=path, name=name, origin=folder)
+
+
+def _received(file: File) -> Candidate:
+    origin = f"{file.message.who} · {display.when(file.message.date)} · {file.size_label}"
+    return Candidate(key=key_of_received(file.id), name=file.name, origin=origin)
