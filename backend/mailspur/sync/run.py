@@ -37,12 +37,18 @@ def sync(
     force: bool = False,
     wait: bool = True,
     progress: Progress = no_progress,
+    after_messages: Callable[[], None] | None = None,  # TEMPORARY: use maintenance, which gives it
 ) -> int:
     """Returns, once all is done, how many messages were new, changed or gone.
 
     A failure is raised, and also kept for searches to show. Unless told to `wait`, it leaves the
-    attachments to another sync that is already reading them.
+    attachments to another sync that is already reading them. `after_messages` is called under the
+    write lock when the message pass has ended or failed, and before the slow attachment pass.
     """
+
+    def upkeep() -> None:
+        compact_index(only_if_due=not compact)
+        (after_messages or _chores)()
 
     def both_passes() -> tuple[int, bool]:
         with disk.lock("write"):
@@ -50,9 +56,9 @@ def sync(
                 changed = sync_messages(rebuild=rebuild, force=force, progress=progress)
             except MailspurError:
                 with suppress(MailspurError):  # Upkeep needs no store, so it is still done.
-                    _do_upkeep(compact=compact)
+                    upkeep()
                 raise
-            _do_upkeep(compact=compact)
+            upkeep()
         work_remains = _read_attachments(wait, progress)
         while _merge_some():
             pass
@@ -98,13 +104,14 @@ def sync_messages(
     return changed
 
 
-def in_background(job: str) -> None:
+def in_background(job: str) -> None:  # TEMPORARY: use maintenance
     """The body of the process that `background` starts. `job` is the value of a `Job`."""
     background.stop_recording_errors()
     try:
         if Job(job) is Job.UPKEEP:
             with running.enrolled(), disk.lock("write"):
-                _do_upkeep(compact=False)
+                compact_index(only_if_due=True)
+                _chores()
         else:
             sync(
                 rebuild=Job(job) is Job.REBUILD,
@@ -167,12 +174,15 @@ def _rebuild(index: Writer, store: Store, force: bool, progress: Progress) -> in
         return update_messages(fresh, store, everything, progress)
 
 
-def _do_upkeep(*, compact: bool) -> None:
-    """What needs no access to Mail. The caller holds the write lock."""
+def compact_index(*, only_if_due: bool) -> None:
+    """It needs no access to Mail. The caller holds the write lock."""
     if places.has_index() and not places.obstacle():
         storage.remove_leftovers(places.index_path())
         with open_writer() as index:
-            index.compact(only_if_due=not compact)
+            index.compact(only_if_due=only_if_due)
+
+
+def _chores() -> None:  # TEMPORARY: use maintenance
     _do_chore(_file_sent_drafts)
     _do_chore(caches.trim)
     _do_chore(copies.remove_leftovers)
