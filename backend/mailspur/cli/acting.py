@@ -18,9 +18,9 @@ source_option = click.option(
 @reporting
 def open_(id: str) -> Report:
     """Open a message in Mail."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.open_message(id))
+    return done(in_mail.open_message(id))
 
 
 @click.command()
@@ -30,9 +30,9 @@ def open_(id: str) -> Report:
 @reporting
 def reply(id: str, to_all: bool, source: str) -> Report:
     """Start a reply in Mail."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.respond(id, "reply-all" if to_all else "reply", source))
+    return done(in_mail.respond(id, "reply-all" if to_all else "reply", source))
 
 
 @click.command()
@@ -41,9 +41,9 @@ def reply(id: str, to_all: bool, source: str) -> Report:
 @reporting
 def forward(id: str, source: str) -> Report:
     """Start forwarding a message in Mail."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.respond(id, "forward", source))
+    return done(in_mail.respond(id, "forward", source))
 
 
 @click.command()
@@ -53,11 +53,11 @@ def forward(id: str, source: str) -> Report:
 @reporting
 def mark(id: str, read: bool, unread: bool) -> Report:
     """Mark every copy of a message as read or unread."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
     if read == unread:
         raise click.UsageError("Give either --read or --unread.")
-    return done(actions.mark(id, read=read))
+    return done(in_mail.mark(id, read=read))
 
 
 @click.command()
@@ -72,9 +72,9 @@ def mark(id: str, read: bool, unread: bool) -> Report:
 @reporting
 def flag(id: str, color: str, clear: bool) -> Report:
     """Flag every copy of a message."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.flag(id, None if clear else color))
+    return done(in_mail.flag(id, None if clear else color))
 
 
 @click.command()
@@ -84,9 +84,9 @@ def flag(id: str, color: str, clear: bool) -> Report:
 @reporting
 def move(id: str, mailbox: str, source: str) -> Report:
     """Move a message, and verify it. MAILBOX is a role, or words of a name and account."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.move(id, mailbox, source))
+    return done(in_mail.move(id, mailbox, source))
 
 
 @click.command()
@@ -95,9 +95,9 @@ def move(id: str, mailbox: str, source: str) -> Report:
 @reporting
 def trash(id: str, source: str) -> Report:
     """Move a message to the Trash. Nothing is ever deleted for good."""
-    from mailspur.messages import actions
+    from mailspur.messages import in_mail
 
-    return done(actions.trash(id, source))
+    return done(in_mail.trash(id, source))
 
 
 COMMANDS = [open_, reply, forward, mark, flag, move, trash]

@@ -19,8 +19,7 @@ from mailspur.cli.output import Report, echo, reporting
 from mailspur.text import display
 
 if TYPE_CHECKING:
-    from mailspur.messages.attachments import Saved
-    from mailspur.messages.file_sets import FileSet
+    from mailspur.messages.attachments import FileSet, Saved
 
 
 @click.command()
@@ -40,10 +39,10 @@ def files(
 ) -> Report:
     """Search attachments by name, content, subject and people."""
     if folder:
-        from mailspur.messages import file_sets
+        from mailspur.messages import attachments
         from mailspur.search.answer import EveryMatch
 
-        return _save_set(file_sets.matching(EveryMatch(" ".join(query))), folder)
+        return _save_set(attachments.matching(EveryMatch(" ".join(query))), folder)
 
     from mailspur.search.find import find_files
 
@@ -70,21 +69,21 @@ def save(ids: tuple[str, ...], folder: Path | None) -> Report:
 
     With several ids, names start with the date and the sender, and identical files are saved once.
     """
-    from mailspur.messages import attachments, file_sets
+    from mailspur.messages import attachments
 
     if len(ids) > 1:
-        return _save_set(file_sets.chosen(ids), folder)
+        return _save_set(attachments.chosen(ids), folder)
     return _report(attachments.save(ids[0], folder))
 
 
 def _save_set(file_set: FileSet, folder: Path | None) -> Report:
-    from mailspur.messages import attachments, file_sets
+    from mailspur.messages import attachments
 
     if file_set.extent.is_large:
         echo(f"{file_set.extent}, to {attachments.save_folder(folder)}.", err=True)
         if sys.stdin.isatty() and sys.stderr.isatty():
             click.confirm("Save them?", abort=True, err=True)
-    return _report(file_sets.save(file_set, folder))
+    return _report(attachments.save_set(file_set, folder))
 
 
 def _report(saved: Saved) -> Report:

@@ -8,8 +8,8 @@ from mailspur import settings
 from mailspur.errors import MailspurError, Notice
 from mailspur.mcp.allowed import allowed_path
 from mailspur.mcp.answers import Limit, Offset, Reply, Tools, text_page
-from mailspur.messages import attachments, file_sets, file_text, picking
-from mailspur.messages.file_sets import FileSet
+from mailspur.messages import attachments, file_text, picking
+from mailspur.messages.attachments import FileSet
 from mailspur.search import find
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 
@@ -58,7 +58,7 @@ def save_all(query: str, to: str = "", count: int = 0) -> Reply:
         _told[query] = extent.mark
         hint = f"If the user wants them all, call again with count={extent.count}."
         raise MailspurError("unconfirmed", f"Nothing was saved: that is {extent}.", hint)
-    return file_sets.save(file_set, folder).to_json()
+    return attachments.save_set(file_set, folder).to_json()
 
 
 def received_copies(ids: Sequence[str], query: str) -> tuple[list[str], list[Notice]]:
@@ -68,7 +68,7 @@ def received_copies(ids: Sequence[str], query: str) -> tuple[list[str], list[Not
 
 
 def _as_told(query: str) -> FileSet:
-    file_set = file_sets.matching(EveryMatch(query))
+    file_set = attachments.matching(EveryMatch(query))
     extent = file_set.extent
     if _told.pop(query, extent.mark) != extent.mark:
         _told[query] = extent.mark

@@ -14,7 +14,7 @@ from mailspur.mcp.answers import (
     page,
     text_page,
 )
-from mailspur.messages import actions, highlights, read
+from mailspur.messages import highlights, in_mail, read
 from mailspur.messages.conversation import read_conversation
 from mailspur.query.operators import OPERATORS, SYNTAX
 from mailspur.search import find
@@ -102,22 +102,22 @@ def sync(force: bool = False) -> Reply:
 
 def mark(id: str, read: bool) -> Reply:
     """Mark every copy of a message as read or unread."""
-    return {"summary": actions.mark(id, read=read)}
+    return {"summary": in_mail.mark(id, read=read)}
 
 
 def flag(id: str, color: Color = "red", clear: bool = False) -> Reply:
     """Flag every copy of a message, or clear the flag."""
-    return {"summary": actions.flag(id, None if clear else color)}
+    return {"summary": in_mail.flag(id, None if clear else color)}
 
 
 def move(id: str, mailbox: str) -> Reply:
     """Move a message to a mailbox, given by its role or by words of its name and account."""
-    return {"summary": actions.move(id, mailbox)}
+    return {"summary": in_mail.move(id, mailbox)}
 
 
 def trash(id: str) -> Reply:
     """Move a message to the Trash."""
-    return {"summary": actions.trash(id)}
+    return {"summary": in_mail.trash(id)}
 
 
 TOOLS = Tools(

@@ -1,1 +1,1 @@
-"""One message: reading it, finding it in Mail, acting on it, and getting its attachments out."""
+"""What is done with a message once it is found: reading it, acting on it, and using its files."""

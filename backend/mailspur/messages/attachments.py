@@ -1,12 +1,12 @@
-"""Getting attachments out of Mail's store: as copies to open, or saved to a folder."""
+"""Getting attachments out of Mail's store: as bytes, as copies for other apps, or saved."""
 
 from __future__ import annotations
 
-import time
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from mailspur import settings
 from mailspur.applemail.content import Content
@@ -17,13 +17,26 @@ from mailspur.index import identical
 from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import File
-from mailspur.messages.previews import Previews
-from mailspur.model import FileState
+from mailspur.search.answer import EveryMatch, Extent, SetChangedError
+from mailspur.search.find import find_files
 from mailspur.system import disk
+from mailspur.system.contents import content_digest
 from mailspur.text import display
 
-_PREVIEW_SECONDS = 0.5
-_DOWNLOAD_IT = "Open the message in Mail, which downloads it if the server still has it."
+_NO_LIMIT = sys.maxsize // 2
+_LONGEST_SENDER = 40
+
+
+@dataclass(frozen=True)
+class FileSet:
+    """Many files at once, oldest first: every match of a search, or several that were chosen."""
+
+    files: list[File]
+    notices: list[Notice] = field(default_factory=list)  # Why the search may have missed some.
+
+    @property
+    def extent(self) -> Extent:
+        return Extent.of({file.digest or file.key: file.size for file in self.files})
 
 
 @dataclass(frozen=True)
@@ -34,15 +47,14 @@ class Saved:
 
     @property
     def summary(self) -> str:
-        return f"Saved {display.count(len(self.paths), 'file')} to {self.paths[0].parent}."
+        saved = f"Saved {display.count(len(self.paths), 'file')} to {self.paths[0].parent}."
+        return " ".join([saved, *(notice.message for notice in self.notices)])
 
-    @property
-    def full_summary(self) -> str:
-        return " ".join([self.summary, *(notice.message for notice in self.notices)])
+    full_summary = summary  # TEMPORARY: use summary
 
     @property
     def notices(self) -> list[Notice]:
-        missing = [not_here(self.missing)] if self.missing else []
+        missing = [_not_here(self.missing)] if self.missing else []
         empty = [
             Notice("empty_file", f"“{path.name}” is empty.", "It came so in its message.")
             for path in self.paths
@@ -58,43 +70,44 @@ class Saved:
         }
 
 
-def contents(id: str) -> tuple[File, bytes]:
+# Which files are meant
+
+
+def matching(search: EveryMatch) -> FileSet:
+    """Near matches are left out. Raises if they are not the files that were shown."""
+    answer = find_files(search.query, limit=_NO_LIMIT, account=search.account, count=False)
+    if not answer.files:
+        hint = " ".join(notice.message for notice in answer.notices if notice.code != "no_match")
+        cause = f"No file matches “{search.query}”."
+        raise MailspurError("no_match", cause, hint or "Try fewer words.")
+    file_set = FileSet(sorted(answer.files, key=_date), answer.notices)
+    if search.mark and search.mark != file_set.extent.mark:
+        raise SetChangedError(file_set.extent)
+    return file_set
+
+
+def chosen(ids: Sequence[str]) -> FileSet:
     with Index() as index:
-        file = _file(index, id)
-        data = read_any_copy(index, file)
-    if data is None:
-        raise not_here([file.name])
-    return file, data
+        files = {file.id: file for id in ids for file in _named_by(index, id)}
+    return FileSet(sorted(files.values(), key=_date))
 
 
-def unasked_copy(id: str) -> Path:
-    """For the launcher to preview, or for Mailspur to put in a draft."""
-    file, data = contents(id)
-    return file_copies.unasked().put(file.name, data, id=file.id)
+def _named_by(index: Index, id: str) -> list[File]:
+    """A message's id stands for all its files."""
+    if File.SEPARATOR in id:
+        return [index.file(id)]
+    message = index.message(id)
+    if not message.filenames:
+        cause = f"“{message.title}” has no attachment."
+        raise MailspurError("no_attachments", cause, "Choose another message.")
+    return index.files_of(message)
 
 
-def _copy_for_apps(id: str) -> Path:
-    file, data = contents(id)
-    return file_copies.asked_for().put(file.name, data)
+def _date(file: File) -> int:
+    return file.message.date
 
 
-def copy_missing(previews: Previews) -> bool:
-    """Copy as many as a pause in typing allows. Says whether another call would get further."""
-    deadline = time.monotonic() + _PREVIEW_SECONDS
-    cache = previews.cache
-    cache.trim(room=sum(file.size for file in previews.missing))
-    has_advanced = False
-    with Index() as index:
-        for file in previews.missing:
-            if has_advanced and time.monotonic() > deadline:
-                return True
-            with suppress(MailspurError):  # Opening it will say why.
-                data = read_any_copy(index, file)
-                if data is not None:
-                    previews.paths[file.id] = cache.put(file.name, data, id=file.id, has_room=True)
-                    # Only a copy that the next call will find brings the end nearer.
-                    has_advanced = has_advanced or previews.kept_copy(file) is not None
-    return False
+# Copies
 
 
 def open_file(id: str) -> None:
@@ -107,15 +120,34 @@ def copy_to_clipboard(id: str) -> str:
     return f"Copied {path.name}."
 
 
-def files_named_by(index: Index, id: str) -> list[File]:
-    """One file, or all those of a message."""
-    if File.SEPARATOR in id:
-        return [_file(index, id)]
-    message = index.message(id)
-    if not message.filenames:
-        cause = f"“{message.title}” has no attachment."
-        raise MailspurError("no_attachments", cause, "Choose another message.")
-    return index.files_of(message)
+def _copy_for_apps(id: str) -> Path:
+    file, data = contents(id)
+    return file_copies.asked_for().put(file.name, data)
+
+
+def unasked_copy(id: str) -> Path:
+    """For the launcher to preview, or for Mailspur to put in a draft."""
+    file, data = contents(id)
+    return file_copies.unasked().put(file.name, data, id=file.id)
+
+
+def copies_to_attach(target: str) -> tuple[list[Path], list[Notice]]:
+    """For a file's id or an `EveryMatch`'s. A notice names the files left out."""
+    search = EveryMatch.named_by(target)
+    if search is None:
+        return [unasked_copy(target)], []
+    file_set = matching(search)
+    if file_set.extent.size > file_copies.MAX_BYTES:  # The cache could not hold them all at once.
+        cause = f"That is too much for one message: {file_set.extent}."
+        raise MailspurError("too_large", cause, "Narrow the search, or save them instead.")
+    cache = file_copies.unasked()
+    copied = _write_each(
+        file_set, lambda file, data: cache.put(_dated_name(file), data, id=file.id)
+    )
+    return copied.paths, copied.notices
+
+
+# Saving
 
 
 def save_folder(chosen: Path | None = None) -> Path:
@@ -126,22 +158,52 @@ def save(id: str, folder: Path | None = None) -> Saved:
     """One file, or all those of a message, under their own names."""
     folder = save_folder(folder)
     with Index() as index:
-        files = files_named_by(index, id)
-        found = [
-            (file, _read_another_copy(index, file) if data is None else data)
-            for file, data in zip(files, _read_files(index, files))
-        ]
-    saved = Saved([], [file.name for file, data in found if data is None])
-    if len(saved.missing) == len(files):
-        raise not_here(saved.missing)
+        files = _named_by(index, id)
+        found = list(zip(files, read_any_copies(index, files)))
+    missing = [file.name for file, data in found if data is None]
+    if len(missing) == len(files):
+        raise _not_here(missing)
     disk.remove_unfinished(folder)
-    for file, data in found:
-        if data is not None:
-            saved.paths.append(write(folder, file.name, data))
-    return saved
+    paths = [_create(folder, file.name, data) for file, data in found if data is not None]
+    return Saved(paths, missing)
 
 
-def write(folder: Path, name: str, data: bytes) -> Path:
+def save_set(file_set: FileSet, folder: Path | None = None) -> Saved:
+    """Under dated names. A file that an earlier save left in the folder is not written again."""
+    folder = save_folder(folder)
+    disk.remove_unfinished(folder)
+
+    def write_once(file: File, data: bytes) -> Path:
+        name = _dated_name(file)
+        return disk.created_earlier(folder, name, data) or _create(folder, name, data)
+
+    return _write_each(file_set, write_once)
+
+
+def _write_each(file_set: FileSet, write: Callable[[File, bytes], Path]) -> Saved:
+    """Raises if none of the files is on this Mac."""
+    paths, missing = [], []
+    for file, data in _distinct_contents(file_set):
+        if data is None:
+            missing.append(_dated_name(file))
+        else:
+            paths.append(write(file, data))
+    if not paths:
+        raise _not_here(missing)
+    return Saved(paths, missing, file_set.notices)
+
+
+def _dated_name(file: File) -> str:
+    """Such names sort by date, and tell apart the many files that are called invoice.pdf.
+
+    A name goes out with the file, so it tells of no message but the one in the set.
+    """
+    day, _, _ = display.iso(_date(file)).partition("T")
+    sender = file.message.sender.label[:_LONGEST_SENDER].strip() or "Unknown sender"
+    return f"{day} {sender} - {file.name}"
+
+
+def _create(folder: Path, name: str, data: bytes) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     return disk.create(folder, name, data, prepare=_mark_as_saved)
 
@@ -151,26 +213,49 @@ def _mark_as_saved(path: Path) -> None:
     path.chmod(0o644)
 
 
-def read_any_copy(index: Index, file: File) -> bytes | None:
-    (data,) = _read_files(index, [file])
-    return _read_another_copy(index, file) if data is None else data
+# Their bytes
 
 
-def not_here(names: list[str]) -> MailspurError:
-    return MailspurError("not_downloaded", f"Not on this Mac: {', '.join(names)}.", _DOWNLOAD_IT)
+def contents(id: str) -> tuple[File, bytes]:
+    with Index() as index:
+        file = index.file(id)
+        (data,) = read_any_copies(index, [file])
+    if data is None:
+        raise _not_here([file.name])
+    return file, data
 
 
-def _read_another_copy(index: Index, file: File) -> bytes | None:
+def read_any_copies(index: Index, files: list[File]) -> list[bytes | None]:
+    """For files of one message. None for each that is nowhere on this Mac."""
+    return [
+        _read_identical(index, file) if data is None else data
+        for file, data in zip(files, _read_own(index, files))
+    ]
+
+
+def _distinct_contents(file_set: FileSet) -> Iterator[tuple[File, bytes | None]]:
+    """Identical files come once, even those that the index has not read."""
+    seen = set()
+    for file in file_set.files:
+        with Index() as index:
+            (data,) = read_any_copies(index, [file])
+        if data is None:
+            yield file, None
+        elif (digest := content_digest([data])) not in seen:
+            seen.add(digest)
+            yield file, data
+
+
+def _read_identical(index: Index, file: File) -> bytes | None:
     """To save space, Mail may have removed an old message's file and kept an identical one."""
     for key in reversed(identical.keys_of_copies(index, file)):
-        (data,) = _read_files(index, index.files([key]))
+        (data,) = _read_own(index, index.files([key]))
         if data is not None:
             return data
     return None
 
 
-def _read_files(index: Index, files: list[File]) -> list[bytes | None]:
-    """Files of one message. None for each that is not on this Mac."""
+def _read_own(index: Index, files: list[File]) -> list[bytes | None]:
     try:
         content = original(index, files[0].message)
     except NoBodyError:
@@ -179,31 +264,23 @@ def _read_files(index: Index, files: list[File]) -> list[bytes | None]:
 
 
 def _read_from(content: Content, file: File) -> bytes | None:
+    # Until a sync has read a message again, the index may list a part that is now left out.
+    in_place = [
+        each
+        for each in content.attachments + content.unlisted
+        if (each.part, each.name) == (file.part, file.name)
+    ]
     # Another copy of the message may number its parts differently.
-    listed = [each for each in content.attachments if each.name == file.name]
-    unlisted = [each for each in content.unlisted if each.name == file.name]
-    named = [each for each in listed + unlisted if each.part == file.part] or listed
-    if len(named) != 1 or named[0].source is None:
+    found = in_place or [each for each in content.attachments if each.name == file.name]
+    if len(found) != 1 or found[0].source is None:
         return None
-    return named[0].read()
+    return found[0].read()
 
 
-def _file(index: Index, id: str) -> File:
-    """An id from an earlier release may name a part that is not listed, such as a wrapper."""
-    try:
-        return index.file(id)
-    except MailspurError:
-        message_id, _, part = id.strip().partition(File.SEPARATOR)
-        message = index.message(message_id)
-        with suppress(NoBodyError):
-            for each in original(index, message).unlisted:
-                if each.part == part:
-                    return File(
-                        key=0,
-                        part=part,
-                        name=each.name,
-                        size=each.size,
-                        state=FileState.UNSUPPORTED,
-                        message=message,
-                    )
-        raise
+def _not_here(names: list[str]) -> MailspurError:
+    hint = "Open the message in Mail, which downloads it if the server still has it."
+    return MailspurError("not_downloaded", f"Not on this Mac: {', '.join(names)}.", hint)
+
+
+def copy_missing(previews: Any) -> bool:  # TEMPORARY: use previews.copy_missing()
+    return bool(previews.copy_missing())

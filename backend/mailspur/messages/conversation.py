@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from mailspur.errors import Notice
 from mailspur.index.reader import Index
-from mailspur.messages import read
+from mailspur.messages import labels, read
 from mailspur.messages.read import FullMessage
 from mailspur.search.find import find_thread
 from mailspur.text import display
@@ -58,5 +58,5 @@ def _entry(full: FullMessage, first_subject: str) -> str:
             lines.append(f"{field.title()}: {', '.join(person.label for person in people)}")
     if not message.title.endswith(first_subject):
         lines.append(f"Subject: {message.title}")
-    lines += [f"📎 {file.name} ({file.size_label})" for file in full.files]
+    lines += [f"📎 {labels.name_and_size(file)}" for file in full.files]
     return "\n".join([*lines, "", full.body]).rstrip()

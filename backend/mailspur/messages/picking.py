@@ -10,9 +10,10 @@ from mailspur import settings
 from mailspur.drafts.finder import find_on_disk
 from mailspur.errors import MailspurError, NoAccessError, Notice
 from mailspur.index.records import File
+from mailspur.messages.labels import file_facts
 from mailspur.search.answer import EveryMatch
+from mailspur.search.find import find_files
 from mailspur.system import places
-from mailspur.text import display
 
 _RECEIVED = "received:"
 _ON_DISK_SHOWN = 20
@@ -62,9 +63,9 @@ def paths_of(keys: Sequence[str]) -> tuple[list[str], list[Notice]]:
     paths, notices = [], []
     for key in keys:
         if key.startswith(_RECEIVED):
-            from mailspur.messages import file_sets  # Slow to import, and typing needs none of it.
+            from mailspur.messages import attachments  # It imports `email`, too slow for typing.
 
-            copies, left_out = file_sets.copies(key.removeprefix(_RECEIVED))
+            copies, left_out = attachments.copies_to_attach(key.removeprefix(_RECEIVED))
             paths += [str(copy) for copy in copies]
             notices += left_out
         else:
@@ -90,9 +91,7 @@ def _search_mail(query: str) -> list[File]:
         return []
     if not places.has_index():  # Drafting needs none, and must not start its build.
         return []
-    from mailspur.search import find  # Slow to import, and a typed path needs none of it.
-
-    return find.find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
+    return find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
 
 
 def _on_disk(path: str) -> Candidate:
@@ -101,5 +100,4 @@ def _on_disk(path: str) -> Candidate:
 
 
 def _received(file: File) -> Candidate:
-    origin = f"{file.message.who} · {display.when(file.message.date)} · {file.size_label}"
-    return Candidate(key=key_of_received(file.id), name=file.name, origin=origin)
+    return Candidate(key=key_of_received(file.id), name=file.name, origin=str(file_facts(file)))

@@ -1,22 +1,26 @@
-"""Reading messages from disk, without Mail."""
+"""Reading a message from disk, without Mail: its text, and where its links lead."""
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
 
 from mailspur.applemail.content import Content
 from mailspur.errors import MailspurError, NoAccessError
 from mailspur.index.originals import original, unavailable
 from mailspur.index.reader import Index
 from mailspur.index.records import File, Message
-from mailspur.messages.links import destination, links_of
+from mailspur.messages import labels
 from mailspur.model import BodyState
 from mailspur.text import display
 from mailspur.text.details import Detail, details_in
-from mailspur.text.links import Link
+from mailspur.text.links import MAX_LINKS, Link
 
 _MAX_SHOWN = 200_000
 _ENCRYPTED = "[This message is encrypted, so its text was not read. Open it in Mail.]"
+_OPENED = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_MAILTO = re.compile(r"""\bmailto:[^\s<>"\]]+""", re.IGNORECASE)
 
 
 @dataclass
@@ -33,18 +37,8 @@ class FullMessage:
         return details_in(f"{self.message.subject}\n\n{self.body}")
 
     def __str__(self) -> str:
-        message = self.message
-        fields = {
-            "From": str(message.sender),
-            "To": ", ".join(map(str, message.recipients("to"))),
-            "Cc": ", ".join(map(str, message.recipients("cc"))),
-            "Bcc": ", ".join(map(str, message.recipients("bcc"))),
-            "Date": display.day_and_time(message.date),
-            "Subject": message.title,
-            "In": ", ".join(map(str, message.mailboxes)),
-            "Attachments": ", ".join(f"{file.name} ({file.size_label})" for file in self.files),
-        }
-        heading = "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
+        fields = labels.heading(self.message, self.files)
+        heading = "".join(f"{name}: {value}\n" for name, value in fields.items())
         return f"{heading}\n{self.body}"
 
     def to_json(self) -> dict[str, object]:
@@ -57,8 +51,7 @@ class FullMessage:
     def to_full_json(self) -> dict[str, object]:
         """With what can be opened or copied from it."""
         links = [
-            {"text": link.text, "url": link.url, "leads_to": destination(link)}
-            for link in self.links
+            {"text": link.text, "url": link.url, "leads_to": leads_to(link)} for link in self.links
         ]
         details = [detail.to_json() for detail in self.details]
         return self.to_json() | {"links": links, "details": details}
@@ -73,7 +66,7 @@ def read(id: str) -> FullMessage:
             error.hint += " Or open it in Mail."
             raise
         full = with_text(index, message, content)
-    full.links = links_of(content, full.body)
+    full.links = _links_of(content, full.body)
     return full
 
 
@@ -106,3 +99,52 @@ def with_text(index: Index, message: Message, content: Content) -> FullMessage:
         text = f"{text}\n\n{_ENCRYPTED}".lstrip()
     files = index.files_of(message) if message.filenames else []
     return FullMessage(message, files, display.composed(display.printable(text)))
+
+
+def leads_to(link: Link) -> str:
+    """The host that a click reaches, whatever the link's text claims, or whom it writes to."""
+    if link.url.lower().startswith("mailto:"):
+        return _addressee(link.url)
+    # A browser takes a backslash for a slash, so that `a.example\\@b.example` is a.example.
+    url = link.url.replace("\\", "/")
+    try:
+        first = _in_ascii((urlsplit(url).hostname or "").removeprefix("www."))
+        last = _in_ascii(Link(link.text, url).site)
+    except ValueError:
+        return "a malformed address"
+    if last and last != first:
+        return f"{last} (through {first})"
+    return first or "a malformed address"
+
+
+def require_openable(url: str) -> str:
+    if not _can_be_opened(url):
+        cause = "Only http, https and mailto links are opened."
+        raise MailspurError("bad_request", cause, "Open the message in Mail to see this one.")
+    return url
+
+
+def _links_of(content: Content, body: str) -> list[Link]:
+    """Those to the web, then those to an address, which `body` spells out."""
+    addresses = dict.fromkeys(url.rstrip(".,;)") for url in _MAILTO.findall(body))
+    links = [*content.links, *(Link(_addressee(url), url) for url in addresses)]
+    return [
+        Link(display.one_line(link.text), link.url)
+        for link in links[:MAX_LINKS]
+        if _can_be_opened(link.url)
+    ]
+
+
+def _can_be_opened(url: str) -> bool:
+    """Any other scheme could start a program, or mount a stranger's disk."""
+    return bool(_OPENED.match(url)) and url.isprintable()
+
+
+def _addressee(mailto: str) -> str:
+    _, _, rest = mailto.partition(":")
+    return display.one_line(unquote(rest.partition("?")[0])) or "a new message"
+
+
+def _in_ascii(host: str) -> str:
+    """Letters of other alphabets can imitate a familiar name. Its `xn--` form cannot."""
+    return host.encode("idna").decode()
