@@ -5,7 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from mailspur.drafts import finder
+from mailspur.drafts import disk_search
 from tests.support.alfred import Alfred
 
 
@@ -19,12 +19,12 @@ def documents(mac, monkeypatch):
 
 
 def find(query):
-    paths, notices = finder.find_on_disk(query, 10)
+    paths, notices = disk_search.find_on_disk(query, 10)
     return [os.path.basename(path) for path in paths], [notice.code for notice in notices]
 
 
 def test_a_slow_walk_says_so_and_the_next_keystroke_goes_on(documents, monkeypatch):
-    monkeypatch.setattr(finder, "_SECONDS_OF_WALKING", 0)
+    monkeypatch.setattr(disk_search, "_SECONDS_OF_WALKING", 0)
     partial = ([], ["more_folders"])
     assert [find("devis") for _ in range(3)] == [partial, partial, (["devis.pdf"], [])]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.drafts.test_writing import attachments, new, write
+from tests.support.drafting import attachments, new, write
 from tests.support.invoices import EXPECTED, QUERY, receive_invoices
 from tests.support.store import DUPONT, ME, mail
 

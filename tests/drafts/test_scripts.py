@@ -4,15 +4,13 @@ import re
 
 import pytest
 
-from mailspur.handoff import programs
+from mailspur.handoff import apps
 from tests.support.applescript import SYNTAX_ERROR, ScriptError, compile_script
 from tests.support.mail_app import DICTIONARIES, Desktop, System
 from tests.support.mail_store import Mailboxes
 from tests.support.store import mail
 
-SOURCES = {
-    path.stem: path.read_text(encoding="utf-8") for path in sorted(programs.SCRIPTS.glob("*"))
-}
+SOURCES = {path.stem: path.read_text(encoding="utf-8") for path in sorted(apps.SCRIPTS.glob("*"))}
 
 
 def run(name, desktop, *values, mailboxes=None):
@@ -32,7 +30,7 @@ def kinds(desktop):
 def test_a_script_compiles_and_each_error_it_raises_has_a_message(name):
     compile_script(SOURCES[name], DICTIONARIES)
     raised = {int(number) for number in re.findall(r"\bnumber (-?\d+)", SOURCES[name])}
-    assert raised - {-1708} <= set(programs._FAILURES)  # An unknown verb is a bug of ours.
+    assert raised - {-1708} <= set(apps.failures())  # An unknown verb is a bug of ours.
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ import pytest
 from mailspur.demo.papers import spreadsheet
 from mailspur.drafts import eml
 from mailspur.drafts.draft import AttachedFile, Draft
+from tests.support.drafting import attachments, new, parsed, write
 from tests.support.store import APRIL_2023, DUPONT, ME, mail
 
 FILES = {
@@ -31,28 +32,6 @@ FILES = {
     'say "hi"; \\ 100%.txt': b"2",
     "=?utf-8?q?x?=.bin": b"3",
 }
-
-
-def write(mac, name, data=b"x"):
-    path = mac.folder / "Documents" / name
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(data)
-    return path
-
-
-def new(mac, *arguments):
-    return mac.json("draft new", "--no-open", *arguments)["draft"]
-
-
-def parsed(draft):
-    return email.message_from_bytes(Path(draft["path"]).read_bytes(), policy=email.policy.default)
-
-
-def attachments(draft):
-    return [
-        (part.get_filename(), part.get_payload(decode=True))
-        for part in parsed(draft).iter_attachments()
-    ]
 
 
 def test_every_file_arrives_byte_for_byte_with_no_index_or_store(mac):

@@ -1,17 +1,17 @@
-"""Writing drafts."""
+"""Writing a draft, and adding files to one."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from typing import Any, NamedTuple  # TEMPORARY
 
-from mailspur.drafts import DAYS_RESTORABLE, folder, senders, sizes
-from mailspur.drafts.draft import Draft
-from mailspur.drafts.eml import attachment_name
-from mailspur.drafts.files import read_attachments
+from mailspur.drafts import folder, senders
+from mailspur.drafts.attaching import read_attachments, size_warnings
+from mailspur.drafts.draft import AttachedFile, Draft, DraftFields, attachment_name
+from mailspur.drafts.folder import StoredDraft
+from mailspur.drafts.folder import discard as discard  # MOVED
+from mailspur.drafts.folder import restore as restore  # MOVED
 from mailspur.drafts.recipients import parse_recipients
-from mailspur.drafts.replies import make_reply
 from mailspur.errors import MailspurError, Notice
 from mailspur.system import disk
 from mailspur.text import display
@@ -19,99 +19,97 @@ from mailspur.text import display
 _MOST_NAMES_IN_SUBJECT = 4
 
 
-@dataclass(frozen=True)
-class WrittenDraft:
-    stored: folder.Stored
-    notices: list[Notice]
-
-
-@dataclass(frozen=True)
-class Moved:
-    """A draft that was discarded or restored, and where it is now."""
-
-    summary: str
-    path: Path
-
-    def to_json(self) -> dict[str, object]:
-        return {"summary": self.summary, "path": str(self.path)}
-
-
-def new_draft(
-    paths: Sequence[str] = (),
-    *,
-    to: str = "",
-    cc: str = "",
-    bcc: str = "",
-    sender: str = "",
-    subject: str = "",
-    body: str = "",
-    reply_to: str = "",
-    reply_all: bool = False,
-) -> WrittenDraft:
-    draft, notices = outline(
-        to=to, cc=cc, bcc=bcc, subject=subject, body=body, reply_to=reply_to, reply_all=reply_all
-    )
-    chosen = senders.choose(draft, sender)
-    draft.sender = chosen.person
-    draft.attachments = read_attachments(paths)
-    draft.subject = draft.subject or _subject_from_files(draft)
-    with disk.lock("drafts"):
-        stored = folder.add(draft)
-    return WrittenDraft(stored, notices + sizes.warnings(stored.size) + chosen.notices)
-
-
-def outline(
-    *,
-    to: str = "",
-    cc: str = "",
-    bcc: str = "",
-    subject: str = "",
-    body: str = "",
-    reply_to: str = "",
-    reply_all: bool = False,
-) -> tuple[Draft, list[Notice]]:
+def preview(fields: DraftFields) -> tuple[Draft, list[Notice]]:
     """The recipients, subject and text that a new draft would have. Nothing is written."""
-    if "\n" in subject.strip() or "\r" in subject.strip():
+    if "\n" in fields.subject.strip() or "\r" in fields.subject.strip():
         raise MailspurError("bad_subject", "The subject has a line break.", "Put it on one line.")
-    if reply_all and not reply_to:
+    if fields.reply_all and not fields.reply_to:
         raise MailspurError(
             "bad_request", "A reply to all needs a message to answer.", "Give its id to reply to."
         )
-    draft = Draft(to=parse_recipients(to), cc=parse_recipients(cc), bcc=parse_recipients(bcc))
-    draft.subject = display.one_line(subject)
-    draft.body = body.replace("\r\n", "\n").replace("\r", "\n")
-    notices = make_reply(draft, reply_to, to_all=reply_all) if reply_to else []
-    return draft, notices
+    draft = Draft(
+        to=parse_recipients(fields.to),
+        cc=parse_recipients(fields.cc),
+        bcc=parse_recipients(fields.bcc),
+        subject=display.one_line(fields.subject),
+        body=fields.body.replace("\r\n", "\n").replace("\r", "\n"),
+    )
+    if not fields.reply_to:
+        return draft, []
+    from mailspur.drafts.replies import make_reply
+
+    return draft, make_reply(draft, fields.reply_to, to_all=fields.reply_all)
 
 
-def attach(name: str, paths: Sequence[str]) -> WrittenDraft:
+def write_draft(fields: DraftFields, paths: Sequence[str] = ()) -> tuple[StoredDraft, list[Notice]]:
+    """It holds every one of these files and folders, or is not written."""
+    from mailspur.drafts import eml
+
+    draft, notices = preview(fields)
+    sender = senders.choose(draft, fields.sender)
+    draft.sender = sender.person
+    draft.attachments = read_attachments(paths)
+    draft.subject = draft.subject or _subject_from(draft.attachments)
+    with disk.lock("drafts"):
+        stored = folder.add(draft.subject, eml.to_bytes(draft))
+    return stored, notices + size_warnings(len(stored.data)) + sender.notices
+
+
+def add_files(name: str, paths: Sequence[str]) -> tuple[StoredDraft, list[Notice]]:
+    """Every other part stays byte for byte. So does every header, unless Mailspur wrote the draft.
+
+    One of its own is dated again, and a subject that named its files goes on naming them.
+    """
+    from mailspur.drafts import eml
+
     with disk.lock("drafts"):
         stored = folder.load(name)
         draft = stored.draft
         files = read_attachments(paths, already=draft.attachments)
-        subject = draft.subject
-        if subject == _subject_from_files(draft):
-            subject = _subject_from_files(replace(draft, attachments=draft.attachments + files))
-        stored = folder.add_files(stored, files, subject=subject)
-    return WrittenDraft(stored, sizes.warnings(stored.size))
+        headers = {}
+        if folder.is_our_draft(stored.path):
+            headers = eml.fresh_headers()
+            if draft.subject == _subject_from(draft.attachments):
+                headers |= eml.subject_header(_subject_from(draft.attachments + files))
+        try:
+            data = eml.with_files(stored.data, files, headers)
+            _require_whole(eml.from_bytes(data), draft, files)
+        except ValueError as error:
+            raise MailspurError(
+                "cannot_attach",
+                f"No file can be added to “{stored.path.name}”: {error}.",
+                "Open it in Mail, and add the file there. The draft is unchanged.",
+            ) from error
+        stored = folder.rewrite(stored.path, data)
+    return stored, size_warnings(len(stored.data))
 
 
-def discard(name: str) -> Moved:
-    with disk.lock("drafts"):
-        path = folder.find(name)
-        kept = folder.discard(path)
-        folder.delete_expired()
-    return Moved(f"Discarded “{path.stem}”. It can be restored for {DAYS_RESTORABLE} days.", kept)
+def _require_whole(changed: Draft, before: Draft, added: list[AttachedFile]) -> None:
+    """In a malformed file, readers may not find a part where it was put."""
+    expected = [file.data for file in before.attachments + added]
+    if changed.body != before.body or [file.data for file in changed.attachments] != expected:
+        raise ValueError("it is malformed")
 
 
-def restore(name: str) -> Moved:
-    with disk.lock("drafts"):
-        path = folder.restore(name)
-    return Moved(f"Restored “{path.stem}”.", path)
-
-
-def _subject_from_files(draft: Draft) -> str:
-    names = [attachment_name(file.name) for file in draft.attachments]
+def _subject_from(files: list[AttachedFile]) -> str:
+    names = [attachment_name(file.name) for file in files]
     others = len(names) - _MOST_NAMES_IN_SUBJECT
     listed = ", ".join(names[:_MOST_NAMES_IN_SUBJECT])
     return f"{listed} (+{others})" if others > 0 else listed
+
+
+class WrittenDraft(NamedTuple):  # TEMPORARY: all from here down
+    stored: StoredDraft
+    notices: list[Notice]
+
+
+def new_draft(paths: Sequence[str] = (), **fields: Any) -> WrittenDraft:  # TEMPORARY: write_draft
+    return WrittenDraft(*write_draft(DraftFields(**fields), paths))
+
+
+def attach(name: str, paths: Sequence[str]) -> WrittenDraft:  # TEMPORARY: use add_files
+    return WrittenDraft(*add_files(name, paths))
+
+
+def outline(**fields: Any) -> tuple[Draft, list[Notice]]:  # TEMPORARY: use preview
+    return preview(DraftFields(**fields))

@@ -8,9 +8,10 @@ from pathlib import Path
 from mailspur import settings
 from mailspur.drafts import eml, folder, senders
 from mailspur.drafts.draft import Draft
+from mailspur.drafts.folder import StoredDraft
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import file_copies
-from mailspur.handoff.programs import open_item, run_script
+from mailspur.handoff.apps import open_item, run_script
 from mailspur.index.reader import is_restricted
 from mailspur.system import disk
 
@@ -24,7 +25,7 @@ MAX_SCRIPTED_FILES = 60  # Mail needs a second for each.
 TITLES_OF_SEND = {"send", "envoyer", "senden", "enviar", "invia", "verstuur"}
 
 
-def open_draft(stored: folder.Stored) -> list[Notice]:
+def open_draft(stored: StoredDraft) -> list[Notice]:
     """Show it in Mail, as the setting says. Returns what is left for the user to do."""
     mode = settings.HANDOFF.chosen()
     try:
@@ -42,7 +43,7 @@ def open_draft(stored: folder.Stored) -> list[Notice]:
     return []
 
 
-def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> folder.Stored:
+def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> StoredDraft:
     """The draft exactly as it would leave, if it may be sent at all."""
     if not permission.is_on():
         raise MailspurError(
@@ -62,9 +63,7 @@ def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> fold
     return stored
 
 
-def send(
-    name: str, digest: str, permission: settings.Switch = settings.ALLOW_SEND
-) -> folder.Stored:
+def send(name: str, digest: str, permission: settings.Switch = settings.ALLOW_SEND) -> StoredDraft:
     """Send once, if the file is still the one that was reviewed."""
     with disk.lock("drafts"):
         stored = review(name, permission)
@@ -84,7 +83,7 @@ def _open_viewer(path: Path) -> None:
     open_item(str(path), "-a", "Mail")  # Another app may own `.eml`.
 
 
-def _open_to_edit(stored: folder.Stored) -> list[Notice]:
+def _open_to_edit(stored: StoredDraft) -> list[Notice]:
     titles = send_again_titles()
     if not titles or TITLES_OF_SEND.intersection(map(str.lower, titles)):
         raise settings.SEND_AGAIN.invalid("the title of Send Again, never that of Send")
@@ -124,10 +123,10 @@ def _require_known_sender(draft: Draft) -> None:
         )
 
 
-def _require_scriptable(stored: folder.Stored) -> None:
+def _require_scriptable(stored: StoredDraft) -> None:
     draft = stored.draft
     way_on = f"Open the draft with {settings.HANDOFF.set_to('edit')}."
-    if extras := eml.beyond_a_draft(stored.path.read_bytes()):
+    if extras := eml.beyond_a_draft(stored.data):
         message = f"Mail would rebuild this draft without its {' or its '.join(extras)}."
         raise MailspurError("draft_too_rich", message, way_on)
     if len(draft.body.encode()) > MAX_SCRIPTED_TEXT or len(draft.attachments) > MAX_SCRIPTED_FILES:

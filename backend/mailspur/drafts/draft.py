@@ -1,22 +1,31 @@
-"""What a draft holds, whatever the file that it is kept in."""
+"""What is asked of a draft, and what it holds, whatever the file that it is kept in."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 
 from mailspur.model import Person
-from mailspur.system.contents import content_digest
+from mailspur.text.display import one_line
+
+
+@dataclass(frozen=True)
+class DraftFields:
+    """As the user typed them. What is left empty is filled in where it can be."""
+
+    to: str = ""
+    cc: str = ""
+    bcc: str = ""
+    sender: str = ""
+    subject: str = ""
+    body: str = ""
+    reply_to: str = ""  # The id of the message to answer.
+    reply_all: bool = False
 
 
 @dataclass(frozen=True)
 class AttachedFile:
     name: str
     data: bytes
-
-    @property
-    def digest(self) -> str:
-        """What the index keeps of an attachment's contents, in hexadecimal."""
-        return content_digest([self.data]).hex()
 
 
 @dataclass
@@ -34,3 +43,8 @@ class Draft:
     @property
     def recipients(self) -> dict[str, list[Person]]:
         return {"to": self.to, "cc": self.cc, "bcc": self.bcc}
+
+
+def attachment_name(name: str) -> str:
+    """Never blank: a mail program may not show a part that has no name."""
+    return one_line(name) or "Untitled"

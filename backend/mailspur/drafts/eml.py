@@ -1,4 +1,4 @@
-"""A draft, to and from the bytes of an `.eml` file.
+"""The bytes of an `.eml` file: writing a draft, reading one, and changing one in place.
 
 Headers are encoded here and written as they are: the modern `email` policy would turn a long
 Message-ID in References into encoded words, which breaks the thread.
@@ -11,9 +11,11 @@ import email
 import email.policy
 import mimetypes
 import quopri
+import re
+import secrets
 import time
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from email.header import Header
 from email.message import Message
 from email.utils import formataddr, formatdate, getaddresses, make_msgid, mktime_tz, parsedate_tz
@@ -22,8 +24,7 @@ from urllib.parse import quote
 
 from mailspur.documents.formats import extension, format_of
 from mailspur.drafts import OUR_DOMAIN
-from mailspur.drafts.draft import AttachedFile, Draft
-from mailspur.drafts.splicing import SEALED, splice
+from mailspur.drafts.draft import AttachedFile, Draft, attachment_name
 from mailspur.model import Person
 from mailspur.text.charsets import decode
 from mailspur.text.display import one_line
@@ -38,15 +39,20 @@ _LONGEST_NAME_SECTION = 60
 _END_OF_YEAR_9999 = 253_402_214_400
 _MOST_SEMICOLONS = 300  # More than a file name can hold. Python parses them in quadratic time.
 _MOST_LINES = 4_000_000  # The largest draft has under three million.
+_FIELD = re.compile(rb"(?:From |[!-9;-~]+:).*\n(?:[ \t].*\n)*")
+# These describe the body, and follow it when it becomes a part.
+_OF_THE_BODY = re.compile(
+    rb"content-(?:type|transfer-encoding|disposition|id|length|md5):", re.IGNORECASE
+)
+_SEALED = (
+    "multipart/signed",
+    "multipart/encrypted",
+    "application/pkcs7-mime",
+    "application/x-pkcs7-mime",
+)
 
 
-class _TextHeadersPolicy(email.policy.Compat32):
-    """Headers as text, even those in which an editor has left raw accents."""
-
-    def header_fetch_parse(self, name: str, value: str) -> str:
-        if name.lower().startswith("content-") and value.count(";") > _MOST_SEMICOLONS:
-            raise ValueError(f"{name} has too many parameters")
-        return decode(value.encode("ascii", "surrogateescape"))
+# Writing
 
 
 def to_bytes(draft: Draft) -> bytes:
@@ -79,105 +85,6 @@ def fresh_headers() -> dict[str, str]:
         "Date": formatdate(time.time(), localtime=True),
         "Message-ID": make_msgid(domain=OUR_DOMAIN),
     }
-
-
-def with_files(data: bytes, files: Sequence[AttachedFile], headers: dict[str, str]) -> bytes:
-    parts = [_attachment(file).as_bytes(policy=_AS_WRITTEN) for file in files]
-    return splice(data, parts, headers)
-
-
-def beyond_a_draft(data: bytes) -> list[str]:
-    """What a file holds that its readers would see, and that a `Draft` has no place for."""
-    message = _parse(data)
-    kinds = [part.get_content_type() for part in _leaves(message) if not _is_attachment(part)]
-    extras = [f"{kind} part" for kind in dict.fromkeys(kinds) if kind != "text/plain"]
-    if message.get_content_type() in SEALED:
-        extras.append("signature or encryption")
-    if "Reply-To" in message:
-        extras.append("Reply-To")
-    return extras
-
-
-def from_bytes(data: bytes) -> Draft:
-    message = _parse(data)
-    draft = Draft(
-        sender=next(iter(_people(message, "From")), None),
-        to=_people(message, "To"),
-        cc=_people(message, "Cc"),
-        bcc=_people(message, "Bcc"),
-        subject=_header(message, "Subject"),
-        references=[
-            reference.strip("<>") for reference in str(message.get("References", "")).split()
-        ],
-        date=_date(message),
-    )
-    html = ""
-    for part in _leaves(message):
-        if _is_attachment(part):
-            draft.attachments.append(AttachedFile(_name_of(part), _payload(part)))
-        elif part.get_content_type() == "text/plain":
-            draft.body += decode(_payload(part), part.get_content_charset())
-        elif part.get_content_type() == "text/html":
-            html += decode(_payload(part), part.get_content_charset())
-    if html and not draft.body.strip():
-        draft.body = visible_text(html)
-    return draft
-
-
-def attachment_name(name: str) -> str:
-    """Never blank: a mail program may not show a part that has no name."""
-    return one_line(name) or "Untitled"
-
-
-def _parse(data: bytes) -> Message:
-    if data.count(b"\n") + data.count(b"\r") > _MOST_LINES:
-        raise ValueError("too many lines")
-    return email.message_from_bytes(data.removeprefix(BOM_UTF8), policy=_TextHeadersPolicy())
-
-
-def _header(message: Message, name: str) -> str:
-    return decode_words(message.get(name, ""))
-
-
-def _payload(part: Message) -> bytes:
-    """A part's bytes. `email` has parsed an attached message, so that one is written out again."""
-    if not part.is_multipart():
-        return cast(bytes, part.get_payload(decode=True))
-    enclosed = cast("list[Message]", part.get_payload())
-    data = b"".join(each.as_bytes(policy=_AS_RECEIVED) for each in enclosed)
-    is_base64 = part.get("Content-Transfer-Encoding", "").lower() == "base64"
-    return base64.decodebytes(data) if is_base64 else data
-
-
-def _date(message: Message) -> int:
-    """Zero if there is none that makes sense."""
-    try:
-        parsed = parsedate_tz(_header(message, "Date"))
-        date = mktime_tz(parsed) if parsed else 0
-    except (ValueError, OverflowError):
-        return 0
-    return date if 0 < date < _END_OF_YEAR_9999 else 0
-
-
-def _leaves(part: Message) -> Iterator[Message]:
-    """Unlike `walk`, this does not enter an attached message."""
-    if part.get_content_maintype() == "multipart" and part.is_multipart():
-        for each in cast("list[Message]", part.get_payload()):
-            yield from _leaves(each)
-    else:
-        yield part
-
-
-def _is_attachment(part: Message) -> bool:
-    if part.get_filename() or part.get_content_disposition() == "attachment":
-        return True
-    return part.get_content_maintype() not in ("text", "multipart")
-
-
-def _name_of(part: Message) -> str:
-    name = part.get_filename("")
-    is_verbatim = isinstance(part.get_param("filename", header="Content-Disposition"), tuple)
-    return attachment_name(name if is_verbatim else decode_words(name))
 
 
 def _attachment(file: AttachedFile) -> Message:
@@ -235,6 +142,162 @@ def _encode_person(person: Person) -> str:
     return f"{_encode(person.name, 'From')} <{person.address}>"
 
 
+# Reading
+
+
+class _TextHeadersPolicy(email.policy.Compat32):
+    """Headers as text, even those in which an editor has left raw accents."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        if name.lower().startswith("content-") and value.count(";") > _MOST_SEMICOLONS:
+            raise ValueError(f"{name} has too many parameters")
+        return decode(value.encode("ascii", "surrogateescape"))
+
+
+def from_bytes(data: bytes) -> Draft:
+    message = _parse(data)
+    draft = Draft(
+        sender=next(iter(_people(message, "From")), None),
+        to=_people(message, "To"),
+        cc=_people(message, "Cc"),
+        bcc=_people(message, "Bcc"),
+        subject=_header(message, "Subject"),
+        references=[
+            reference.strip("<>") for reference in str(message.get("References", "")).split()
+        ],
+        date=_date(message),
+    )
+    html = ""
+    for part in _leaves(message):
+        if _is_attachment(part):
+            draft.attachments.append(AttachedFile(_name_of(part), _payload(part)))
+        elif part.get_content_type() == "text/plain":
+            draft.body += decode(_payload(part), part.get_content_charset())
+        elif part.get_content_type() == "text/html":
+            html += decode(_payload(part), part.get_content_charset())
+    if html and not draft.body.strip():
+        draft.body = visible_text(html)
+    return draft
+
+
+def beyond_a_draft(data: bytes) -> list[str]:
+    """What a file holds that its readers would see, and that a `Draft` has no place for."""
+    message = _parse(data)
+    kinds = [part.get_content_type() for part in _leaves(message) if not _is_attachment(part)]
+    extras = [f"{kind} part" for kind in dict.fromkeys(kinds) if kind != "text/plain"]
+    if message.get_content_type() in _SEALED:
+        extras.append("signature or encryption")
+    if "Reply-To" in message:
+        extras.append("Reply-To")
+    return extras
+
+
+def _parse(data: bytes) -> Message:
+    if data.count(b"\n") + data.count(b"\r") > _MOST_LINES:
+        raise ValueError("too many lines")
+    return email.message_from_bytes(data.removeprefix(BOM_UTF8), policy=_TextHeadersPolicy())
+
+
+def _header(message: Message, name: str) -> str:
+    return decode_words(message.get(name, ""))
+
+
 def _people(message: Message, field: str) -> list[Person]:
     pairs = getaddresses([one_line(str(value)) for value in message.get_all(field, [])])
     return [Person(decode_words(name), address) for name, address in pairs if address]
+
+
+def _date(message: Message) -> int:
+    """Zero if there is none that makes sense."""
+    try:
+        parsed = parsedate_tz(_header(message, "Date"))
+        date = mktime_tz(parsed) if parsed else 0
+    except (ValueError, OverflowError):
+        return 0
+    return date if 0 < date < _END_OF_YEAR_9999 else 0
+
+
+def _leaves(part: Message) -> Iterator[Message]:
+    """Unlike `walk`, this does not enter an attached message."""
+    if part.get_content_maintype() == "multipart" and part.is_multipart():
+        for each in cast("list[Message]", part.get_payload()):
+            yield from _leaves(each)
+    else:
+        yield part
+
+
+def _is_attachment(part: Message) -> bool:
+    if part.get_filename() or part.get_content_disposition() == "attachment":
+        return True
+    return part.get_content_maintype() not in ("text", "multipart")
+
+
+def _name_of(part: Message) -> str:
+    name = part.get_filename("")
+    is_verbatim = isinstance(part.get_param("filename", header="Content-Disposition"), tuple)
+    return attachment_name(name if is_verbatim else decode_words(name))
+
+
+def _payload(part: Message) -> bytes:
+    """A part's bytes. `email` has parsed an attached message, so that one is written out again."""
+    if not part.is_multipart():
+        return cast(bytes, part.get_payload(decode=True))
+    enclosed = cast("list[Message]", part.get_payload())
+    data = b"".join(each.as_bytes(policy=_AS_RECEIVED) for each in enclosed)
+    is_base64 = part.get("Content-Transfer-Encoding", "").lower() == "base64"
+    return base64.decodebytes(data) if is_base64 else data
+
+
+# Changing a file's own bytes. `email` would write every header and part out again, and not always
+# as it found them.
+
+
+def with_files(data: bytes, files: Sequence[AttachedFile], headers: Mapping[str, str]) -> bytes:
+    """The message with these files added, and these headers set. Raises ValueError if it is sealed.
+
+    The headers given have LF line ends, and take those of the message.
+    """
+    fields, body = _split(data.removeprefix(BOM_UTF8))
+    newline = b"\r\n" if data[: data.find(b"\n")].endswith(b"\r") else b"\n"
+    parsed = email.message_from_bytes(b"".join(fields))
+    if parsed.get_content_type() in _SEALED:
+        raise ValueError("it is signed or encrypted")
+
+    boundary = parsed.get_boundary("").encode("ascii", "surrogateescape")
+    closing = re.search(rb"^--%b--[ \t]*\r?$" % re.escape(boundary), body, re.MULTILINE)
+    if parsed.get_content_type() == "multipart/mixed" and closing:
+        before, after = body[: closing.start()], body[closing.start() :]
+    else:
+        boundary = f"=_{secrets.token_hex(16)}".encode()
+        moved = b"".join(filter(_OF_THE_BODY.match, fields))
+        fields = [field for field in fields if not _OF_THE_BODY.match(field)]
+        before = b"--" + boundary + newline + moved + newline + body + newline
+        after = b"--" + boundary + b"--" + newline
+        mixed = f'multipart/mixed; boundary="{boundary.decode()}"'
+        headers = {**headers, "Content-Type": mixed}
+        if "MIME-Version" not in parsed:
+            headers["MIME-Version"] = "1.0"
+
+    for name, value in headers.items():
+        fields = _with_field(fields, f"{name}: {value}\n".encode().replace(b"\n", newline))
+    parts = [_attachment(file).as_bytes(policy=_AS_WRITTEN) for file in files]
+    added = [(b"--%b\n%b\n" % (boundary, part)).replace(b"\n", newline) for part in parts]
+    return b"".join([*fields, newline, before, *added, after])
+
+
+def _split(data: bytes) -> tuple[list[bytes], bytes]:
+    """Each header as it was written, and the body."""
+    if not data.endswith(b"\n") and not re.search(rb"\n\r?\n", data):
+        data += b"\n"  # The file ends within its last header.
+    fields, position = [], 0
+    while field := _FIELD.match(data, position):
+        fields.append(field[0])
+        position = field.end()
+    blank_line = b"\r\n" if data.startswith(b"\r\n", position) else b"\n"
+    return fields, data[position:].removeprefix(blank_line)
+
+
+def _with_field(fields: list[bytes], new: bytes) -> list[bytes]:
+    label = new[: new.index(b":") + 1].lower()
+    replaced = [new if field.lower().startswith(label) else field for field in fields]
+    return replaced if new in replaced else [*fields, new]

@@ -1,143 +1,372 @@
-"""Keeping drafts: writing, reading back, filing, discarding and restoring.
+"""The folder of drafts: listing them, reading one, and moving it from shelf to shelf.
 
-Changes are made under the `drafts` lock.
+People and other programs can leave anything there. Changes are made under the `drafts` lock.
 """
 
 from __future__ import annotations
 
 import hashlib
 import os
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from stat import S_ISDIR, S_ISLNK, S_ISREG
 
 from mailspur import settings
-from mailspur.drafts import DAYS_RESTORABLE, eml, listing
-from mailspur.drafts.draft import AttachedFile, Draft
-from mailspur.drafts.listing import (
-    DISCARDED,
-    SENT,
-    SPENT,
-    Summary,
-    drafts_folder,
-)
-from mailspur.drafts.reading import is_our_draft, read_draft, unreadable
-from mailspur.drafts.visibility import is_visible
-from mailspur.errors import MailspurError
+from mailspur.drafts import DAYS_RESTORABLE, OUR_DOMAIN, summaries
+from mailspur.drafts.attaching import MAX_ENCODED_BYTES
+from mailspur.drafts.draft import Draft
+from mailspur.drafts.summaries import FileSummary, Summary
+from mailspur.errors import MailspurError, Notice
+from mailspur.index.reader import Index, is_restricted
+from mailspur.model import TextEnum
 from mailspur.system import disk
+from mailspur.system.contents import content_digest
+from mailspur.text import display
+from mailspur.text.quotations import without_quotations
+
+_OUR_MESSAGE_ID = re.compile(
+    rf"^Message-ID:\s+<[^>]*@{re.escape(OUR_DOMAIN)}>".encode(), re.MULTILINE
+)
+_MOST_HEADER_BYTES = 256_000
+
+
+class Shelf(TextEnum):
+    """Where a draft is. Those that wait are at the top, the others in folders of these names."""
+
+    WAITING = "waiting"
+    SENT = "sent"
+    DISCARDED = "discarded"
+
+    @classmethod
+    def chosen(cls, *, discarded: bool, sent: bool) -> Shelf:
+        if discarded and sent:
+            message = "Discarded drafts and sent ones are listed apart."
+            raise MailspurError("bad_request", message, "Ask for one or the other.")
+        if discarded:
+            return cls.DISCARDED
+        return cls.SENT if sent else cls.WAITING
+
+    @property
+    def path(self) -> Path:
+        top = Path(settings.home(), "drafts")
+        return top if self is Shelf.WAITING else top / self.value
+
+
+PUT_AWAY = (Shelf.SENT, Shelf.DISCARDED)
 
 
 @dataclass(frozen=True)
-class Stored:
-    """A draft as read in one go, so that its digest is of exactly this content."""
+class StoredDraft:
+    """A file as read in one go, so that its digest is of exactly the draft that is shown."""
 
     path: Path
+    stamp: str
+    data: bytes
     draft: Draft
-    digest: str
-    size: int
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     @property
     def summary(self) -> Summary:
-        return Summary.of(str(self.path), self.draft, self.size)
+        draft = self.draft
+        return Summary(
+            path=str(self.path),
+            stamp=self.stamp,
+            size=len(self.data),
+            date=draft.date,
+            subject=draft.subject,
+            sender=draft.sender,
+            recipients=draft.recipients,
+            attachments=[
+                FileSummary(file.name, len(file.data), content_digest([file.data]).hex())
+                for file in draft.attachments
+            ],
+            has_text=bool(without_quotations(draft.body).strip()),
+        )
 
     def to_json(self) -> dict[str, object]:
         return {**self.summary.to_json(), "body": self.draft.body, "digest": self.digest}
 
 
-def add(draft: Draft) -> Stored:
-    # We hold the lock, so any unfinished file was left by a writer that was killed.
-    for abandoned in _folder().glob(f"{disk.UNFINISHED}*"):
-        with suppress(OSError):
-            abandoned.unlink()
-    name = f"{time.strftime('%Y-%m-%d')} {draft.subject[:60] or 'Draft'}.eml"
-    return _read_back(disk.create(_folder(), name, eml.to_bytes(draft), durable=True))
+@dataclass(frozen=True)
+class Moved:
+    """What to say of a draft that was discarded or restored, and where it is now."""
+
+    summary: str
+    path: Path
+
+    def to_json(self) -> dict[str, object]:
+        return {"summary": self.summary, "path": str(self.path)}
 
 
-def add_files(stored: Stored, files: list[AttachedFile], *, subject: str) -> Stored:
-    """Every other part stays byte for byte. So does every header, unless Mailspur wrote the draft.
+# Listing
 
-    One of its own gets this subject, and is dated again.
-    """
-    headers = {}
-    if is_our_draft(stored.path):
-        headers = eml.fresh_headers()
-        if subject != stored.draft.subject:
-            headers |= eml.subject_header(subject)
+
+def listed(shelf: Shelf = Shelf.WAITING) -> tuple[list[Summary], list[Notice]]:
+    """The drafts, newest first, and a notice for each entry that could not be read."""
+    drafts, notices = scan(shelf)
+    if is_restricted():
+        # An unreadable file could be any account's, and its name tells its subject.
+        return [draft for draft in drafts if _is_visible(Path(draft.path))], []
+    return drafts, notices
+
+
+def scan(shelf: Shelf, parse_up_to: int = MAX_ENCODED_BYTES) -> tuple[list[Summary], list[Notice]]:
+    """Those of every account. One of more bytes than that is left out unless it is remembered."""
+    folder = shelf.path
     try:
-        data = eml.with_files(stored.path.read_bytes(), files, headers)
-        _require_whole(eml.from_bytes(data), stored.draft, files)
-    except ValueError as error:
-        raise MailspurError(
-            "cannot_attach",
-            f"No file can be added to “{stored.path.name}”: {error}.",
-            "Open it in Mail, and add the file there. The draft is unchanged.",
-        ) from error
-    disk.replace(stored.path, data, durable=True)
-    return _read_back(stored.path)
+        names = sorted(os.listdir(folder))
+    except FileNotFoundError:
+        return [], []
+    except OSError as error:
+        return [], [_unreadable(folder, error.strerror)]
+    remembered = summaries.recall(folder)
+    current: dict[str, Summary] = {}
+    notices: list[Notice] = []
+    for name in names:
+        path = folder / name
+        try:
+            if name in PUT_AWAY and not S_ISDIR(path.stat().st_mode):
+                notices.append(_unreadable(path, "it should be a folder"))
+            if name.endswith(".eml") and not name.startswith("."):
+                size = _checked_size(path)
+                known = remembered.get(str(path))
+                if known and known.stamp == disk.stamp(path):
+                    current[known.path] = known
+                elif size <= parse_up_to:
+                    current[str(path)] = _parse(path).summary
+        except FileNotFoundError:
+            continue  # Filed or discarded just now.
+        except OSError as error:
+            notices.append(_unreadable(path, error.strerror))
+        except MailspurError as error:
+            notices.append(error)
+    if current != remembered:
+        summaries.remember(folder, current)
+    return sorted(current.values(), key=lambda draft: draft.date, reverse=True), notices
 
 
-def load(name: str) -> Stored:
-    return _read(find(name))
+def has_any(shelf: Shelf) -> bool:
+    """Without parsing one, which a keystroke could not afford for a folder of large drafts."""
+    try:
+        return any(name.endswith(".eml") for name in os.listdir(shelf.path))
+    except OSError:
+        return False
 
 
-def load_any(name: str) -> Stored:
+# Finding and reading one. It is named by its path or its file name, and no other file is reached.
+
+
+def load(name: str) -> StoredDraft:
+    """A draft that waits."""
+    return read(_waiting(name))
+
+
+def load_any(name: str) -> StoredDraft:
     """To look at: a draft that waits, or one that can be restored."""
-    return _read(_entry(name, _folder()) or _put_away(name) or find(name))
+    return read(_entry(name, Shelf.WAITING) or _put_away(name) or _waiting(name))
 
 
-def find(name: str) -> Path:
-    """A waiting draft, by its path or file name. No other file can be reached this way."""
-    if path := _entry(name, _folder()):
+def read(path: Path) -> StoredDraft:
+    try:
+        return _parse(path)
+    except OSError as error:
+        raise _unreadable(path, error.strerror) from error
+
+
+def _waiting(name: str) -> Path:
+    if path := _entry(name, Shelf.WAITING):
         return path
     raise _no_such_draft(name, "waiting", listed_by="`mailspur draft list` shows them.")
 
 
+def _put_away(name: str) -> Path | None:
+    found = [path for shelf in PUT_AWAY if (path := _entry(name, shelf))]
+    if len(found) > 1:
+        message = f"A discarded draft and a sent one are both named “{name}”."
+        raise MailspurError("ambiguous_draft", message, "Give its whole path.")
+    return found[0] if found else None
+
+
+def _entry(name: str, shelf: Shelf) -> Path | None:
+    given = Path(settings.expand_home(name)) if "/" in name else shelf.path / name
+    path = shelf.path / given.name
+    if path.suffix != ".eml" or not os.path.isfile(path) or os.path.islink(path):
+        return None
+    is_on_shelf = os.path.isdir(given.parent) and shelf.path.samefile(given.parent)
+    return path if is_on_shelf and _is_visible(path) else None
+
+
+def _is_visible(path: Path) -> bool:
+    """An assistant that is kept to some accounts sees no draft from another, or that quotes one."""
+    if not is_restricted():
+        return True
+    from mailspur.drafts import eml
+    from mailspur.index import threads
+
+    try:
+        draft = eml.from_bytes(_header_bytes(path))
+    except Exception:  # noqa: BLE001 - `email` fails in many ways, and then it could be anyone's
+        return False
+    with Index() as index:
+        if draft.sender and index.state.hides(draft.sender.address):
+            return False
+        # Once the message answered is deleted, nothing tells which account it was in.
+        return not draft.references or bool(threads.with_message_id(index, draft.references[-1]))
+
+
+def _parse(path: Path) -> StoredDraft:
+    """A draft with no usable date takes that of its file."""
+    from mailspur.drafts import eml
+
+    _checked_size(path)
+    stamp = disk.stamp(path)  # Taken first, so that a change during the reading is noticed later.
+    data = path.read_bytes()
+    try:
+        draft = eml.from_bytes(data)
+    except Exception as error:  # `email` fails in many ways, and one file must spoil only itself.
+        raise _unreadable(path, f"it is malformed ({error})") from error
+    draft.date = draft.date or int(path.stat().st_mtime)
+    return StoredDraft(path, stamp, data, draft)
+
+
+def _checked_size(path: Path) -> int:
+    """The size of a file that is safe to open. Raises for any other entry."""
+    status = path.lstat()
+    if S_ISLNK(status.st_mode):  # It could lead an assistant out of its allowed folders.
+        raise _unreadable(path, "it is a link")
+    if not S_ISREG(status.st_mode):  # Reading a pipe might never end.
+        raise _unreadable(path, "it is not a regular file")
+    if status.st_size > MAX_ENCODED_BYTES:
+        raise _unreadable(path, f"it is over {display.size(MAX_ENCODED_BYTES)}")
+    if str(path).encode("utf-8", "replace").decode() != str(path):
+        raise _unreadable(path, "its name is not valid text")
+    return status.st_size
+
+
+def _header_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        start = file.read(_MOST_HEADER_BYTES)
+    headers, _, _ = start.replace(b"\r\n", b"\n").partition(b"\n\n")
+    return headers
+
+
+# Writing and moving. Only `discard` and `restore` take the lock themselves.
+
+
+def add(subject: str, data: bytes) -> StoredDraft:
+    folder = Shelf.WAITING.path
+    # Under the lock, any unfinished file was left by a writer that was killed.
+    for abandoned in folder.glob(f"{disk.UNFINISHED}*"):
+        with suppress(OSError):
+            abandoned.unlink()
+    name = f"{time.strftime('%Y-%m-%d')} {subject[:60] or 'Draft'}.eml"
+    return _read_back(disk.create(folder, name, data, durable=True))
+
+
+def rewrite(path: Path, data: bytes) -> StoredDraft:
+    disk.replace(path, data, durable=True)
+    return _read_back(path)
+
+
+def discard(name: str) -> Moved:
+    with disk.lock("drafts"):
+        path = _waiting(name)
+        kept = _move(path, Shelf.DISCARDED)
+        delete_expired()
+    return Moved(f"Discarded “{path.stem}”. It can be restored for {DAYS_RESTORABLE} days.", kept)
+
+
+def restore(name: str) -> Moved:
+    with disk.lock("drafts"):
+        if not (kept := _put_away(name)):
+            listed_by = "`mailspur draft list --discarded` or --sent has them."
+            raise _no_such_draft(name, "discarded or sent", listed_by=listed_by)
+        path = _move(kept, Shelf.WAITING)
+    return Moved(f"Restored “{path.stem}”.", path)
+
+
 def file_as_sent(path: Path) -> Path:
-    filed = _move_into(SENT, path)
+    filed = _move(path, Shelf.SENT)
     spend(_mark_of_proof(filed))
     return filed
 
 
-def discard(path: Path) -> Path:
-    return _move_into(DISCARDED, path)
-
-
-def restore(name: str) -> Path:
-    """Make a discarded or filed draft wait again. It is named by its path, or its file name."""
-    if path := _put_away(name):
-        return _move(path, _folder())
-    raise _no_such_draft(
-        name, "discarded or sent", listed_by="`mailspur draft list --discarded` or --sent has them."
-    )
+def spent_file() -> Path:
+    """Holds the ids of the messages that have been matched with a draft, one a line."""
+    return Shelf.WAITING.path / ".mailspur-spent-messages"
 
 
 def spent_messages() -> set[str]:
     try:
-        return set((_folder() / SPENT).read_text(errors="replace").split())
+        return set(spent_file().read_text(errors="replace").split())
     except FileNotFoundError:
         return set()
 
 
 def spend(message_id: str) -> None:
-    """These will file no other draft, nor the same one once it is restored."""
+    """It will file no other draft, nor the same one once that is restored."""
     lines = [f"{id}\n" for id in sorted({*spent_messages(), message_id})]
-    disk.replace(_folder() / SPENT, "".join(lines).encode())
+    disk.replace(spent_file(), "".join(lines).encode())
+
+
+def _read_back(path: Path) -> StoredDraft:
+    stored = read(path)
+    summaries.remember_another(stored.summary)
+    return stored
+
+
+def _move(path: Path, shelf: Shelf) -> Path:
+    try:
+        shelf.path.mkdir(mode=0o700, exist_ok=True)
+    except FileExistsError:
+        raise _unreadable(shelf.path, "it should be a folder") from None
+    known = summaries.recall(path.parent).get(str(path))
+    stamp = disk.stamp(path)
+    os.utime(path)  # Its days are counted from now, and only a later message can file it.
+    moved = disk.move(path, shelf.path, path.name)
+    if known and known.stamp == stamp:
+        summaries.remember_another(replace(known, path=str(moved), stamp=disk.stamp(moved)))
+    return moved
+
+
+# Deleting
 
 
 def delete_expired() -> None:
     """Delete the drafts that Mailspur wrote, and that were discarded or filed too long ago."""
     proved = spent_messages()
     # One with no proof on record was filed on a guess, and may never have been sent.
-    filed = [path for path in _our_drafts_in(SENT) if _mark_of_proof(path) in proved]
+    filed = [path for path in our_drafts(Shelf.SENT) if _mark_of_proof(path) in proved]
     oldest_kept = time.time() - DAYS_RESTORABLE * 86_400
-    for path in filed + _our_drafts_in(DISCARDED):
+    for path in filed + our_drafts(Shelf.DISCARDED):
         with suppress(OSError):  # Its list names an entry that stays.
             if path.stat().st_mtime < oldest_kept:
                 path.unlink()
-    # Listing the folders drops the deleted drafts' subjects and recipients from the cache.
-    listing.filed(parse_up_to=0)
-    listing.discarded(parse_up_to=0)
+    for shelf in PUT_AWAY:
+        scan(shelf, parse_up_to=0)  # This drops their subjects and recipients from the cache.
+
+
+def our_drafts(shelf: Shelf) -> list[Path]:
+    """Those that Mailspur wrote, and so may delete."""
+    if shelf in PUT_AWAY and shelf.path.is_symlink():
+        return []  # What it leads to is not ours.
+    return list(filter(is_our_draft, shelf.path.glob("*.eml")))
+
+
+def is_our_draft(path: Path) -> bool:
+    if path.is_symlink() or not path.is_file():
+        return False
+    try:
+        # Only its own headers count: someone else's message may quote one of ours.
+        return bool(_OUR_MESSAGE_ID.search(_header_bytes(path)))
+    except OSError:
+        return False
 
 
 def _mark_of_proof(filed: Path) -> str:
@@ -145,73 +374,17 @@ def _mark_of_proof(filed: Path) -> str:
     return hashlib.sha256(os.fsencode(filed.name)).hexdigest()
 
 
-def _our_drafts_in(subfolder: str) -> list[Path]:
-    folder = _folder() / subfolder
-    if folder.is_symlink():
-        return []  # What it leads to is not ours to delete.
-    return list(filter(is_our_draft, folder.glob("*.eml")))
-
-
-def _require_whole(changed: Draft, before: Draft, added: list[AttachedFile]) -> None:
-    """In a malformed file, readers may not find a part where it was put."""
-    expected = [file.data for file in before.attachments + added]
-    if changed.body != before.body or [file.data for file in changed.attachments] != expected:
-        raise ValueError("it is malformed")
-
-
-def _put_away(name: str) -> Path | None:
-    found = [path for place in (DISCARDED, SENT) if (path := _entry(name, _folder() / place))]
-    if len(found) > 1:
-        message = f"A discarded draft and a sent one are both named “{name}”."
-        raise MailspurError("ambiguous_draft", message, "Give its whole path.")
-    return found[0] if found else None
-
-
 def _no_such_draft(name: str, state: str, *, listed_by: str) -> MailspurError:
     hint = "Open the list of drafts again." if settings.in_launcher() else listed_by
     return MailspurError("no_such_draft", f"“{name}” is not a {state} draft.", hint)
 
 
-def _folder() -> Path:
-    return Path(drafts_folder())
+def _unreadable(path: Path, reason: str | None) -> MailspurError:
+    return MailspurError(
+        "unreadable_draft",
+        display.one_line(f"“{path.name}”, among the drafts, cannot be read: {reason}."),
+        display.one_line(f"Repair it, or move it out of {path.parent}."),
+    )
 
 
-def _entry(name: str, folder: Path) -> Path | None:
-    given = Path(settings.expand_home(name)) if "/" in name else folder / name
-    path = folder / given.name
-    if path.suffix != ".eml" or not os.path.isfile(path) or os.path.islink(path):
-        return None
-    is_in_folder = os.path.isdir(given.parent) and folder.samefile(given.parent)
-    return path if is_in_folder and is_visible(path) else None
-
-
-def _move_into(subfolder: str, path: Path) -> Path:
-    folder = path.parent / subfolder
-    try:
-        folder.mkdir(mode=0o700, exist_ok=True)
-    except FileExistsError:
-        raise unreadable(str(folder), "it should be a folder") from None
-    return _move(path, folder)
-
-
-def _move(path: Path, folder: Path) -> Path:
-    summary = listing.remembered_summary(str(path))
-    os.utime(path)  # Its days are counted from now, and only a later message can file it.
-    moved = disk.move(path, folder, path.name)
-    if summary:
-        listing.remember(replace(summary, path=str(moved)))
-    return moved
-
-
-def _read(path: Path) -> Stored:
-    try:
-        draft, data = read_draft(str(path))
-    except OSError as error:
-        raise unreadable(str(path), error.strerror or "") from error
-    return Stored(path, draft, hashlib.sha256(data).hexdigest(), len(data))
-
-
-def _read_back(path: Path) -> Stored:
-    stored = _read(path)
-    listing.remember(stored.summary)
-    return stored
+Stored = StoredDraft  # TEMPORARY: use StoredDraft

@@ -45,9 +45,11 @@ def of_reply(id: str) -> Person | None:
         user, message = User(index), index.message(id)
         if user.named_in(message):
             return user.sender_for(message)
-    from mailspur.drafts.compose import outline  # Slow to import.
+    from mailspur.drafts.replies import make_reply
 
-    return outline(reply_to=id)[0].sender
+    reply = Draft()
+    make_reply(reply, id, to_all=False)
+    return reply.sender
 
 
 def available() -> list[str]:

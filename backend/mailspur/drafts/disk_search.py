@@ -1,0 +1,155 @@
+"""Finding a file to attach, by words of its name or by its path."""
+
+from __future__ import annotations
+
+import os
+import time
+from collections import deque
+from dataclasses import dataclass, field
+from unicodedata import normalize
+
+from mailspur import settings
+from mailspur.errors import Notice
+from mailspur.system import memo
+from mailspur.system.disk import stamp
+from mailspur.text.folding import fold, words
+
+MAX_LISTED = 100_000
+_SECONDS_REMEMBERED = 20
+_SECONDS_OF_WALKING = 1.0  # For each keystroke. The next one goes on from there.
+_MEMO = "file-names"  # In the cache, `files` is the folder of the copies of attachments.
+_MOST_DATED = 2000
+_NOT_ENTERED = ("node_modules", ".app", ".pages", ".numbers", ".key", ".photoslibrary")
+_SF_DATALESS = 0x40000000  # The flag of a folder in the cloud, which listing it would download.
+
+
+@dataclass
+class _Walk:
+    """A look through the folders, nearest the top first."""
+
+    roots: list[str]
+    pending: list[str]
+    at: float = 0  # When it last advanced.
+    names: dict[str, str] = field(default_factory=dict)  # Folded, by path.
+    refused: list[str] = field(default_factory=list)
+    in_the_cloud: int = 0
+
+
+def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
+    """Paths, most recently changed first, and what kept the search from being complete."""
+    if query.startswith(("/", "~/")):
+        return _find_by_path(query, limit)
+    walk = _current_walk()
+    wanted = words(query)
+    paths = [path for path, name in walk.names.items() if _holds(name, wanted)]
+    notices = [_refusal(walk.refused)] if walk.refused else []
+    if len(walk.names) > MAX_LISTED or (wanted and len(paths) > _MOST_DATED):
+        message = "There are too many files to look at all."
+        notices.append(Notice("many_files", message, "Type more, or a path."))
+    elif walk.pending:
+        message = "Not all your folders have been looked through yet."
+        notices.append(Notice("more_folders", message, "Keep typing, or type a path."))
+    if walk.in_the_cloud and not paths:
+        message = "Folders that are only in the cloud were not looked through."
+        notices.append(Notice("cloud_folders", message, "Type a path, or download them in Finder."))
+    return _recent_first(paths)[:limit], notices
+
+
+def on_disk(typed: str) -> str:
+    """A typed path as the disk spells it.
+
+    Alfred decomposes accents, and not every volume forgives that.
+    """
+    path = settings.expand_home(typed)
+    if path.isascii() or stamp(path):
+        return path
+    return normalize("NFC", path)
+
+
+def _holds(name: str, wanted: list[str]) -> bool:
+    return all(word in name for word in wanted)
+
+
+def _find_by_path(query: str, limit: int) -> tuple[list[str], list[Notice]]:
+    folder, _, start = query.rpartition("/")
+    folder = on_disk(folder)
+    try:
+        entries = _entries(folder or "/")
+    except PermissionError:
+        return [], [_refusal([folder])]
+    paths = [entry.path for entry in entries if _holds(fold(entry.name), words(start))]
+    return _recent_first(paths)[:limit], []
+
+
+def _refusal(folders: list[str]) -> Notice:
+    app = settings.responsible_app()
+    return Notice(
+        "no_folder_access",
+        f"Mailspur may not look in {', '.join(map(os.path.basename, folders))}.",
+        f"Allow {app} in System Settings ▸ Privacy & Security ▸ Files & Folders.",
+    )
+
+
+def _current_walk() -> _Walk:
+    roots = settings.FILE_FOLDERS.paths()
+    walk = _Walk(roots, pending=list(roots))
+    saved = memo.recall(_MEMO) or {}
+    is_usable = saved.keys() == vars(walk).keys() and saved["roots"] == roots
+    if is_usable and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
+        walk = _Walk(**saved)
+    if walk.pending:
+        _advance(walk)
+        memo.remember(_MEMO, vars(walk))
+    return walk
+
+
+def _advance(walk: _Walk) -> None:
+    deadline = time.monotonic() + _SECONDS_OF_WALKING
+    pending = deque(walk.pending)
+    while pending and len(walk.names) <= MAX_LISTED:
+        folder = pending.popleft()
+        try:
+            entries = _entries(folder)
+        except PermissionError:
+            entries = []
+            if folder in walk.roots:
+                walk.refused.append(folder)
+        for entry in entries:
+            walk.names[entry.path] = fold(entry.name)
+            if entry.is_dir(follow_symlinks=False) and not entry.name.endswith(_NOT_ENTERED):
+                if _is_in_the_cloud(entry.path):
+                    walk.in_the_cloud += 1
+                else:
+                    pending.append(entry.path)
+        # Each root is listed however long that takes: macOS may be asking for the user's consent.
+        if pending and pending[0] not in walk.roots and time.monotonic() > deadline:
+            break
+    walk.pending = list(pending) if len(walk.names) <= MAX_LISTED else []
+    walk.at = time.time()
+
+
+def _entries(folder: str) -> list[os.DirEntry[str]]:
+    """Raises PermissionError. A folder that is missing has none."""
+    try:
+        return [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+    except PermissionError:
+        raise
+    except OSError:
+        return []
+
+
+def _is_in_the_cloud(folder: str) -> bool:
+    try:
+        return bool(getattr(os.lstat(folder), "st_flags", 0) & _SF_DATALESS)
+    except OSError:
+        return False
+
+
+def _recent_first(paths: list[str]) -> list[str]:
+    dated = []
+    for path in paths[:_MOST_DATED]:
+        try:
+            dated.append((-os.stat(path).st_mtime, path))
+        except OSError:
+            continue
+    return [path for _, path in sorted(dated)]
