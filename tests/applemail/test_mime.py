@@ -9,10 +9,9 @@ import random
 
 import pytest
 
-from mailspur.applemail import mime, spans
-from mailspur.applemail.spans import Span
-from mailspur.applemail.transfer import Payload
-from mailspur.text.headers import parameters
+from mailspur.mime import parse, payload
+from mailspur.mime.headers import parameters
+from mailspur.mime.payload import Payload, Span
 from tests.applemail.test_content import multipart
 
 
@@ -27,7 +26,7 @@ def theirs(part):
 
 
 @pytest.mark.parametrize("line_break", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("chunk", [3, spans.CHUNK])
+@pytest.mark.parametrize("chunk", [3, payload.CHUNK])
 @pytest.mark.parametrize(
     "source",
     [
@@ -47,9 +46,9 @@ def theirs(part):
     ],
 )
 def test_parts_divide_as_in_the_standard_library(monkeypatch, source, chunk, line_break):
-    monkeypatch.setattr(mime, "CHUNK", chunk)
+    monkeypatch.setattr(parse, "CHUNK", chunk)
     data = source.replace("\n", line_break).encode()
-    assert ours(mime.Reader().message(Span.of_bytes(data))) == theirs(
+    assert ours(parse.Splitter().message(Span.of_bytes(data))) == theirs(
         email.message_from_bytes(data)
     )
 
@@ -72,7 +71,7 @@ def uuencode(data):
 def test_a_payload_is_the_same_wherever_its_chunks_end(monkeypatch, encoding, encode):
     data = random.Random(1).randbytes(1000).replace(b"\r", b"r").replace(b"\n", b"n")
     for chunk in range(1, 80):
-        monkeypatch.setattr(spans, "CHUNK", chunk)
+        monkeypatch.setattr(payload, "CHUNK", chunk)
         assert Payload(Span.of_bytes(encode(data)), encoding).read() == data
 
 
@@ -93,19 +92,19 @@ def test_parameters(written, name):
 @pytest.mark.parametrize(
     "source",
     [
-        multipart(*["\nx"] * mime.MAX_PARTS),
+        multipart(*["\nx"] * parse.MAX_PARTS),
         "".join(
             f"Content-Type: multipart/mixed; boundary={n}\n\n--{n}\n"
-            for n in range(mime.MAX_DEPTH + 1)
+            for n in range(parse.MAX_DEPTH + 1)
         ),
-        "a:\n" * (mime.MAX_HEADER_BYTES // 3 + 1),
-        multipart("\n" + "--bb\n" * mime.MAX_BOUNDARY_MATCHES),
+        "a:\n" * (parse.MAX_HEADER_BYTES // 3 + 1),
+        multipart("\n" + "--bb\n" * parse.MAX_BOUNDARY_MATCHES),
     ],
     ids=["parts", "depth", "headers", "boundaries"],
 )
 def test_a_message_past_a_limit_is_too_complex(source):
-    with pytest.raises(mime.Unreadable, match="too_complex"):
-        mime.Reader().message(Span.of_bytes(source.encode()))
+    with pytest.raises(parse.Unreadable, match="too_complex"):
+        parse.Splitter().message(Span.of_bytes(source.encode()))
 
 
 def test_a_range_of_a_file_that_has_changed_is_not_read(tmp_path):

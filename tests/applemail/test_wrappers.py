@@ -8,10 +8,9 @@ from pathlib import Path
 import pytest
 from compressed_rtf import compress
 
-from mailspur.applemail.content import content_of_bytes
-from mailspur.applemail.spans import CHUNK, Span
-from mailspur.applemail.transfer import Payload
-from mailspur.applemail.winmail import MAX_RTF_BYTES
+from mailspur.mime.payload import CHUNK, Payload, Span
+from mailspur.mime.walk import content_of_bytes
+from mailspur.mime.wrappers import MAX_RTF_BYTES
 from mailspur.text.charsets import decode
 from mailspur.text.links import Link
 from mailspur.text.markup import visible_text

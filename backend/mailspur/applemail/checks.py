@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 from mailspur import settings
 from mailspur.applemail import layout
-from mailspur.applemail.content import read_message_id
 from mailspur.applemail.copies import Outline
+from mailspur.applemail.emlx import read_message_id
 from mailspur.applemail.mailboxes import URL
 from mailspur.applemail.store import EARLIEST_DATE, Store
 from mailspur.errors import MailspurError

@@ -1,17 +1,65 @@
-"""An `.emlx` file: a byte count on one line, the message, then a property list."""
+"""Reading an `.emlx` file: a byte count on one line, the message, then a property list."""
 
 from __future__ import annotations
 
+from pathlib import Path
+
+from mailspur.applemail import layout
 from mailspur.applemail.layout import TRAILER
-from mailspur.applemail.mime import Unreadable
-from mailspur.applemail.spans import Span
+from mailspur.mime.content import Content, Source
+from mailspur.mime.parse import MAX_BYTES, Part, Splitter, Unreadable
+from mailspur.mime.payload import Payload, Span
+from mailspur.mime.walk import Walk
 from mailspur.model import BodyState
 
 _LONGEST_COUNT = 32
 _LONGEST_TRAILER = 65_536
 
 
-def locate_message(path: str) -> tuple[Span, bool]:
+def read_content(path: str) -> Content:
+    """Raises OSError, or `Unreadable` for a file past the limits or not a message."""
+    span, whole = _locate_message(path)
+    parts = _PartFinder(path)
+    content = Walk(span, parts.find).content()
+    content.awaited = parts.awaited
+    if not whole:
+        content.state = BodyState.TRUNCATED
+    if content.state not in (BodyState.INDEXED, BodyState.TOO_LARGE, BodyState.ENCRYPTED):
+        content.awaited.append(path)
+    return content
+
+
+def read_message_id(path: str) -> str:
+    """Finds the message's parts, and so raises like `read_content`, but decodes none of them."""
+    span, _ = _locate_message(path)
+    return Content(Splitter().message(span).headers).message_id
+
+
+class _PartFinder:
+    """Mail empties parts of a partial file, and keeps them beside it under their numbers."""
+
+    def __init__(self, path: str) -> None:
+        self._is_partial = path.endswith(layout.PARTIAL)
+        self._stem = path.removesuffix(layout.PARTIAL).removesuffix(".emlx")
+        self.awaited: list[str] = []  # Where those that are missing will appear.
+
+    def find(self, part: Part, number: str) -> Source | None:
+        # The only part of a message can be emptied with no marker.
+        is_unmarked = self._is_partial and part.depth == 0 and part.payload.span.is_blank()
+        if part.emptied_length is None and not is_unmarked:
+            return part.payload
+        folder = Path(layout.attachments_folder(self._stem), number)
+        names = [name for name in sorted(layout.list_folder(folder)) if name != ".DS_Store"]
+        if names and (folder / names[0]).is_file():
+            return folder / names[0]
+        still_encoded = Path(f"{self._stem}.{number}.emlxpart")
+        if still_encoded.is_file() and still_encoded.stat().st_size <= MAX_BYTES:
+            return Payload(Span.on_disk(str(still_encoded)), part.payload.encoding)
+        self.awaited += [str(folder), str(still_encoded)]
+        return None
+
+
+def _locate_message(path: str) -> tuple[Span, bool]:
     """The message in a file, and whether all of it was there."""
     file = Span.of_file(path)
     count, line_break, _ = file.read(0, _LONGEST_COUNT).partition(b"\n")

@@ -1,21 +1,87 @@
-"""The body and the files in Outlook's `winmail.dat`, whose format is TNEF ([MS-OXTNEF]).
+"""Opening the two formats that wrap a message's text and files.
 
-The `tnefparse` library drops the zeros that end a binary value, and one damaged count can keep it
-looping for hours.
+S/MIME's `smime.p7m` is RFC 5652. No signature is checked, and nothing is decrypted. `asn1crypto`
+takes quadratic time over content that was streamed in pieces, and has no limit on their number.
+
+Outlook's `winmail.dat` is TNEF ([MS-OXTNEF]). `tnefparse` drops the zeros that end a binary value,
+and one damaged count can keep it looping for hours.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
-from mailspur.applemail.spans import Span
+from mailspur.mime.payload import Span
 from mailspur.text import rtf
 from mailspur.text.charsets import decode
 
-SIGNATURE = bytes.fromhex("789f3e22")
+# S/MIME
+
+SMIME_START_BYTES = 32  # Enough to tell what a file holds.
+
+# Tags of BER, the encoding.
+_OCTETS = 0x04
+_OCTETS_IN_PIECES = 0x24
+_IDENTIFIER = 0x06
+_CONSTRUCTED = 0x20
+_FIRST_FIELD = 0xA0
+_MOST_BER_VALUES = 200_000
+
+# The identifiers of what a file can hold.
+_PLAIN_DATA = bytes.fromhex("2a864886f70d010701")
+_SIGNED = bytes.fromhex("2a864886f70d010702")
+_ENVELOPED = bytes.fromhex("2a864886f70d010703")
+_AUTHENTICATED_ENVELOPED = bytes.fromhex("2a864886f70d0109100117")
+
+
+def is_encrypted(data: bytes) -> bool:
+    return _content_type(data) in (_ENVELOPED, _AUTHENTICATED_ENVELOPED)
+
+
+def signed_content(data: bytes) -> bytes:
+    """The message inside a signature. Empty if there is none, or the file is something else."""
+    if _content_type(data) != _SIGNED:
+        return b""
+    values = _ber_values(data)
+    if (_IDENTIFIER, _PLAIN_DATA) not in values or next(values, None) != (_FIRST_FIELD, b""):
+        return b""
+    pieces: list[bytes] = []
+    for tag, piece in values:
+        if tag not in (_OCTETS, _OCTETS_IN_PIECES):
+            return b"".join(pieces)
+        pieces.append(piece)
+    return b""  # The signature should have followed.
+
+
+def _content_type(data: bytes) -> bytes:
+    return next((value for tag, value in islice(_ber_values(data), 2) if tag == _IDENTIFIER), b"")
+
+
+def _ber_values(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """The tag and bytes of each BER value in order. A container is empty, and its values follow."""
+    at = 0
+    for _ in range(_MOST_BER_VALUES):
+        if at + 2 > len(data):
+            return
+        tag, length = data[at : at + 2]
+        at += 2
+        if length & 0x80:  # Then it counts the bytes that hold the length.
+            end = at + (length & 0x7F)
+            length, at = int.from_bytes(data[at:end], "big"), end
+        if tag & _CONSTRUCTED:
+            length = 0
+        yield tag, data[at : at + length]
+        at += length
+
+
+# winmail.dat
+
 MAX_FIELDS = 100_000  # Numbers and values read in one message's winmail.dat files together.
 MAX_RTF_BYTES = 1_000_000  # Likewise, and still compressed.
+
+_WINMAIL_START = bytes.fromhex("789f3e22")
 
 # Attributes, which follow one another in the file.
 _SUBJECT = 0x8004
@@ -50,12 +116,12 @@ _ISO_CODE_PAGES = {20866: "koi8-r", 50220: "iso-2022-jp", 51932: "euc-jp", 54936
 _ISO_CODE_PAGES |= {28590 + number: f"iso-8859-{number}" for number in range(1, 16)}
 
 
-class Damaged(Exception):
+class DamagedWinmail(Exception):
     """Not a whole winmail.dat, or one past the limits."""
 
 
 @dataclass
-class File:
+class WinmailFile:
     name: str = ""
     data: Span = field(default_factory=lambda: Span.of_bytes(b""))
     content_id: str = ""  # What the body calls it, if it is a picture there.
@@ -68,22 +134,22 @@ class Winmail:
     body: str = ""
     is_html: bool = False
     is_cut: bool = False  # Its body was left out, for its size.
-    files: list[File] = field(default_factory=list)
+    files: list[WinmailFile] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class _Value:
+class _WinmailValue:
     kind: int
     data: Span
 
     def text(self, charset: str) -> str:
-        data = _whole(self.data)
+        data = self.data.whole()
         if self.kind == _UNICODE:
             return data.decode("utf-16-le", "replace").rstrip("\0")
         return decode(data.rstrip(b"\0"), charset)
 
 
-class Reader:
+class WinmailReader:
     """Reads the winmail.dat files of one message, which share its limits."""
 
     def __init__(self) -> None:
@@ -91,11 +157,11 @@ class Reader:
         self._rtf_bytes = 0
 
     def read(self, span: Span) -> Winmail:
-        """Raises `Damaged`."""
-        if span.read(0, len(SIGNATURE)) != SIGNATURE:
-            raise Damaged
+        """Raises `DamagedWinmail`."""
+        if span.read(0, len(_WINMAIL_START)) != _WINMAIL_START:
+            raise DamagedWinmail
         winmail, charset = Winmail(), ""
-        properties: dict[int, _Value] = {}
+        properties: dict[int, _WinmailValue] = {}
         for name, value in self._attributes(span):
             if name == _CODE_PAGE:
                 charset = _charset(value)
@@ -106,7 +172,7 @@ class Reader:
             elif name == _MESSAGE_PROPERTIES:
                 properties = dict(self._properties(value.data))
             elif name == _FILE_START:
-                winmail.files.append(File())
+                winmail.files.append(WinmailFile())
             elif winmail.files:
                 self._describe(winmail.files[-1], name, value, charset)
         if _HTML_BODY in properties:
@@ -120,7 +186,9 @@ class Reader:
             winmail.is_cut = self._rtf_bytes > MAX_RTF_BYTES
         return winmail
 
-    def _describe(self, file: File, attribute: int, value: _Value, charset: str) -> None:
+    def _describe(
+        self, file: WinmailFile, attribute: int, value: _WinmailValue, charset: str
+    ) -> None:
         if attribute == _FILE_TITLE:
             file.name = file.name or value.text(charset)
         elif attribute == _FILE_DATA:
@@ -137,20 +205,20 @@ class Reader:
                 file.data = attached.data
                 if attached.kind == _OBJECT:
                     file.data = attached.data.cut(_GUID_BYTES)
-                    file.is_message = file.data.read(0, len(SIGNATURE)) == SIGNATURE
+                    file.is_message = file.data.read(0, len(_WINMAIL_START)) == _WINMAIL_START
 
-    def _attributes(self, span: Span) -> Iterator[tuple[int, _Value]]:
-        cursor = _Cursor(span.cut(len(SIGNATURE) + 2))
+    def _attributes(self, span: Span) -> Iterator[tuple[int, _WinmailValue]]:
+        cursor = _Cursor(span.cut(len(_WINMAIL_START) + 2))
         while cursor.rest.size >= 11:  # That of an empty attribute. Some files end in a line break.
             self._count()
             _level, name, _kind = cursor.number(1), cursor.number(2), cursor.number(2)
             size = cursor.number(4)
             if name == _FILE_PROPERTIES and size > cursor.rest.size:
                 return  # Cut short after the last file's bytes, which are whole.
-            yield name, _Value(kind=0, data=cursor.take(size))
+            yield name, _WinmailValue(kind=0, data=cursor.take(size))
             cursor.rest = cursor.rest.cut(2)  # A checksum.
 
-    def _properties(self, span: Span) -> Iterator[tuple[int, _Value]]:
+    def _properties(self, span: Span) -> Iterator[tuple[int, _WinmailValue]]:
         cursor = _Cursor(span)
         for _ in range(cursor.number(4)):
             self._count()
@@ -165,21 +233,24 @@ class Reader:
                 return  # There is no telling where the next one starts.
             for _ in range(cursor.number(4) if is_counted else 1):
                 self._count()
-                yield name, _Value(kind, cursor.padded(_FIXED_SIZES.get(kind) or cursor.number(4)))
+                yield (
+                    name,
+                    _WinmailValue(kind, cursor.padded(_FIXED_SIZES.get(kind) or cursor.number(4))),
+                )
 
     def _count(self) -> None:
         self._fields += 1
         if self._fields > MAX_FIELDS:
-            raise Damaged
+            raise DamagedWinmail
 
     def _rtf_text(self, compressed: Span) -> str:
-        from compressed_rtf import decompress
+        from compressed_rtf import decompress  # Few messages need it.
 
         self._rtf_bytes += compressed.size
         if self._rtf_bytes > MAX_RTF_BYTES:
             return ""
         try:
-            return rtf.text(rtf.without_pictures(decompress(_whole(compressed))))
+            return rtf.text(rtf.without_pictures(decompress(compressed.whole())))
         except Exception:  # noqa: BLE001 - they raise no narrower type, and the files may be whole
             return ""
 
@@ -190,7 +261,7 @@ class _Cursor:
 
     def take(self, size: int) -> Span:
         if size > self.rest.size:
-            raise Damaged
+            raise DamagedWinmail
         taken, self.rest = self.rest.cut(0, size), self.rest.cut(size)
         return taken
 
@@ -201,13 +272,9 @@ class _Cursor:
         return taken
 
     def number(self, size: int) -> int:
-        return int.from_bytes(_whole(self.take(size)), "little")
+        return int.from_bytes(self.take(size).whole(), "little")
 
 
-def _whole(span: Span) -> bytes:
-    return span.read(0, span.size)
-
-
-def _charset(code_page: _Value) -> str:
+def _charset(code_page: _WinmailValue) -> str:
     number = int.from_bytes(code_page.data.read(0, 4), "little")
     return _ISO_CODE_PAGES.get(number, f"cp{number}")
