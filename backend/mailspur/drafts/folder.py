@@ -285,8 +285,11 @@ def discard(name: str) -> Moved:
 def restore(name: str) -> Moved:
     with disk.lock("drafts"):
         if not (kept := _put_away(name)):
-            listed_by = "`mailspur draft list --discarded` or --sent has them."
-            raise _no_such_draft(name, "discarded or sent", listed_by=listed_by)
+            raise _no_such_draft(
+                name,
+                "discarded or sent",
+                listed_by="`mailspur draft list --discarded` or --sent has them.",
+            )
         path = _move(kept, Shelf.WAITING)
     return Moved(f"Restored “{path.stem}”.", path)
 
