@@ -25,10 +25,10 @@ from urllib.parse import quote
 from mailspur.documents.formats import extension, format_of
 from mailspur.drafts import OUR_DOMAIN
 from mailspur.drafts.draft import AttachedFile, Draft, attachment_name
+from mailspur.mime.headers import decode_words
 from mailspur.model import Person
 from mailspur.text.charsets import decode
 from mailspur.text.display import one_line
-from mailspur.text.headers import decode_words
 from mailspur.text.markup import visible_text
 
 # LF line ends: with CRLF, Quick Look shows only the headers.

@@ -11,10 +11,10 @@ from mailspur.errors import MailspurError, Notice
 from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
+from mailspur.mime.headers import Headers, decode_words
 from mailspur.model import Person
 from mailspur.people import User
 from mailspur.text import display
-from mailspur.text.headers import Headers, decode_words
 
 _MOST_REFERENCES = 20
 _LONGEST_REFERENCE = 980  # An id cannot be folded, and a line holds 998 bytes.
