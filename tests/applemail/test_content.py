@@ -4,21 +4,8 @@ import base64
 
 import pytest
 
+from tests.support.raw_mail import html, multipart, raw
 from tests.support.store import mail
-
-
-def raw(content, **fields):
-    data = content if isinstance(content, bytes) else content.encode()
-    return mail(raw=b"Message-ID:\n <raw@x.example>\n" + data, message_id="raw@x.example", **fields)
-
-
-def multipart(*parts, kind="mixed", boundary="b"):
-    body = "".join(f"--{boundary}\n{part}\n" for part in parts)
-    return f'Content-Type: multipart/{kind}; boundary="{boundary}"\n\n{body}--{boundary}--\n'
-
-
-def html(source):
-    return f"Content-Type: text/html; charset=utf-8\n\n{source}"
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 from mailspur.mime import parse, payload
 from mailspur.mime.headers import parameters
 from mailspur.mime.payload import Payload, Span
-from tests.applemail.test_content import multipart
+from tests.support.raw_mail import multipart
 
 
 def ours(part):

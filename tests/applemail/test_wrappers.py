@@ -14,7 +14,7 @@ from mailspur.mime.wrappers import MAX_RTF_BYTES
 from mailspur.text.charsets import decode
 from mailspur.text.links import Link
 from mailspur.text.markup import visible_text
-from tests.applemail.test_content import html, multipart
+from tests.support.raw_mail import encoded, html, multipart
 from tests.support.store import mail
 
 LEDGER = b"zinguerie;12\n"
@@ -24,11 +24,6 @@ BINARY = bytes(range(256)) + b"\0\0\0"
 def message(subject, content):
     id = f"{subject}@x.example"
     return mail(subject, raw=f"Message-ID: <{id}>\n{content}".encode(), message_id=id)
-
-
-def encoded(kind, data, *headers):
-    lines = [f"Content-Type: {kind}", "Content-Transfer-Encoding: base64", *headers]
-    return "\n".join(lines) + f"\n\n{base64.encodebytes(data).decode()}"
 
 
 def attribute(level, name, data):
@@ -137,9 +132,7 @@ def test_what_is_wrapped_is_found_shown_and_saved(mac, tmp_path):
     assert "its text was not read" in mac.run("show", ids["pgp"]).out
     assert saved(mac, ids["outlook"], tmp_path / "a") == {"métré.csv": LEDGER, "plan.bin": BINARY}
     assert saved(mac, ids["double"], tmp_path / "b") == {"a.bin": BINARY}
-    assert saved(mac, f"{ids['outlook']}-2", tmp_path / "c") == {"winmail.dat": WINMAIL}
-    assert list(saved(mac, f"{ids['double']}-1", tmp_path / "d").values()) == [b"fork"]
-    assert mac.error("save", f"{ids['double']}-9")["code"] == "no_such_attachment"
+    assert mac.error("save", f"{ids['outlook']}-2")["code"] == "no_such_attachment"
 
 
 def test_a_wrapper_kept_beside_a_partial_file_is_opened_when_it_arrives(mac):

@@ -10,10 +10,9 @@ from dataclasses import dataclass
 
 from mailspur import settings
 from mailspur.applemail import layout
-from mailspur.applemail.copies import Outline
 from mailspur.applemail.emlx import read_message_id
 from mailspur.applemail.mailboxes import URL
-from mailspur.applemail.store import EARLIEST_DATE, Store
+from mailspur.applemail.store import EARLIEST_DATE, Outline, Store
 from mailspur.errors import MailspurError
 from mailspur.model import TextEnum
 from mailspur.text.display import count
@@ -26,8 +25,7 @@ _MEMBERSHIP_SHARE = 0.1
 _MEMBERSHIP_MESSAGES = 100
 _YEAR = 365 * 86_400
 
-# What Mail's triggers count: a folder's own rows, and a label's rows that lie in its backing
-# folder.
+# What Mail's triggers count: a folder's own rows, and a label's rows in its backing folder.
 _MEMBERSHIP = """
     SELECT ROWID, CAST(coalesce(total_count, 0) AS INTEGER), CASE WHEN source IS NULL
         THEN (SELECT count(*) FROM messages WHERE mailbox = mailboxes.ROWID)

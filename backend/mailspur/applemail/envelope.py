@@ -44,7 +44,7 @@ _JOIN_GLOBAL_DATA = "LEFT JOIN message_global_data g ON g.ROWID = m.global_messa
 
 
 @dataclass
-class Row:
+class EnvelopeRow:
     """One row of `messages`, with its text looked up."""
 
     row: int
@@ -88,10 +88,10 @@ class EnvelopeAttachment:
 
 
 @dataclass
-class Rows:
+class EnvelopeRows:
     """Some rows of `messages`, and by row what other tables hold for them."""
 
-    messages: list[Row]
+    messages: list[EnvelopeRow]
     labels: dict[int, list[int]]
     # Plain tuples, since a scan only digests them.
     recipients: dict[int, list[tuple[int, str, str]]]  # Mail's number for the field, name, address.
@@ -129,7 +129,7 @@ class Envelope:
         """Run a query that is written for the newest shape of the database."""
         return connection.execute(self._preamble + query)
 
-    def rows(self, connection: sqlite3.Connection, which: str) -> Rows:
+    def rows(self, connection: sqlite3.Connection, which: str) -> EnvelopeRows:
         """The live rows whose number satisfies `which`, as made by `in_block` or `among`."""
         # SQLite lets any column hold any type, and one odd row must not end a sync.
         messages = f"""
@@ -159,8 +159,8 @@ class Envelope:
         labels_by_row = defaultdict(list)
         for row, mailbox in self.select(connection, labels):
             labels_by_row[row].append(mailbox)
-        return Rows(
-            messages=[Row(*values) for values in self.select(connection, messages)],
+        return EnvelopeRows(
+            messages=[EnvelopeRow(*values) for values in self.select(connection, messages)],
             labels=labels_by_row,
             recipients=_by_row(self.select(connection, recipients)),
             attachments=_by_row(self.select(connection, attachments)),

@@ -5,12 +5,14 @@ from __future__ import annotations
 import os
 import plistlib
 import re
+import stat
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from xml.parsers.expat import ExpatError
 
 from mailspur.applemail import access
+from mailspur.system.disk import stamp
 
 ROWS_PER_BLOCK = 1000
 PARTIAL = ".partial.emlx"
@@ -57,6 +59,30 @@ def attachments_folder(stem: str) -> str:
     """Where the parts emptied from a partial file are, each in a folder named by its number."""
     block, _, row = stem.rpartition("/Messages/")
     return f"{block}/Attachments/{row}"
+
+
+def find_file(data_folder: str, row: int) -> tuple[str, str, str]:
+    """A row's file, if downloaded, then a stamp of it and one of the parts kept beside it."""
+    if not data_folder:
+        return "", "", ""
+    stem = message_stem(data_folder, row)
+    for suffix in MESSAGE_SUFFIXES:
+        try:
+            status = os.stat(stem + suffix)
+        except PermissionError:
+            raise
+        except OSError:
+            continue
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would never return.
+            continue
+        # Only the inode tells apart two lookalikes that were written in the same instant.
+        file_stamp = f"{suffix}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
+        parts_stamp = ""
+        if suffix == PARTIAL:
+            # With no folder, any parts are files named after the row, which may not follow a move.
+            parts_stamp = stamp(attachments_folder(stem)) or stem
+        return stem + suffix, file_stamp, parts_stamp
+    return "", "", ""
 
 
 def list_folder(path: str | Path) -> list[str]:

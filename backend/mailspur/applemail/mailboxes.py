@@ -1,10 +1,13 @@
-"""Mailbox URLs, and the role each mailbox plays whatever its language."""
+"""Accounts and their mailboxes, and the role that each mailbox plays whatever its language."""
 
 from __future__ import annotations
 
+import plistlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from configparser import ConfigParser
+from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,7 +15,8 @@ from typing import Any
 from urllib.parse import unquote
 
 from mailspur.applemail import layout
-from mailspur.applemail.accounts import Account
+from mailspur.applemail.access import ForeignDatabase
+from mailspur.errors import MailspurError
 from mailspur.model import Role
 from mailspur.text.display import one_line
 from mailspur.text.folding import words
@@ -32,10 +36,35 @@ _ROLE_BITS = {
 ROLE_NAMES = Path(__file__).with_name("mailbox_names.ini")
 _SYSTEM_PARENTS = ("INBOX", "[Gmail]", "[Google Mail]")
 
+_ADDRESS = re.compile(r"[^\s@<>]+@[^\s@<>]+\.[^\s@<>]+")
+
+# Google and iCloud accounts leave their name, login and addresses to a parent row.
+_ACCOUNTS = """
+    SELECT own.ZIDENTIFIER, own.Z_PK, parent.Z_PK,
+           coalesce(nullif(trim(own.ZACCOUNTDESCRIPTION), ''), parent.ZACCOUNTDESCRIPTION, ''),
+           coalesce(nullif(own.ZUSERNAME, ''), parent.ZUSERNAME, '')
+    FROM ZACCOUNT own LEFT JOIN ZACCOUNT parent ON parent.Z_PK = own.ZPARENTACCOUNT
+"""
+_HAS_PROPERTIES = "SELECT 1 FROM sqlite_master WHERE name = 'ZACCOUNTPROPERTY'"
+_ADDRESS_PROPERTIES = """
+    SELECT ZOWNER, CAST(ZVALUE AS BLOB) FROM ZACCOUNTPROPERTY
+    WHERE ZKEY IN ('IdentityEmailAddress', 'EmailAddresses', 'appleIDAliases') AND ZVALUE NOT NULL
+    ORDER BY ZKEY <> 'IdentityEmailAddress', ZKEY
+"""
+
+
+@dataclass(frozen=True)
+class StoreAccount:
+    name: str
+    addresses: tuple[str, ...]  # The login comes last: an Apple ID need not be one of its own.
+
 
 @dataclass(frozen=True, order=True)
 class StoreMailbox:
-    """A mailbox as Mail's store has it now. The index keeps its own record of each."""
+    """A mailbox as Mail's store has it now. The index keeps its own record of each.
+
+    Stored digests are made of its `repr`: to rename it or a field makes every copy look changed.
+    """
 
     url: str
     account_id: str  # Empty for On My Mac, which AppleScript has no account for.
@@ -49,13 +78,38 @@ class StoreMailbox:
         return one_line(self.path)
 
 
-def read_mailboxes(
-    folder: Path, urls: dict[int, str], accounts: dict[str, Account]
-) -> dict[int, StoreMailbox]:
-    """Mailboxes by Mail's row.
+def read_accounts(mail_root: Path) -> dict[str, StoreAccount]:
+    """By UUID, from the system's database. Search works without, so if it fails there are none."""
+    database = ForeignDatabase(mail_root.absolute().parent / "Accounts/Accounts4.sqlite")
+    aliases: defaultdict[int, list[str]] = defaultdict(list)
+    try:
+        with closing(database), database.snapshot() as connection:
+            rows = connection.execute(_ACCOUNTS).fetchall()
+            if connection.execute(_HAS_PROPERTIES).fetchone():
+                for owner, archive in connection.execute(_ADDRESS_PROPERTIES):
+                    aliases[owner] += _archived_strings(archive)
+    except MailspurError:
+        return {}
+    accounts = {}
+    for uuid, own, parent, name, login in rows:
+        candidates = [text.lower() for text in (*aliases[own], *aliases[parent], login)]
+        addresses = tuple(dict.fromkeys(filter(_ADDRESS.fullmatch, candidates)))
+        accounts[uuid] = StoreAccount(one_line(name or login), addresses)
+    return accounts
 
-    Removed accounts keep their rows but not their folder, and are left out.
-    """
+
+def _archived_strings(archive: bytes) -> list[str]:
+    """NSKeyedArchiver keeps every string in one flat list, whatever shape they had."""
+    try:
+        return [item for item in plistlib.loads(archive)["$objects"] if isinstance(item, str)]
+    except (ValueError, KeyError, TypeError):
+        return []
+
+
+def read_mailboxes(
+    folder: Path, urls: dict[int, str], accounts: dict[str, StoreAccount]
+) -> dict[int, StoreMailbox]:
+    """By Mail's row. Removed accounts keep their rows but not their folder, and are left out."""
     advertised = {
         name: dict(
             _advertised_roles(layout.read_plist(folder / name / ".mboxCache.plist").get("mboxes"))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
-import stat
 import time
+import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,12 +12,10 @@ from hashlib import blake2b
 from pathlib import Path
 
 from mailspur.applemail import access, envelope, layout
-from mailspur.applemail.accounts import read_accounts
-from mailspur.applemail.copies import Copy, Outline, digest
-from mailspur.applemail.database import ForeignDatabase
-from mailspur.applemail.mailboxes import StoreMailbox, read_mailboxes
+from mailspur.applemail.envelope import EnvelopeAttachment, EnvelopeRow, EnvelopeRows
+from mailspur.applemail.mailboxes import StoreMailbox, read_accounts, read_mailboxes
 from mailspur.model import Person
-from mailspur.system.disk import stamp
+from mailspur.system.hashes import digest
 from mailspur.text.display import one_line
 
 EARLIEST_DATE = 473_385_600  # 1985. Anything older is an unset clock.
@@ -27,6 +25,79 @@ _TIMESTAMP_RESOLUTION = 0.02
 _FLAG_COLOR_SHIFT = 39
 _FLAG_COLOR_MASK = 0b111
 _CC, _BCC = 1, 2  # Values of `recipients.type`.
+_LARGEST_CHECKSUMMED = 1_000_000
+
+
+@dataclass
+class Outline:
+    """What comparing a copy with the index takes. A scan makes one for every row, so it is small.
+
+    Its digests tell a sync what has changed, and so how much work the copy needs.
+    """
+
+    row: int
+    id: str
+    date: int
+    mailboxes: tuple[StoreMailbox, ...]  # The folder that holds the file, then its Gmail labels.
+    mailboxes_digest: int
+    unread: bool
+    flag: int | None  # A colour's number.
+    listing: int  # A digest of all else that Mail's database says of it.
+    file: str
+    file_stamp: str  # Changes when the file is written, and not when it is renamed.
+    parts_stamp: str  # The same for the parts that are kept beside a partial file.
+
+    @property
+    def discarded(self) -> bool:
+        return any(mailbox.role.is_discarded for mailbox in self.mailboxes)
+
+    def signature(self) -> int:
+        """Changes when anything about the copy does."""
+        place = f"{self.row} {self.mailboxes_digest} {self.unread} {self.flag}"
+        return digest(f"{place} {self.listing} {self.file_stamp} {self.parts_stamp}")
+
+    def source(self) -> int:
+        """Changes when the text may have, but not with a row number, a mailbox or a flag."""
+        return digest(f"{self.listing} {self.file_stamp} {self.parts_stamp}")
+
+    def read_checksum(self) -> int | None:
+        """Like `source`, but it also outlasts a rewriting of the file that keeps the message.
+
+        Mail rewrites files just to change the flags in the property list at their end.
+        None for a file that is missing, large or irregular.
+        """
+        try:
+            with open(self.file, "rb") as file:
+                count = file.readline(_LARGEST_CHECKSUMMED)
+                length = int(count)
+                if not 0 <= length <= _LARGEST_CHECKSUMMED:
+                    return None
+                message = file.read(length)
+                if file.read(len(layout.TRAILER)) != layout.TRAILER:
+                    return None
+        except (OSError, ValueError):
+            return None
+        kind = f"{self.file.endswith(layout.PARTIAL)} {self.parts_stamp}"
+        return digest(f"{self.listing} {kind} {count!r} {zlib.crc32(message)}")
+
+
+@dataclass
+class Copy(Outline):
+    """One copy of a message: a row of Mail's database and, if it was downloaded, its file."""
+
+    id_hash: int
+    message_id: str
+    subject: str
+    sender: Person
+    to: tuple[Person, ...]
+    cc: tuple[Person, ...]
+    bcc: tuple[Person, ...]
+    attachments: tuple[EnvelopeAttachment, ...]
+    received: int
+    size: int
+    bulk: bool
+    conversation: int
+    checksum: int | None = None  # What `read_checksum` gave before the file was parsed.
 
 
 @dataclass(frozen=True)
@@ -37,7 +108,7 @@ class FileLocation:
     row: int
 
     def has_file(self) -> bool:
-        file, _, _ = _find_file(self.data_folder, self.row)
+        file, _, _ = layout.find_file(self.data_folder, self.row)
         return bool(file)
 
 
@@ -51,10 +122,7 @@ class Block:
 
 
 def changed_at(path: str, seen_at: float) -> float | None:
-    """When a file or folder last changed, to remember it as it was at `seen_at`.
-
-    None if it is absent.
-    """
+    """When a path last changed, to remember it as it was at `seen_at`. None if absent."""
     try:
         changed = os.stat(path).st_ctime
     except PermissionError:
@@ -70,11 +138,11 @@ def changed_at(path: str, seen_at: float) -> float | None:
 
 class Store:
     def __init__(self, root: str) -> None:
+        self.root = root
+        self._labelled: dict[tuple[int, ...], tuple[tuple[StoreMailbox, ...], int]] = {}
         try:
-            self.root = root
-            self._labelled: dict[tuple[int, ...], tuple[tuple[StoreMailbox, ...], int]] = {}
             self.folder = layout.live_folder(Path(root).absolute())
-            self.database = ForeignDatabase(self.folder / access.DATABASE)
+            self.database = access.ForeignDatabase(self.folder / access.DATABASE)
             # Taken before any read, so that a change made during one is seen as a change.
             self.fingerprint = access.fingerprint(root, str(self.database.path))
             with self.database.snapshot() as connection:
@@ -161,12 +229,12 @@ class Store:
             for name in ("Messages", "Attachments")
         ]
 
-    def _outlines(self, rows: envelope.Rows) -> list[Outline]:
+    def _outlines(self, rows: EnvelopeRows) -> list[Outline]:
         return [self._outline(row, rows) for row in rows.messages if row.mailbox in self.mailboxes]
 
-    def _outline(self, row: envelope.Row, rows: envelope.Rows) -> Outline:
+    def _outline(self, row: EnvelopeRow, rows: EnvelopeRows) -> Outline:
         mailboxes, mailboxes_digest = self._with_labels(row.mailbox, rows.labels.get(row.row, []))
-        file, file_stamp, parts_stamp = _find_file(mailboxes[0].data_folder, row.row)
+        file, file_stamp, parts_stamp = layout.find_file(mailboxes[0].data_folder, row.row)
         listing = row.listing(), rows.recipients.get(row.row), rows.attachments.get(row.row)
         return Outline(
             row=row.row,
@@ -191,7 +259,7 @@ class Store:
             self._labelled[key] = mailboxes, digest(mailboxes)
         return self._labelled[key]
 
-    def _copy(self, row: envelope.Row, rows: envelope.Rows) -> Copy:
+    def _copy(self, row: EnvelopeRow, rows: EnvelopeRows) -> Copy:
         to, cc, bcc = [], [], []
         for field, name, address in rows.recipients.get(row.row, []):
             if field == _CC:
@@ -201,7 +269,7 @@ class Store:
             else:
                 to.append(_person(name, address))
         attachments = [
-            envelope.EnvelopeAttachment(part, one_line(name))
+            EnvelopeAttachment(part, one_line(name))
             for part, name in rows.attachments.get(row.row, [])
         ]
         return Copy(
@@ -221,36 +289,12 @@ class Store:
         )
 
 
-def _find_file(data_folder: str, row: int) -> tuple[str, str, str]:
-    """A row's file, if downloaded, then a stamp of it and one of the parts kept beside it."""
-    if not data_folder:
-        return "", "", ""
-    stem = layout.message_stem(data_folder, row)
-    for suffix in layout.MESSAGE_SUFFIXES:
-        try:
-            status = os.stat(stem + suffix)
-        except PermissionError:
-            raise
-        except OSError:
-            continue
-        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would never return.
-            continue
-        # Only the inode tells apart two lookalikes that were written in the same instant.
-        file_stamp = f"{suffix}:{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
-        parts_stamp = ""
-        if suffix == layout.PARTIAL:
-            # With no folder, any parts are files named after the row, which may not follow a move.
-            parts_stamp = stamp(layout.attachments_folder(stem)) or stem
-        return stem + suffix, file_stamp, parts_stamp
-    return "", "", ""
-
-
 @lru_cache(maxsize=20_000)
 def _person(name: str, address: str) -> Person:
     return Person(one_line(name), one_line(address).lower())
 
 
-def _identity(row: envelope.Row) -> str:
+def _identity(row: EnvelopeRow) -> str:
     """An id made of fields that survive a move, a late download and a renumbering."""
     # With no Message-ID, the database tells two alerts sent in the same second apart only by their
     # size.
@@ -260,7 +304,7 @@ def _identity(row: envelope.Row) -> str:
     return blake2b(fields.encode(), digest_size=ID_LENGTH // 2).hexdigest()
 
 
-def _date(row: envelope.Row) -> int:
+def _date(row: EnvelopeRow) -> int:
     """The earlier plausible date: a migration resets `date_received`, and clocks run ahead."""
     for date in sorted((row.date_sent, row.date_received)):
         if EARLIEST_DATE <= date < _LATEST_DATE:

@@ -12,9 +12,8 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
-from mailspur.demo.mail import Mail
 from mailspur.demo.papers import pdf, spreadsheet
-from mailspur.demo.store import Box, StoreWriter
+from mailspur.demo.store_writer import Box, Mail, StoreWriter
 
 WORK = "Camille Roux <camille@atelier-roux.example>"
 GMAIL = "Camille Roux <camille.roux@gmail.example>"
