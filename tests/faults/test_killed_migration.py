@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from mailspur.index import migrations
+from mailspur.index import migrations, storage
 from mailspur.index.schema import FORMAT
 from tests.support.old_index import LOSE_A_COPY, format_of, mac_with_format_1, schema_of
 from tests.support.sql import run_sql
@@ -31,7 +31,7 @@ def migrate_and_die(path, moment):
 
         try:
             sys.setprofile(watch)
-            migrations.bring_up_to_date(str(path))
+            storage.bring_up_to_date(str(path))
             os._exit(0)
         finally:
             os._exit(1)
@@ -49,7 +49,7 @@ def test_a_migration_killed_at_every_point(tmp_path, monkeypatch):
     whole_formats = [everything_in(old.index)]
     for target in migrations.STEPS:
         monkeypatch.setattr(migrations, "FORMAT", target)
-        migrations.bring_up_to_date(str(old.index))
+        storage.bring_up_to_date(str(old.index))
         whole_formats.append(everything_in(old.index))
 
     formats_left = set()
@@ -59,6 +59,6 @@ def test_a_migration_killed_at_every_point(tmp_path, monkeypatch):
             break
         assert everything_in(old.index) in whole_formats
         formats_left.add(format_of(old))
-        migrations.bring_up_to_date(str(old.index))
+        storage.bring_up_to_date(str(old.index))
         assert everything_in(old.index) == whole_formats[-1]
     assert formats_left == set(range(1, FORMAT + 1))

@@ -157,14 +157,6 @@ def test_alfred_has_deleted_mail_taken_out_even_without_disk_access(workflow, ma
     assert not any(b"jbody" in path.read_bytes() for path in mac.home.glob("index*"))
 
 
-def test_what_a_killed_rebuild_of_version_1_0_left_is_removed(mac):
-    mac.receive(mail())
-    for suffix in ("", "-wal"):
-        (mac.home / f"index.sqlite.new{suffix}").write_bytes(b"words")
-    mac.sync()
-    assert list(mac.home.glob("*.new*")) == []
-
-
 @pytest.mark.parametrize("module", ["index/candidates.py", "index/ledger.py"])
 def test_a_bug_in_our_sql_is_logged_and_deletes_nothing(editable, mac, module):
     mac.receive(mail("Devis A"), mail("Devis B"))

@@ -52,6 +52,13 @@ def test_a_keystroke_says_that_it_waits_for_an_older_sync(old, workflow):
     assert format_of(old) == FORMAT
 
 
+def test_what_a_killed_rebuild_left_beside_it_is_removed(old):
+    for suffix in ("", "-wal"):
+        (old.home / f"index.sqlite.new{suffix}").write_bytes(b"words")
+    old.json("status")
+    assert list(old.home.glob("*.new*")) == []
+
+
 def test_only_messages_without_a_copy_are_marked_to_be_read_again(old):
     run_sql(old.index, LOSE_A_COPY)
     before = set(run_sql(old.index, "SELECT id, path FROM awaited"))

@@ -10,19 +10,10 @@ A step spells out its own SQL. The rest of the code follows the newest format, a
 from __future__ import annotations
 
 import sqlite3
-import time
 from collections.abc import Callable
-from contextlib import closing
+from typing import Any
 
-from mailspur.errors import KnownError
-from mailspur.index.connections import uri_of_existing
 from mailspur.index.schema import FORMAT
-from mailspur.index.statements import transaction
-from mailspur.system import disk
-
-# Enough for a lock that is held for an instant, and too little to hold up a keystroke.
-_SECONDS_FOR_THE_LOCK = 0.2
-_SECONDS_BETWEEN_TRIES = 0.02
 
 
 def _to_format_2(db: sqlite3.Connection) -> None:
@@ -93,10 +84,9 @@ STEPS: dict[int, Callable[[sqlite3.Connection], None]] = {
 }
 
 
-class UpgradeWaitsError(KnownError):
-    """The index is of an older format, and a sync holds the lock that migrating it needs."""
-
-    code = "index_busy"
+def format_of(db: sqlite3.Connection) -> int:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    return int(version)
 
 
 def is_outdated(version: int) -> bool:
@@ -104,37 +94,19 @@ def is_outdated(version: int) -> bool:
     return 0 < version < FORMAT
 
 
-def bring_up_to_date(path: str) -> None:
-    """Migrate the index at `path` if it needs it. For callers that do not hold the write lock.
-
-    It waits for another process that is migrating, but not for a sync, which may take minutes.
-    """
-    db = sqlite3.connect(uri_of_existing(path), isolation_level=None, uri=True)
-    with closing(db), disk.lock("migration"):
-        deadline = time.monotonic() + _SECONDS_FOR_THE_LOCK
-        while is_outdated(format_of(db)):
-            # Without this lock, a sync of the older release would go on writing in its own format.
-            with disk.lock("write", wait=False) as held:
-                if held:
-                    migrate(db)
-                    return
-            if time.monotonic() > deadline:
-                raise UpgradeWaitsError(
-                    "The index must be upgraded, and is waiting for a running sync to end.",
-                    "That sync may have started before Mailspur was updated. Try again shortly.",
-                )
-            time.sleep(_SECONDS_BETWEEN_TRIES)
-
-
 def migrate(db: sqlite3.Connection) -> None:
     """Run the steps that an index lacks. The caller holds the write lock."""
     db.execute("PRAGMA secure_delete = ON")  # Freed pages must not keep the words of mail.
     while is_outdated(version := format_of(db)):
-        with transaction(db):
+        with db:
+            db.execute("BEGIN IMMEDIATE")
             STEPS[version + 1](db)
             db.execute(f"PRAGMA user_version = {version + 1}")
 
 
-def format_of(db: sqlite3.Connection) -> int:
-    (version,) = db.execute("PRAGMA user_version").fetchone()
-    return int(version)
+def __getattr__(name: str) -> Any:  # TEMPORARY: use storage.bring_up_to_date and UpgradeWaitsError
+    if name.startswith("__"):
+        raise AttributeError(name)
+    from mailspur.index import storage
+
+    return getattr(storage, name)

@@ -1,4 +1,4 @@
-"""The index file, for writing: its creation and its replacement."""
+"""The index as a file: whose it is, whether it is sound, and how it is opened and replaced."""
 
 from __future__ import annotations
 
@@ -7,10 +7,12 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 
-from mailspur.errors import MailspurError
-from mailspur.index import damage, migrations, reader, schema
-from mailspur.index.ownership import is_anothers_database, is_ours, require_ours, seal
+from mailspur import settings
+from mailspur.errors import DamagedIndexError, KnownError, MailspurError
+from mailspur.index import migrations, schema
+from mailspur.index.migrations import format_of
 from mailspur.system import disk, places
 from mailspur.system.disk import identity, stamp
 from mailspur.text import display
@@ -20,6 +22,40 @@ _WRITING_OPTIONS = (
     "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000;"
 )
 _MILLISECONDS_FOR_A_SEARCH = 100
+_APPLICATION_ID_OFFSET = 68  # In the header of an SQLite file.
+_PROOFS_OF_DAMAGE = (
+    "database disk image is malformed",
+    "malformed database schema",
+    "file is not a database",
+    "fts5: corrupt",
+    "invalid fts5 file format",
+    "vtable constructor failed",
+    "Could not decode to UTF-8",
+)
+_DISK_TROUBLES = (
+    "disk I/O error",
+    "database or disk is full",
+    "unable to open database",
+    "attempt to write a readonly",
+    "database is locked",
+)
+
+
+class UpgradeWaitsError(KnownError):
+    """The index is of an older format, and a sync holds the lock that migrating it needs."""
+
+    code = "index_busy"
+
+
+# Opening it
+
+
+def connect(path: str) -> sqlite3.Connection:
+    """For reading."""
+    # Apple's SQLite cannot open a WAL database with `mode=ro` while its log is absent.
+    db = _open_existing(path)
+    db.execute("PRAGMA query_only = ON")
+    return db
 
 
 @contextmanager
@@ -31,15 +67,15 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
             remove(path)  # A log left by an earlier file would be replayed into the new one.
             Path(path).touch(0o600)
         with closing(sqlite3.connect(path, timeout=60, isolation_level=None)) as db:
-            version = migrations.format_of(db)
-            reader.require_known_format(version)
+            version = format_of(db)
+            require_known_format(version)
             if version:
                 _verify(db, path)
-                seal(path).write_text(identity(path))
-                migrations.migrate(db)
+                _seal(path).write_text(identity(path))
+                _migrate(db, path)
             else:
-                damage.remove_mark()  # This file may have been given the damaged one's identity.
-                seal(path).write_text(identity(path))
+                _unmark_damage()  # This file may have been given the damaged one's identity.
+                _seal(path).write_text(identity(path))
                 db.executescript(schema.creation_script())
             db.executescript(_WRITING_OPTIONS)
             yield db
@@ -48,22 +84,176 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
             db.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_FOR_A_SEARCH}")
             _, pages_logged, pages_copied = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if pages_logged == pages_copied:  # Otherwise a search has yet to copy the rest of the log.
-            seal(path).write_text(stamp(path))
+            _seal(path).write_text(stamp(path))
     except sqlite3.DatabaseError as error:
-        explained = damage.explain(error, path, identity(path))
+        explained = explain_error(error, path, identity(path))
         if explained is error:
             raise
         raise explained from error
 
 
+def require_known_format(version: int) -> None:
+    if version > schema.FORMAT:
+        where = f" in {settings.launcher()}" if settings.launcher() else ""
+        raise MailspurError(
+            "newer_index",
+            f"The index was written by a newer Mailspur (format {version}; this one reads "
+            f"{schema.FORMAT}).",
+            f"Update Mailspur{where}. The index is untouched.",
+        )
+
+
+def bring_up_to_date(path: str) -> None:
+    """Migrate the index, for a caller that does not hold the write lock.
+
+    It waits for another search that is migrating, but not for a sync, which may take minutes.
+    """
+    with closing(_open_existing(path)) as db, disk.lock("migration"):
+        if not migrations.is_outdated(format_of(db)):
+            return
+        with disk.lock("write", wait=False) as held:
+            if not held:
+                raise UpgradeWaitsError(
+                    "The index must be upgraded, and is waiting for a running sync to end.",
+                    "Try again shortly.",
+                )
+            _migrate(db, path)
+
+
+def _migrate(db: sqlite3.Connection, path: str) -> None:
+    if format_of(db) == 1:
+        _unlink(_leftovers(path))
+    migrations.migrate(db)
+
+
+def _open_existing(path: str, options: str = "") -> sqlite3.Connection:
+    uri = f"file:{quote(path, errors='surrogateescape')}?mode=rw{options}"
+    return sqlite3.connect(uri, isolation_level=None, check_same_thread=False, uri=True)
+
+
+# Telling it, even damaged, from another program's file of the same name
+
+
+def require_ours(path: str) -> None:
+    if not is_ours(path):
+        raise MailspurError(
+            "foreign_index",
+            f"{path} is not an index of Mailspur’s, so it is left alone.",
+            f"Move it away, or set {settings.HOME.called()} to another folder.",
+        )
+
+
+def is_ours(path: str) -> bool:
+    """True as well of a file that is missing or holds nothing, which may become ours."""
+    try:
+        return not _is_anothers_database(path)
+    except sqlite3.DatabaseError:
+        return _was_ours(path)
+
+
+def _is_anothers_database(path: str) -> bool:
+    """Raises if SQLite cannot tell."""
+    # As immutable, the file is neither locked nor recovered. But a new one is all in its log.
+    for options in ("&immutable=1", ""):
+        with closing(_open_existing(path, options)) as db:
+            (application_id,) = db.execute("PRAGMA application_id").fetchone()
+            (schema_changes,) = db.execute("PRAGMA schema_version").fetchone()
+        if application_id or schema_changes:
+            return bool(application_id != schema.APPLICATION_ID)
+    return False
+
+
+def _was_ours(path: str) -> bool:
+    """The seal is asked first: closing the file would drop the locks that SQLite has on it."""
+    if _seal(path).is_file() and _seal(path).read_text().partition(":")[0] == identity(path):
+        return True
+    try:
+        with open(path, "rb") as file:
+            file.seek(_APPLICATION_ID_OFFSET)
+            return int.from_bytes(file.read(4), "big") == schema.APPLICATION_ID
+    except FileNotFoundError:
+        return True
+
+
+def _seal(path: str) -> Path:
+    """Holds the index's stamp as the last sync left it, to tell if anything else has written since.
+
+    It holds only the index's identity while a sync is writing, or while part of its log has yet to
+    reach the file.
+    """
+    return Path(f"{path}-seal")
+
+
+# Telling damage from a full disk, and both from a bug of ours
+
+
+def explain_error(error: sqlite3.DatabaseError, path: str, opened: str) -> Exception:
+    """What to raise for an error of SQLite on the index at `path`. A bug stays as it is.
+
+    `opened` is the identity of the file that was at `path` when it was opened.
+    """
+    text = str(error)
+    if text.startswith("no such module"):
+        message = "This Python’s SQLite lacks full-text search."
+        return MailspurError(
+            "no_fts5", message, f"Set {settings.PYTHON.called()} to another Python."
+        )
+    is_disk_trouble = text.startswith(_DISK_TROUBLES)
+    # "No such column" is a mistake in our query, unless the file has really lost that column.
+    if not is_disk_trouble and (text.startswith(_PROOFS_OF_DAMAGE) or _lacks_columns(path)):
+        _damage_mark().write_text(opened)
+        return _damaged(text)
+    if opened and identity(path) != opened:
+        return _damaged(text)  # A sync has removed the file, and the evidence with it.
+    if is_disk_trouble:
+        hint = f"Free some disk space, and check that {Path(path).parent} is writable."
+        return MailspurError("disk_error", f"The index cannot be used: {text}.", hint)
+    return error
+
+
 def _verify(db: sqlite3.Connection, path: str) -> None:
     """Raise if damage has been met before. Look for some if the seal is broken."""
-    if damage.is_marked(path):
-        raise damage.being_rebuilt("it could not be read earlier")
-    if seal(path).exists() and seal(path).read_text() not in (stamp(path), identity(path)):
+    with suppress(FileNotFoundError):
+        if _damage_mark().read_text() == identity(path):
+            raise _damaged("it could not be read earlier")
+    if _seal(path).exists() and _seal(path).read_text() not in (stamp(path), identity(path)):
         (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
-            raise damage.damaged(verdict, identity(path))
+            _damage_mark().write_text(identity(path))
+            raise _damaged(verdict)
+
+
+def _lacks_columns(path: str) -> bool:
+    query = "SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c WHERE rootpage"
+    try:
+        with closing(sqlite3.connect(":memory:")) as model, closing(connect(path)) as index:
+            model.executescript(schema.creation_script())
+            if format_of(index) != format_of(model):
+                return False
+            return not set(index.execute(query)).issuperset(model.execute(query))
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _damaged(cause: str) -> DamagedIndexError:
+    message = f"The index is damaged ({cause})."
+    return DamagedIndexError(message, "It is being rebuilt from Mail’s files.")
+
+
+def _damage_mark() -> Path:
+    """Tells the next sync to build the index again.
+
+    It holds the identity of the damaged file, since a slow search can write it after a sync has
+    already put a sound index in that file's place.
+    """
+    return Path(settings.home(), "index.damaged")
+
+
+def _unmark_damage() -> None:
+    _damage_mark().unlink(missing_ok=True)
+
+
+# Replacing, moving and removing it
 
 
 @contextmanager
@@ -75,7 +265,7 @@ def replacement(old: sqlite3.Connection) -> Iterator[sqlite3.Connection]:
         yield db
         db.backup(old)  # One transaction. A rename would pull the log from under a search.
     old.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # It waits for searches of the old pages.
-    damage.remove_mark()  # Whatever they have met is gone.
+    _unmark_damage()  # Whatever they have met is gone.
 
 
 def copy(path: str, *, to: str) -> None:
@@ -90,7 +280,7 @@ def copy(path: str, *, to: str) -> None:
                 f"The index cannot be moved to {Path(to).parent}: {error}.",
                 f"The move needs {display.size(os.path.getsize(path))} of free disk space there.",
             ) from None
-    damage.remove_mark()  # The copy may have been given a damaged file's identity.
+    _unmark_damage()  # The copy may have been given a damaged file's identity.
 
 
 def replace_with_signpost(path: str) -> None:
@@ -104,20 +294,8 @@ def replace_with_signpost(path: str) -> None:
                 PRAGMA application_id = {schema.APPLICATION_ID};
                 PRAGMA user_version = {schema.FORMAT};"""
         )
-        remove_leftovers(path)
+        _unlink(_leftovers(path))
         _put_database(path, signpost)
-
-
-def _put_database(path: str, source: sqlite3.Connection) -> None:
-    def fill(staged: Path) -> None:
-        with closing(sqlite3.connect(staged)) as db:
-            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON;")
-            source.backup(db)
-        for file in _with_logs(path):  # The old file's log would be replayed into the new one.
-            if file != Path(path):
-                file.unlink(missing_ok=True)
-
-    disk.replace(Path(path), b"", prepare=fill)
 
 
 def our_files(path: str) -> list[Path]:
@@ -126,14 +304,19 @@ def our_files(path: str) -> list[Path]:
     return [file for file in files if file.exists()]
 
 
-def remove_leftovers(path: str) -> None:
-    for file in _leftovers(path):
-        file.unlink(missing_ok=True)
-
-
 def remove(path: str) -> None:
-    for file in _with_logs(path):
-        file.unlink(missing_ok=True)
+    _unlink(_leftovers(path) + _with_logs(path))
+
+
+def _put_database(path: str, source: sqlite3.Connection) -> None:
+    def fill(staged: Path) -> None:
+        with closing(sqlite3.connect(staged)) as db:
+            db.executescript("PRAGMA journal_mode = OFF; PRAGMA fullfsync = ON;")
+            source.backup(db)
+        # The old file's log would be replayed into the new one.
+        _unlink([file for file in _with_logs(path) if file != Path(path)])
+
+    disk.replace(Path(path), b"", prepare=fill)
 
 
 def _leftovers(path: str) -> list[Path]:
@@ -142,7 +325,7 @@ def _leftovers(path: str) -> list[Path]:
     if not (os.path.exists(rebuilt) and os.path.exists(path) and is_ours(path)):
         return []
     with suppress(sqlite3.DatabaseError):  # It may have been killed before it wrote a header.
-        if is_anothers_database(rebuilt):
+        if _is_anothers_database(rebuilt):
             return []
     return _with_logs(rebuilt)
 
@@ -150,3 +333,8 @@ def _leftovers(path: str) -> list[Path]:
 def _with_logs(path: str) -> list[Path]:
     """The seal comes last, since it may be all that says whose the file is."""
     return [Path(path + suffix) for suffix in ("-wal", "-shm", "-journal", "", "-seal")]
+
+
+def _unlink(files: list[Path]) -> None:
+    for file in files:
+        file.unlink(missing_ok=True)

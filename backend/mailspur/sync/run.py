@@ -177,7 +177,6 @@ def _rebuild(index: Writer, store: Store, force: bool, progress: Progress) -> in
 def compact_index(*, only_if_due: bool) -> None:
     """It needs no access to Mail. The caller holds the write lock."""
     if places.has_index() and not places.obstacle():
-        storage.remove_leftovers(places.index_path())
         with open_writer() as index:
             index.compact(only_if_due=only_if_due)
 
