@@ -6,26 +6,18 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.store import DUPONT, ME, mail
+from tests.support.drafting import new, write
+from tests.support.store import DAY, DUPONT, ME, mail
 
-DAY = 86_400
 OTHER = "other@x.example"
 PLAN = ("plan.dwg", b"the plan")
 SAME = {"subject": "Plan"}
 TEXT = "Bonjour,\n\nNous acceptons."
 
 
-def new(mac, *options, files=(PLAN,)):
-    for name, data in files:
-        (mac.folder / name).write_bytes(data)
-    arguments = [
-        "--no-open",
-        "--subject",
-        "Plan",
-        *options,
-        *(mac.folder / name for name, _ in files),
-    ]
-    return Path(mac.json("draft new", *arguments)["draft"]["path"])
+def waiting(mac, *options, files=(PLAN,)):
+    paths = [write(mac, name, data) for name, data in files]
+    return Path(new(mac, "--subject", "Plan", *options, *paths)["path"])
 
 
 def send(mac, subject="Changed", *, to=(DUPONT,), after=60, files=(PLAN,), box=None, **more):
@@ -63,7 +55,7 @@ def is_filed(mac, path):
     ],
 )
 def test_a_draft_with_a_file(mac, options, sent, expected):
-    path = new(mac, *options)
+    path = waiting(mac, *options)
     send(mac, **sent)
     assert is_filed(mac, path) == expected
 
@@ -84,14 +76,14 @@ def test_a_draft_with_a_file(mac, options, sent, expected):
     ],
 )
 def test_a_draft_with_no_file(mac, options, sent, expected):
-    path = new(mac, *options, files=[])
+    path = waiting(mac, *options, files=[])
     send(mac, files=[], **sent)
     assert is_filed(mac, path) == expected
 
 
 @pytest.mark.parametrize(("name", "role"), [("Drafts", "drafts"), ("Outbox", "")])
 def test_a_message_that_has_not_left_is_no_proof(mac, name, role):
-    path = new(mac, "--to", DUPONT)
+    path = waiting(mac, "--to", DUPONT)
     row = send(mac, "Plan", box=mac.store.add_mailbox(mac.account, name, role))
     assert not is_filed(mac, path)
     mac.store.move(row, mac.sent)
@@ -100,13 +92,13 @@ def test_a_message_that_has_not_left_is_no_proof(mac, name, role):
 
 def test_attachments_need_not_be_indexed(mac):
     mac.env["MAILSPUR_INDEX_ATTACHMENTS"] = "0"
-    path = new(mac, "--to", DUPONT)
+    path = waiting(mac, "--to", DUPONT)
     send(mac)
     assert is_filed(mac, path)
 
 
 def test_one_message_files_one_draft_even_once_that_is_deleted(mac):
-    unsent, sent = new(mac, "--to", DUPONT, "--subject", "Again"), new(mac, "--to", DUPONT)
+    unsent, sent = waiting(mac, "--to", DUPONT, "--subject", "Again"), waiting(mac, "--to", DUPONT)
     send(mac, "Plan")
     assert (is_filed(mac, sent), is_filed(mac, unsent)) == (True, False)
     (sent.parent / "sent" / sent.name).unlink()
@@ -117,7 +109,7 @@ def test_one_message_files_one_draft_even_once_that_is_deleted(mac):
 @pytest.mark.parametrize("syncs_between", [False, True])
 @pytest.mark.parametrize("recipient", [DUPONT, OTHER])
 def test_discarding_the_draft_that_was_sent_does_not_file_its_twin(mac, recipient, syncs_between):
-    unsent, sent = new(mac, "--to", recipient), new(mac, "--to", DUPONT)
+    unsent, sent = waiting(mac, "--to", recipient), waiting(mac, "--to", DUPONT)
     send(mac, "Plan")
     if syncs_between:
         mac.sync()
@@ -128,29 +120,29 @@ def test_discarding_the_draft_that_was_sent_does_not_file_its_twin(mac, recipien
 
 def test_a_twin_too_large_for_a_sync_to_parse_is_a_rival_too(mac):
     files = [("plans.bin", bytes(2_000_000))]
-    unsent, sent = (new(mac, "--to", DUPONT, files=files) for _ in range(2))
+    unsent, sent = (waiting(mac, "--to", DUPONT, files=files) for _ in range(2))
     send(mac, "Plan", files=files)
     mac.json("draft discard", sent)
     assert not is_filed(mac, unsent)
 
 
 def test_a_draft_that_was_discarded_before_is_no_rival(mac):
-    mac.json("draft discard", new(mac, "--to", DUPONT))
-    path = new(mac, "--to", DUPONT)
+    mac.json("draft discard", waiting(mac, "--to", DUPONT))
+    path = waiting(mac, "--to", DUPONT)
     send(mac, "Plan")
     assert is_filed(mac, path)
 
 
 def test_what_mailspur_sent_itself_does_not_file_a_twin(mac):
     mac.env["MAILSPUR_ALLOW_SEND"] = "1"
-    unsent, sent = new(mac, "--to", DUPONT), new(mac, "--to", DUPONT)
+    unsent, sent = waiting(mac, "--to", DUPONT), waiting(mac, "--to", DUPONT)
     mac.json("draft send", sent, "--confirm", mac.json("draft show", sent)["draft"]["digest"])
     send(mac, "Plan")
     assert not is_filed(mac, unsent)
 
 
 def test_a_restored_draft_is_whole_and_only_a_new_message_files_it_again(mac):
-    path = new(mac, "--to", DUPONT)
+    path = waiting(mac, "--to", DUPONT)
     content = path.read_bytes()
     send(mac)
     assert is_filed(mac, path)
@@ -166,16 +158,3 @@ def test_a_message_from_before_the_restoring_does_not_file_it_when_it_is_seen_la
     os.utime(filed, (0, 0))
     send(mac, "Plan", after=-60)
     assert not is_filed(mac, Path(mac.json("draft restore", filed)["path"]))
-
-
-def test_an_assistant_lists_reads_and_restores_a_filed_draft(mac, monkeypatch):
-    pytest.importorskip("mcp", reason="needs Python 3.10")
-    from mailspur.mcp.drafts import draft_list, draft_restore, draft_show
-
-    path = new(mac, "--to", DUPONT)
-    send(mac)
-    mac.sync()
-    monkeypatch.setenv("MAILSPUR_HOME", str(mac.home))
-    (filed,) = draft_list(sent=True)["drafts"]
-    assert draft_show(filed["path"])["draft"]["subject"] == "Plan"
-    assert draft_restore(filed["path"])["path"] == str(path)

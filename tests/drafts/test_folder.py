@@ -4,25 +4,25 @@ import errno
 import fcntl
 import json
 import os
+import subprocess
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
 from mailspur.demo.papers import spreadsheet
-from tests.support.store import DUPONT, ME, mail
+from tests.support.drafting import new, write
+from tests.support.store import DAY, DUPONT, ME, mail
 
-DAY = 86_400
 NESTED = b"".join(
     b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n" % (n, n) for n in range(2000)
 )
 SEMICOLONS = b'Content-Type: text/plain; a="' + b";" * 500_000 + b'"\n\n'
 
 
-def new(mac, subject, *arguments):
-    return Path(
-        mac.json("draft new", "--no-open", "--subject", subject, *arguments)["draft"]["path"]
-    )
+def titled(mac, subject, *arguments):
+    return Path(new(mac, "--subject", subject, *arguments)["path"])
 
 
 def subjects(mac, *options):
@@ -53,22 +53,26 @@ STRAYS = {
 }
 
 
-@pytest.mark.parametrize("kind", STRAYS)
-def test_a_stray_entry_is_named_and_spoils_nothing(mac, kind):
-    new(mac, "Waits")
-    stray = new(mac, "Sent", "--to", DUPONT).with_name("x.eml")
-    STRAYS[kind](stray)
+def test_stray_entries_are_named_and_spoil_nothing(mac):
+    titled(mac, "Waits")
+    folder = titled(mac, "Sent", "--to", DUPONT).parent
+    strays = sorted(folder / f"{kind}.eml" for kind in STRAYS)
+    for stray in strays:
+        STRAYS[stray.stem](stray)
     send_from_mail(mac, "Sent")
     mac.receive(mail("Bill", files=[("a.xlsx", spreadsheet(["zinc"]))]))
-    assert (mac.subjects("zinc"), subjects(mac)) == (["Bill"], ["Waits"])
-    (notice,) = mac.json("draft list")["notices"]
-    assert (notice["code"], "“x.eml”" in notice["message"]) == ("unreadable_draft", True)
-    assert "“x.eml”" in mac.run("draft", "list").err
-    assert mac.error("draft show", stray)["code"] in ("no_such_draft", "unreadable_draft")
+    listed, warnings = mac.json("draft list"), mac.run("draft", "list").err
+    assert mac.subjects("zinc") == ["Bill"]
+    assert [draft["subject"] for draft in listed["drafts"]] == ["Waits"]
+    assert [notice["code"] for notice in listed["notices"]] == ["unreadable_draft"] * len(strays)
+    for stray, notice in zip(strays, listed["notices"]):
+        assert f"“{stray.name}”" in notice["message"]
+        assert f"“{stray.name}”" in warnings
+        assert mac.error("draft show", stray)["code"] in ("no_such_draft", "unreadable_draft")
 
 
 def test_a_file_that_may_not_be_read_is_named(mac):
-    new(mac, "Waits").with_name("x.eml").touch(mode=0)
+    titled(mac, "Waits").with_name("x.eml").touch(mode=0)
     answer = json.loads(mac.spawn("draft", "list", "--json").out)
     assert (len(answer["drafts"]), "Permission denied" in answer["notices"][0]["message"]) == (
         1,
@@ -80,7 +84,7 @@ def test_a_file_that_may_not_be_read_is_named(mac):
     "date", ["1 Jan 12345 00:00 +0000", "1 Jan 2020 00:00 +99999999999999999999", "soon"]
 )
 def test_raw_accents_and_a_senseless_date_are_read(mac, date):
-    path = new(mac, "x")
+    path = titled(mac, "x")
     path.write_text(
         f"Subject: Été\nTo: Hélène <h@x.example>\nDate: {date}\n\nVoilà", encoding="utf-8"
     )
@@ -95,31 +99,31 @@ def test_raw_accents_and_a_senseless_date_are_read(mac, date):
 
 
 def test_files_in_place_of_our_folders_lose_nothing(mac):
-    path = new(mac, "Sent", "--to", DUPONT)
+    path = titled(mac, "Sent", "--to", DUPONT)
     path.with_name("sent").touch()
     path.with_name("discarded").touch()
     path.with_name(".mailspur-unfinished-x").mkdir()
     send_from_mail(mac, "Sent")
     mac.sync()
-    new(mac, "Other")
+    titled(mac, "Other")
     assert mac.error("draft discard", path)["code"] == "unreadable_draft"
     assert (subjects(mac), len(mac.json("draft list")["notices"])) == (["Other", "Sent"], 2)
 
 
 def test_a_sync_files_a_large_draft_that_was_never_listed(mac):
     (plans := mac.folder / "plans.bin").write_bytes(bytes(3_000_000))
-    new(mac, "Plans", plans)
+    titled(mac, "Plans", plans)
     send_from_mail(mac, "Plans", files=[("plans.bin", plans.read_bytes())])
     mac.sync()
     assert subjects(mac) == []
 
 
 def test_a_discarded_draft_is_restored_whole_and_over_no_other(mac):
-    path = new(mac, "Devis", "--body", "first")
+    path = titled(mac, "Devis", "--body", "first")
     content = path.read_bytes()
     kept = mac.json("draft discard", path)["path"]
     assert (subjects(mac), subjects(mac, "--discarded")) == ([], ["Devis"])
-    new(mac, "Devis", "--body", "second")
+    titled(mac, "Devis", "--body", "second")
     assert Path(mac.json("draft restore", kept)["path"]).read_bytes() == content
     assert (subjects(mac), subjects(mac, "--discarded")) == (["Devis", "Devis"], [])
     assert mac.error("draft restore", path)["code"] == "no_such_draft"
@@ -130,17 +134,17 @@ def age(path, days):
 
 
 def test_it_is_deleted_thirty_days_after_it_was_discarded(mac):
-    age(old := new(mac, "Written long ago"), 400)
+    age(old := titled(mac, "Written long ago"), 400)
     mac.json("draft discard", old)
-    age(mac.json("draft discard", new(mac, "Recent"))["path"], 29)
-    age(mac.json("draft discard", new(mac, "Expired"))["path"], 31)
+    age(mac.json("draft discard", titled(mac, "Recent"))["path"], 29)
+    age(mac.json("draft discard", titled(mac, "Expired"))["path"], 31)
     mac.receive(mail())
     assert subjects(mac, "--discarded") == ["Recent", "Written long ago"]
 
 
 def test_it_is_deleted_thirty_days_after_it_was_filed(mac):
     for subject in ("Recent", "Expired"):
-        new(mac, subject, "--to", DUPONT)
+        titled(mac, subject, "--to", DUPONT)
         send_from_mail(mac, subject)
     mac.sync()
     for draft in mac.json("draft list", "--sent")["drafts"]:
@@ -150,7 +154,7 @@ def test_it_is_deleted_thirty_days_after_it_was_filed(mac):
 
 
 def test_what_was_filed_with_no_proof_is_kept(mac):
-    path = new(mac, "Filed long ago")
+    path = titled(mac, "Filed long ago")
     (sent := path.with_name("sent")).mkdir()
     age(path := path.rename(sent / path.name), 400)
     mac.sync()
@@ -164,13 +168,13 @@ def test_a_file_that_mailspur_did_not_write_is_never_deleted(mac, place):
     for _ in range(2):
         age(mine, 400)
         mac.sync()
-        mac.json("draft discard", new(mac, "Ours"))
+        mac.json("draft discard", titled(mac, "Ours"))
     assert mine.exists()
 
 
 def test_a_name_that_is_both_discarded_and_sent_needs_its_path(mac):
-    discarded = mac.json("draft discard", new(mac, "Devis", "--to", "a@x.example"))["path"]
-    path = new(mac, "Devis", "--to", DUPONT)
+    discarded = mac.json("draft discard", titled(mac, "Devis", "--to", "a@x.example"))["path"]
+    path = titled(mac, "Devis", "--to", DUPONT)
     send_from_mail(mac, "Devis")
     mac.sync()
     assert mac.error("draft restore", path.name)["code"] == "ambiguous_draft"
@@ -187,5 +191,43 @@ def test_only_a_draft_waits_for_the_drive_and_a_refusal_is_harmless(mac, monkeyp
 
     monkeypatch.setattr(fcntl, "F_FULLFSYNC", 51, raising=False)
     monkeypatch.setattr(fcntl, "fcntl", refuse)
-    mac.json("draft attach", new(mac, "Devis"), __file__)
+    mac.json("draft attach", titled(mac, "Devis"), __file__)
     assert (commands, subjects(mac)) == ([51, 51], ["Devis"])
+
+
+def test_only_drafts_can_be_discarded(mac):
+    draft, other = new(mac), write(mac, "mine.eml")
+    for path in (other, f"{mac.home}/drafts/../../../Documents/mine.eml"):
+        assert mac.error("draft discard", path)["code"] == "no_such_draft"
+    mac.json("draft discard", Path(draft["path"]).name)
+    assert (other.exists(), mac.json("draft list")["drafts"]) == (True, [])
+
+
+def test_a_draft_that_was_edited_elsewhere_is_listed_as_it_now_is(mac):
+    path = titled(mac, "Devis")
+    path.write_bytes(path.read_bytes().replace(b"Subject: Devis", b"Subject: Facture"))
+    mac.json("draft discard", path)
+    assert subjects(mac, "--discarded") == ["Facture"]
+
+
+KEYSTROKE = """
+import sys
+from mailspur.drafts import attaching, compose, disk_search, draft, folder, recipients, senders
+
+print(*[each.subject for shelf in folder.Shelf for each in folder.listed(shelf)[0]])
+senders.choose(compose.preview(draft.DraftFields(to="a@x.example"))[0])
+recipients.complete_recipients("dup", 5)
+disk_search.find_on_disk("devis", 5)
+attaching.measure([sys.executable])
+print(*sys.modules)
+"""
+
+
+def test_listing_and_previewing_import_nothing_heavy(mac):
+    mac.receive(mail())
+    mac.json("draft attach", titled(mac, "Waits"), __file__)
+    mac.json("draft discard", titled(mac, "Discarded"))
+    output = subprocess.check_output([sys.executable, "-c", KEYSTROKE], env=mac.env, text=True)
+    listed, modules = output.splitlines()
+    assert listed == "Waits Discarded"
+    assert not {"email", "subprocess", "zipfile"} & set(modules.split())

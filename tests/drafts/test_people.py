@@ -181,11 +181,6 @@ def test_a_reply_follows_reply_to(mac, box, reply_to, fields, expected):
     assert reply(mac) == (WORK, expected, [])
 
 
-def test_a_subject_that_is_a_reply_in_another_language_is_kept(mac):
-    mac.receive(mail("AW: Angebot"))
-    assert draft(mac, "--reply-to", mac.one("angebot")["id"])["draft"]["subject"] == "AW: Angebot"
-
-
 def test_a_new_draft_leaves_from_the_address_of_the_last_exchange(mac):
     mac.env["MAILSPUR_FROM"] = HOME
     mac.receive(mail())

@@ -1,9 +1,10 @@
-"""Replies to all, and received files in a draft."""
+"""Replies: their recipients, subject, quotation and threading."""
+
+from pathlib import Path
 
 import pytest
 
-from tests.support.drafting import attachments, new, write
-from tests.support.invoices import EXPECTED, QUERY, receive_invoices
+from tests.support.drafting import new, write
 from tests.support.store import DUPONT, ME, mail
 
 JEAN = "jean.dupont@toitures.example"
@@ -36,42 +37,25 @@ def test_a_reply_to_all_needs_a_message(mac):
     assert "needs a message" in mac.error("draft new", "--reply-all")["message"]
 
 
-def test_received_files_join_those_on_disk_or_no_draft_is_made(mac):
-    mac.receive(mail(files=[("a.txt", b"one"), ("b.txt", b"two")]))
-    ids = {file["name"]: file["id"] for file in mac.json("files")["results"]}
-    mac.error("draft new", "--attachment", ids["a.txt"], "--attachment", f"{ids['a.txt']}9")
-    assert mac.json("draft list")["drafts"] == []
-    options = ["--attachment", ids["b.txt"], "--attachment", ids["a.txt"]]
-    draft = new(mac, *options, write(mac, "c.txt", b"three"))
-    assert attachments(draft) == [("c.txt", b"three"), ("b.txt", b"two"), ("a.txt", b"one")]
+def test_a_reply_has_recipients_subject_quotation_and_threading(mac):
+    long_id = "x" * 120 + "@outlook.example"
+    raw = f"Message-ID: <{long_id}>\nReferences: <root@x.example>\n"
+    raw += "Reply-To: =?utf-8?q?Compta=2C_T?=\n <c@t.example>\n\nUn\nDeux"
+    mac.receive(mail("Relance", raw=raw.encode(), message_id=long_id))
+    draft = new(
+        mac, "--reply-to", mac.one("relance")["id"], "--body", "Voici.", write(mac, "a.pdf")
+    )
+    assert (draft["subject"], draft["to"]) == (
+        "Re: Relance",
+        [{"name": "Compta, T", "address": "c@t.example"}],
+    )
+    assert draft["from"]["address"] == "camille@atelier.example"
+    assert draft["body"] == f"Voici.\n\nOn 11 Apr 2023 10:00, {DUPONT} wrote:\n\n> Un\n> Deux\n"
+    mac.json("draft attach", draft["path"], write(mac, "b.pdf"))
+    headers = f"In-Reply-To: <{long_id}>\nReferences: <root@x.example>\n <{long_id}>\n"
+    assert headers in Path(draft["path"]).read_text()
 
 
-def test_every_match_of_a_search_is_attached_and_no_near_one(mac):
-    receive_invoices(mac)
-    assert mac.error("draft new", "--attach-all", "facture volt licorne")["code"] == "no_match"
-    assert mac.json("draft list")["drafts"] == []
-    assert attachments(new(mac, "--attach-all", QUERY)) == list(EXPECTED.items())
-
-
-def test_received_files_are_added_to_a_draft_that_waits(mac):
-    receive_invoices(mac)
-    path = new(mac, write(mac, "c.txt", b"three"))["path"]
-    assert "Name a file" in mac.error("draft attach", path)["message"]
-    (prices,) = mac.json("files", "tarifs")["results"]
-    options = ["--attachment", prices["id"], "--attach-all", QUERY]
-    draft = mac.json("draft attach", *options, path)["draft"]
-    assert attachments(draft) == [("c.txt", b"three"), ("tarifs.txt", b"prix"), *EXPECTED.items()]
-
-
-def test_a_list_that_an_earlier_release_cached_does_not_block_copies(mac):
-    mac.receive(mail(files=[("a.txt", b"one")]))
-    (file,) = mac.json("files")["results"]
-    (mac.home / "cache").mkdir(exist_ok=True)
-    (mac.home / "cache/files").write_bytes(b")\x02\xfa\x051.0.0{0")
-    assert attachments(new(mac, "--attachment", file["id"])) == [("a.txt", b"one")]
-
-
-def test_a_bare_sender_gets_the_name_that_the_index_knows(mac):
-    mac.store.add(mail(sender="Camille R. <camille@atelier.example>", to=[DUPONT]), mac.sent)
-    mac.sync()
-    assert new(mac, "--from", "camille@atelier.example")["from"]["name"] == "Camille R."
+def test_a_subject_that_is_a_reply_in_another_language_is_kept(mac):
+    mac.receive(mail("AW: Angebot"))
+    assert new(mac, "--reply-to", mac.one("angebot")["id"])["subject"] == "AW: Angebot"

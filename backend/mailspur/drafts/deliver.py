@@ -22,6 +22,7 @@ SEND_CAVEAT = (
 MAX_SCRIPTED_TEXT = 100_000  # Bytes. It travels as one argument.
 MAX_SCRIPTED_FILES = 60  # Mail needs a second for each.
 
+# A click on one of these would send the draft, so none may be set as the title of Send Again.
 TITLES_OF_SEND = {"send", "envoyer", "senden", "enviar", "invia", "verstuur"}
 
 
@@ -124,6 +125,7 @@ def _require_known_sender(draft: Draft) -> None:
 
 
 def _require_scriptable(stored: StoredDraft) -> None:
+    """A script gives Mail only the people, the subject, a plain text and the files."""
     draft = stored.draft
     way_on = f"Open the draft with {settings.HANDOFF.set_to('edit')}."
     if extras := eml.beyond_a_draft(stored.data):
@@ -139,6 +141,7 @@ def _require_scriptable(stored: StoredDraft) -> None:
 
 
 def _script_values(draft: Draft) -> list[str]:
+    """In the order that the head of `compose.applescript` describes."""
     values = [
         str(draft.sender) if draft.sender else "",
         draft.subject,

@@ -142,7 +142,8 @@ def _encode_person(person: Person) -> str:
     return f"{_encode(person.name, 'From')} <{person.address}>"
 
 
-# Reading
+# Reading. The `mime` package is unfit here: it reads for a search, so it cuts long texts, opens
+# wrappers and hides logos, while a review must show all that would leave.
 
 
 class _TextHeadersPolicy(email.policy.Compat32):

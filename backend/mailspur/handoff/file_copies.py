@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import hashlib
 import os
 import stat
@@ -118,6 +117,8 @@ def quarantine(path: Path) -> None:
     """Mark a file as having come from outside, so that Gatekeeper and Office treat it with care."""
     value = f"0081;{int(time.time()):x};Mailspur;".encode()
     if sys.platform == "darwin":  # Python has no `os.setxattr` there.
+        import ctypes  # Slow to import, and a keystroke seldom makes a copy.
+
         libc = ctypes.CDLL(None, use_errno=True)
         if libc.setxattr(
             bytes(path), b"com.apple.quarantine", value, ctypes.c_size_t(len(value)), 0, 0

@@ -1,6 +1,8 @@
 """Looking through the user's folders, which may be slow, guarded or in the cloud."""
 
 import os
+import time
+from itertools import count
 from types import SimpleNamespace
 
 import pytest
@@ -24,7 +26,8 @@ def find(query):
 
 
 def test_a_slow_walk_says_so_and_the_next_keystroke_goes_on(documents, monkeypatch):
-    monkeypatch.setattr(disk_search, "_SECONDS_OF_WALKING", 0)
+    minutes = count(step=60)
+    monkeypatch.setattr(time, "monotonic", lambda: next(minutes))
     partial = ([], ["more_folders"])
     assert [find("devis") for _ in range(3)] == [partial, partial, (["devis.pdf"], [])]
 

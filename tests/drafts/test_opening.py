@@ -1,26 +1,18 @@
-import os
-import pty
+"""Opening a draft in Mail, in each of the three ways."""
+
 from pathlib import Path
 
 import pytest
 
+from tests.support.drafting import new, write
 from tests.support.store import ME, mail
 
 
 @pytest.fixture
 def draft(mac):
-    (file := mac.folder / "Devis n°4.pdf").write_bytes(b"%PDF")
-    fields = [
-        "--to",
-        "a@x.example",
-        "--bcc",
-        "b@x.example",
-        "--subject",
-        '-"Devis"',
-        "--body",
-        "Bonjour",
-    ]
-    return mac.json("draft new", "--no-open", *fields, file)["draft"]
+    people = ["--to", "a@x.example", "--bcc", "b@x.example"]
+    file = write(mac, "Devis n°4.pdf", b"%PDF")
+    return new(mac, *people, "--subject", '-"Devis"', "--body", "Bonjour", file)
 
 
 def windows(mac):
@@ -82,19 +74,6 @@ def test_a_window_that_closes_is_not_taken_for_a_missing_permission(mac, draft, 
     assert [notice["code"] for notice in notices] == codes
 
 
-@pytest.mark.parametrize(
-    ("header", "lost"),
-    [("Content-Type: text/html", "text/html"), ("Reply-To: r@x.example", "Reply-To")],
-)
-def test_a_draft_that_mail_would_rebuild_with_less_is_refused(mac, draft, header, lost):
-    Path(draft["path"]).write_text(f"To: a@x.example\nSubject: Devis\n{header}\n\n<b>Oui</b>")
-    mac.env |= {"MAILSPUR_ALLOW_SEND": "1", "MAILSPUR_HANDOFF": "compose"}
-    for command in ("draft send", "draft open"):
-        error = mac.error(command, draft["path"])
-        assert (error["code"], lost in error["message"]) == ("draft_too_rich", True)
-    assert mac.script_calls() == []
-
-
 def test_the_title_of_send_is_refused(mac, draft):
     mac.env["MAILSPUR_SEND_AGAIN"] = "Envoyer"
     assert mac.error("draft open", draft["path"])["code"] == "bad_setting"
@@ -152,47 +131,3 @@ def test_scripted_mail_keeps_the_names_of_its_sender_and_recipients(mac):
     )
     assert mac.desktop.outgoing["sender"] == ME
     assert [person.get("name") for person in mac.desktop.outgoing["recipients"]] == ["Jean", None]
-
-
-def test_sending_needs_the_setting_and_the_digest_of_what_was_shown(mac, draft):
-    path = draft["path"]
-    assert mac.error("draft send", path, "--confirm", draft["digest"])["code"] == "sending_disabled"
-    mac.env["MAILSPUR_ALLOW_SEND"] = "1"
-    preview = mac.run("draft", "send", path)
-    assert all(
-        text in preview.out
-        for text in ("Bcc: b@x.example", "Devis n°4.pdf", "Bonjour", "quotation")
-    )
-    assert (preview.status, preview.err.split()[-1]) == (1, draft["digest"])
-
-    changed = mac.json("draft attach", path, __file__)["draft"]
-    assert mac.error("draft send", path, "--confirm", draft["digest"])["code"] == "draft_changed"
-    assert mac.script_calls() == []
-
-    sent = mac.json("draft send", path, "--confirm", changed["digest"])["draft"]
-    assert Path(sent["path"]).parent.name == "sent"
-    assert (
-        mac.error("draft send", sent["path"], "--confirm", changed["digest"])["code"]
-        == "no_such_draft"
-    )
-    assert [call[:2] for call in mac.script_calls()] == [["compose", "send"]]
-
-
-@pytest.mark.parametrize(("answer", "sends"), [(b"y\n", 1), (b"\n", 0)])
-def test_a_terminal_asks(mac, draft, answer, sends):
-    mac.env["MAILSPUR_ALLOW_SEND"] = "1"
-    keyboard, terminal = pty.openpty()
-    os.write(keyboard, answer)
-    assert (
-        "Bcc: b@x.example"
-        in mac.spawn("draft", "send", draft["path"], stdin=terminal, stdout=terminal).err
-    )
-    assert len(mac.script_calls()) == sends
-
-
-@pytest.mark.parametrize(("number", "code"), [(-1712, "timeout"), (9004, "attachment_failed")])
-def test_a_failed_send_is_not_retried_and_not_filed(mac, draft, number, code):
-    mac.env["MAILSPUR_ALLOW_SEND"] = "1"
-    mac.script_answers("compose", error=number)
-    assert mac.error("draft send", draft["path"], "--confirm", draft["digest"])["code"] == code
-    assert (len(mac.script_calls()), Path(draft["path"]).exists()) == (1, True)
