@@ -10,7 +10,6 @@ from io import StringIO
 from pathlib import Path
 from typing import Union
 
-from mailspur.mime import invitations
 from mailspur.mime.headers import Headers
 from mailspur.mime.parse import Part
 from mailspur.mime.payload import Payload, Span
@@ -153,6 +152,8 @@ class TextCollector:
         self.add(text, is_html=part.kind == "text/html", alternative=alternative)
 
     def add_invitation(self, part: Part, source: Payload, alternative: bool) -> None:
+        from mailspur.mime import invitations  # An excerpt seldom needs it.
+
         calendar = self._decoded(part, source, alternative)
         self.add(invitations.readable(calendar), alternative=alternative)
         if alternative:  # The form that is shown has the description, but often not the time.

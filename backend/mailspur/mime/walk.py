@@ -74,7 +74,7 @@ class Walk:
         return self._content
 
     def _message(self, message: Part, at: _Position) -> None:
-        if not at.is_first:
+        if not at.is_first:  # An enclosed message has a body of its own.
             at = replace(at, is_first=True)
         self._part(message, at if message.children else at.inside(1))
 
@@ -104,8 +104,8 @@ class Walk:
         is_listed = False
         if not at.is_wrapping and not part.kind.endswith(_SIGNATURES):
             is_listed = self._read(part, source, name, at)
-        if not (is_listed or name or part.kind == "text/calendar") and part.is_text:
-            return
+        if part.is_text and not (is_listed or name or part.kind == "text/calendar"):
+            return  # A body, and nothing more.
         name = name or f"Attachment {at.number}{mimetypes.guess_extension(part.kind) or ''}"
         size = _size(part, source)
         if not size and isinstance(source, Payload) and _was_emptied_by_server(part):

@@ -45,7 +45,9 @@ def signed_content(data: bytes) -> bytes:
     if _content_type(data) != _SIGNED:
         return b""
     values = _ber_values(data)
-    if (_IDENTIFIER, _PLAIN_DATA) not in values or next(values, None) != (_FIRST_FIELD, b""):
+    if (_IDENTIFIER, _PLAIN_DATA) not in values:  # This reads them up to that one.
+        return b""
+    if next(values, None) != (_FIRST_FIELD, b""):  # The signature is detached from its message.
         return b""
     pieces: list[bytes] = []
     for tag, piece in values:
