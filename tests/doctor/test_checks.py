@@ -134,7 +134,7 @@ def test_python_is_started_as_for_a_sync_and_its_failure_is_told(mac, only, monk
         mac,
         monkeypatch,
         f"""
-        flags, path = sys.argv[1 : sys.argv.index("-c")], sys.argv[sys.argv.index("-c") + 3 :]
+        flags, path = sys.argv[1 : sys.argv.index("-c")], sys.argv[sys.argv.index("-c") + 2 :]
         with open({str(starts)!r}, "a") as starts:
             print(flags, path, os.getsid(0) == os.getpid(), file=starts)
         sys.exit("No module named zlib")

@@ -13,7 +13,7 @@ FORKING = multiprocessing.get_context("fork")
 
 
 @pytest.mark.parametrize("Caller", [threading.Thread, FORKING.Process])
-@pytest.mark.parametrize("ask", [background.request_sync, background.request_upkeep])
+@pytest.mark.parametrize("ask", [background.request_sync, background.request_tidying])
 def test_a_dozen_requests_at_once_start_one_process(tmp_path, monkeypatch, Caller, ask):
     starts = tmp_path / "starts"
     python = tmp_path / "python"

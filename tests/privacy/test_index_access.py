@@ -14,7 +14,7 @@ from functools import partial
 
 import pytest
 
-from mailspur.system import guard_checks
+from mailspur.system import subprocesses
 from tests.support.alfred import Alfred
 from tests.support.mac import ROOT, Mac, wait_until
 from tests.support.marked import holders, leaks, marked_mail
@@ -300,7 +300,7 @@ def test_a_damaged_old_index_is_built_again_behind_the_guard(mac):
 @pytest.fixture
 def disclaiming(monkeypatch):
     """macOS's private call is stood in for by a harmless one with the same arguments."""
-    monkeypatch.setattr(guard_checks, "DISCLAIM", "posix_spawnattr_setflags")
+    monkeypatch.setattr(subprocesses, "DISCLAIM", "posix_spawnattr_setflags")
 
 
 @pytest.mark.parametrize(

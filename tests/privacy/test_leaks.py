@@ -156,9 +156,14 @@ def test_a_copy_made_for_opening_lasts_a_day_even_without_disk_access(workflow, 
         wait_until(lambda: not leaks(mac) and not mac.is_syncing())
 
 
-def test_a_note_left_by_a_stranger_deletes_nothing(mac):
+def test_links_left_by_a_stranger_delete_nothing(workflow, mac):
     (row,) = mac.receive(marked_mail(1))
     (message,) = mac.store.files(row)
-    (mac.home / "unfinished/.mailspur-unfinished-0").symlink_to(message)
+    (mac.home / ".mailspur-unfinished-0").symlink_to(message)
+    (mac.state / "link").symlink_to(message.parent)
+    mac.cache.mkdir(exist_ok=True)
+    (mac.cache / mac.state.name).symlink_to(message.parent)
     mac.sync()
-    assert message.exists()
+    alfred = Alfred(workflow, mac.env, MAILSPUR_STAY_READY="0").with_python_found()
+    alfred.keyword("mail > remove").enter().enter("Remove, and Keep Drafts")
+    assert message.exists() and not mac.index.exists()

@@ -16,6 +16,7 @@ from unittest import mock
 
 from mailspur import settings
 from mailspur.cli import main
+from mailspur.system import locks, places
 from tests.support.mail_app import Desktop
 from tests.support.store import Store, index_contents
 
@@ -64,6 +65,17 @@ class Mac:
     @cached_property
     def store(self):
         return Store(self.folder / "Library")
+
+    @property
+    def state(self):
+        """The folder of `places.state_file`."""
+        return self.home / places.OWN_FOLDER
+
+    @property
+    def private(self):
+        """The folder of `places.private_file`."""
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            return places.private_file("")
 
     def with_default_folders(self):
         """As a user has it, and so with the index behind the guard."""
@@ -188,8 +200,10 @@ class Mac:
 
     @contextmanager
     def holding(self, lock):
-        self.home.mkdir(parents=True, exist_ok=True)
-        with open(self.home / f"{lock}.lock", "a") as file:
+        with mock.patch.dict(os.environ, self.env, clear=True):
+            path = locks.file_of(lock)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
 

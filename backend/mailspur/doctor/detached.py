@@ -10,16 +10,8 @@ from mailspur import settings
 from mailspur.doctor import mail_data
 from mailspur.doctor.diagnosis import Diagnosis, another_python, not_tested
 from mailspur.errors import MailspurError, NoAccessError
-from mailspur.sync.background import python_command
+from mailspur.sync.background import LOADING, python_command
 
-# The alarm ends a process that hangs, since nothing will wait for it.
-_START = """
-import signal, sys
-signal.alarm(120)
-code, sys.path[:] = sys.argv[1], sys.argv[2:]
-exec(code)
-"""
-_LOAD_THE_INDEXER = "import mailspur.sync.run"
 _READ_THE_STORE = """
 from pathlib import Path
 from mailspur import settings
@@ -33,7 +25,7 @@ except PermissionError:
 
 
 def python(_: Diagnosis) -> str:
-    _run(_LOAD_THE_INDEXER)
+    _run(LOADING)
     loads = f"{platform.python_version()} at {sys.executable} loads Mailspur in the background"
     return f"{loads}, with its bytecode in {sys.pycache_prefix}" if sys.pycache_prefix else loads
 
@@ -56,7 +48,7 @@ def disk_access(_: Diagnosis) -> str:
 def _run(code: str) -> str:
     """In a session of its own, like a background sync."""
     done = subprocess.run(
-        python_command(_START, code),
+        python_command(f"import signal; signal.alarm(120)\n{code}"),
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

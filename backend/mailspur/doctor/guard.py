@@ -5,7 +5,7 @@ from __future__ import annotations
 from mailspur.applemail.checks import Verdict
 from mailspur.doctor.diagnosis import Caution, Diagnosis, needs_a_mac, not_tested
 from mailspur.sync import guarding
-from mailspur.system import guard_checks, places
+from mailspur.system import places
 from mailspur.system.places import IndexState
 
 _BACKUPS = "Time Machine"
@@ -17,17 +17,17 @@ def holds(found: Diagnosis) -> str:
     if not places.has_disk_access():
         raise not_tested("Mail’s files must first be readable.")
     places.make_guarded_folder()
-    findings = guard_checks.run()
+    findings = guarding.verify()
 
     if findings.is_out_of_backups:
         found.add_pass(_BACKUPS, "the guarded folder is left out of backups")
     elif findings.is_out_of_backups is None:
         found.add_problem(_BACKUPS, Verdict.WARN, needs_a_mac())
     else:
-        found.add_problem(_BACKUPS, Verdict.WARN, guard_checks.in_backups())
+        found.add_problem(_BACKUPS, Verdict.WARN, guarding.in_backups())
 
     if findings.is_closed is False:
-        raise guard_checks.not_guarded()
+        raise guarding.not_guarded()
     if places.state() is not IndexState.GUARDED:
         raise Caution("stale", guarding.summary(), "")
     if findings.is_closed is None:

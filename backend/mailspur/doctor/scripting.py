@@ -11,11 +11,11 @@ from mailspur.applemail.checks import Verdict
 from mailspur.doctor.diagnosis import REPORT_IT, Diagnosis, needs_a_mac, not_tested
 from mailspur.drafts.deliver import TITLES_OF_SEND, send_again_titles
 from mailspur.errors import MailNotRunningError, MailspurError, Notice, NotMacOSError
-from mailspur.handoff import programs
+from mailspur.handoff import apps
 from mailspur.macreaders import frameworks
 
 SCRIPTS = [
-    *sorted(programs.SCRIPTS.glob("*.applescript")),
+    *sorted(apps.SCRIPTS.glob("*.applescript")),
     *sorted(frameworks.SCRIPTS.glob("*.js")),
 ]
 _ACCESSIBILITY = "Accessibility"
@@ -26,9 +26,7 @@ _HAS_SHORTCUT = "\tshift-command-D"  # How the script marks the item that is Sen
 def compiles(script: Path, _: Diagnosis) -> str:
     if not shutil.which("osacompile"):
         raise needs_a_mac()
-    compile_script = (
-        frameworks.compile_script if script.suffix == ".js" else programs.compile_script
-    )
+    compile_script = frameworks.compile_script if script.suffix == ".js" else apps.compile_script
     with tempfile.TemporaryDirectory() as scratch:
         objection = compile_script(script, Path(scratch, "compiled.scpt"))
     if objection:
@@ -58,7 +56,7 @@ def permissions(found: Diagnosis) -> str:
 
 def _read_menus() -> list[str]:
     try:
-        return programs.run_script("permissions").splitlines()
+        return apps.run_script("permissions").splitlines()
     except NotMacOSError:
         raise needs_a_mac() from None
     except MailNotRunningError:

@@ -7,7 +7,6 @@ nobody holds that lock, is dead.
 
 from __future__ import annotations
 
-import fcntl
 import json
 import os
 import sys
@@ -20,31 +19,25 @@ from typing import IO
 from mailspur import settings
 from mailspur.errors import MailspurError, Notice
 from mailspur.model import TextEnum
-from mailspur.system import disk, log, places, running
-from mailspur.system.priority import lower_priority
+from mailspur.system import disk, locks, log, pacing, places
 
 SECONDS_BETWEEN_SYNCS = 5
-_SECONDS_BETWEEN_UPKEEPS = 600
-_LONGEST_PAUSE = 600
-_FAILURES_TO_LONGEST_PAUSE = 4
-_SILENT_DEATHS_TOLERATED = 2
 LONG_WORK = 1000  # Messages or attachments.
-_LOW_PRIORITY = 15
+_SECONDS_BETWEEN_TIDYINGS = 600
+_SILENT_DEATHS_TOLERATED = 2
 _SECONDS_TO_STOP = 10
 _SECONDS_BETWEEN_LOOKS = 0.05
-_START = """
-import sys
-job, sys.path[:] = sys.argv[1], sys.argv[2:]
-from mailspur.sync.run import in_background
-in_background(job)
-"""
+_REMOVAL_NOTE = "removed"
+# What the process loads. It does more than sync, so it starts in a package above this one.
+LOADING = "from mailspur.maintenance.chores import Task, in_background"
 
 
-class Job(TextEnum):
+class Task(TextEnum):
     SYNC = "sync"
     FORCED_SYNC = "force"
     REBUILD = "rebuild"
-    UPKEEP = "upkeep"  # The part of a sync that needs no access to Mail.
+    TIDY = "tidy"  # What goes with a sync, but needs no access to Mail.
+    UPKEEP = "tidy"  # TEMPORARY: use TIDY
 
 
 @dataclass
@@ -82,22 +75,24 @@ class Attempts:
 
         They grow with each failure, unless Mail's store has changed, which may have cured it.
         """
-        if not self.are_futile or fingerprint != self.failed_on:
-            return SECONDS_BETWEEN_SYNCS
-        failures = max(1, min(self.count, _FAILURES_TO_LONGEST_PAUSE))
-        return float(min(SECONDS_BETWEEN_SYNCS * 4**failures, _LONGEST_PAUSE))
+        if self.are_futile and fingerprint == self.failed_on:
+            return pacing.pause_after(self.count, first=20, longest=600)
+        return SECONDS_BETWEEN_SYNCS
+
+
+# Starting and stopping
 
 
 def start_sync(*, force: bool = False) -> None:
     """Start a sync that the user has asked for, however recent the last one."""
-    with disk.lock("start"):
-        _start_attempt(Job.FORCED_SYNC if force else Job.SYNC)
+    with locks.hold("start"):
+        _start_attempt(Task.FORCED_SYNC if force else Task.SYNC)
 
 
 def start_rebuild() -> None:
     """The old index serves until the new one is whole, and stays if that fails."""
-    with disk.lock("start"):
-        _start_attempt(Job.REBUILD)
+    with locks.hold("start"):
+        _start_attempt(Task.REBUILD)
 
 
 def request_sync(*, pause: float = SECONDS_BETWEEN_SYNCS) -> bool:
@@ -106,30 +101,31 @@ def request_sync(*, pause: float = SECONDS_BETWEEN_SYNCS) -> bool:
     Of any number of threads and processes that ask at once, one starts it. None of them waits.
     Returns whether a sync is being started.
     """
-    if _is_recent(_clock_file(), pause) or is_writing():
+    if has_started_within(pause) or is_writing():
         return False
-    with disk.lock("start", wait=False) as held:
+    with locks.hold("start", wait=False) as held:
         # The clock is read again, as another caller may have come and gone since the first look.
-        if held and not _is_recent(_clock_file(), pause):
-            _start_attempt(Job.SYNC)
+        if held and not has_started_within(pause):
+            _start_attempt(Task.SYNC)
     return True
 
 
-def request_upkeep() -> None:
-    clock = Path(settings.home(), "upkeep.requested")
-    if _is_recent(clock, _SECONDS_BETWEEN_UPKEEPS):
+def request_tidying() -> None:
+    """For when no sync can be made."""
+    clock = places.state_file("tidying.requested")
+    if _is_recent(clock, _SECONDS_BETWEEN_TIDYINGS):
         return
-    with disk.lock("start", wait=False) as held:
-        if held and not _is_recent(clock, _SECONDS_BETWEEN_UPKEEPS):
+    with locks.hold("start", wait=False) as held:
+        if held and not _is_recent(clock, _SECONDS_BETWEEN_TIDYINGS):
             with sign_of_life() as lock:
+                _spawn(Task.TIDY, lock)
                 clock.touch()
-                _spawn(Job.UPKEEP, lock)
 
 
 def end_processes() -> None:
     """Syncs and resident ones. Again and again, since a sync that is starting cannot be found."""
     deadline = time.monotonic() + _SECONDS_TO_STOP
-    while running.end_all() or is_syncing() or is_writing():
+    while locks.end_enrolled() or is_syncing() or is_writing():
         if time.monotonic() > deadline:
             raise MailspurError(
                 "index_busy",
@@ -137,6 +133,64 @@ def end_processes() -> None:
                 "Try again in a minute.",
             )
         time.sleep(_SECONDS_BETWEEN_LOOKS)
+
+
+def note_removal(launcher_cache: Path) -> None:
+    """So that the data does not come back by itself. The data folder is no place for this note."""
+    (launcher_cache / _REMOVAL_NOTE).touch()
+
+
+def was_removed() -> bool:
+    """Whether the user has removed the data, and no sync has been started from anywhere since."""
+    if not settings.launcher_cache() or os.path.exists(locks.file_of("sync")):
+        return False
+    return os.path.exists(f"{settings.launcher_cache()}/{_REMOVAL_NOTE}")
+
+
+def python_command(code: str) -> list[str]:
+    """How a sync's Python is started: isolated from the environment, with our import path."""
+    options = ["-I", "-S", "-X", "utf8"]
+    if sys.pycache_prefix:
+        options += ["-X", f"pycache_prefix={sys.pycache_prefix}"]
+    script = f"import sys; sys.path[:] = sys.argv[1:]\n{code}"
+    return [sys.executable, *options, "-c", script, *sys.path]
+
+
+def _start_attempt(task: Task) -> None:
+    """The caller holds the lock named "start"."""
+    attempts = Attempts.load()
+    attempts.count += 1
+    attempts.unreported = True
+    if task is Task.FORCED_SYNC:
+        attempts.failure = None
+    with sign_of_life() as lock:
+        attempts.save()
+        clock_file().touch()
+        _spawn(task, lock)
+
+
+def _spawn(task: Task, lock: IO[bytes]) -> None:
+    import subprocess  # Slow to import, and few keystrokes start a sync.
+
+    places.make_state_folder()
+    with _errors_file().open("w") as errors:
+        # With our session and streams, the launcher would wait for it, and end it at the next key.
+        subprocess.Popen(
+            python_command(f"{LOADING}\nin_background(Task.{task.name})"),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=errors,
+            pass_fds=[lock.fileno()],
+            start_new_session=True,
+        )
+
+
+# What a sync does and reports as it runs
+
+
+def sign_of_life() -> IO[bytes]:
+    """An open file that makes `is_syncing` true, until every process that has it has closed it."""
+    return locks.share("sync")
 
 
 def stop_recording_errors() -> None:
@@ -148,14 +202,15 @@ def stop_recording_errors() -> None:
 def give_way(what: str, done: int, total: int) -> None:
     """The `Progress` of a background sync. Long work runs at a low priority, as do its workers."""
     if total > LONG_WORK:
-        lower_priority(max(0, _LOW_PRIORITY - os.nice(0)))
+        pacing.lower_priority()
 
 
 def report_store_accepted() -> None:
     """The index is shared, so this ends the failures of every launcher."""
+    ours = _attempts_file()
+    for theirs in set(ours.parent.glob("sync.attempts.*")) - {ours}:
+        theirs.unlink(missing_ok=True)
     attempts = Attempts.load()
-    for launcher in {"Alfred", "Raycast", "terminal", settings.ASSISTANT} - {_launcher_name()}:
-        _attempts_file(launcher).unlink(missing_ok=True)
     if attempts.failure:
         attempts.failure = None
         attempts.save()
@@ -169,7 +224,22 @@ def report_end(
         return
     Attempts(count=Attempts.load().count, failure=failure, failed_on=fingerprint).save()
     with suppress(OSError):
-        _clock_file().touch()  # The pause counts from the failure, however long that took.
+        clock_file().touch()  # The pause counts from the failure, however long that took.
+
+
+# What others can know of it
+
+
+def is_syncing() -> bool:
+    return locks.is_held("sync")
+
+
+def is_writing() -> bool:
+    return locks.is_held("write", exclusively=True)
+
+
+def has_started_within(seconds: float) -> bool:
+    return _is_recent(clock_file(), seconds)
 
 
 def last_attempts(fingerprint: str) -> Attempts:
@@ -189,35 +259,9 @@ def last_attempts(fingerprint: str) -> Attempts:
     return attempts
 
 
-def sign_of_life() -> IO[str]:
-    """An open file that makes `is_syncing` true, until every process that has it has closed it."""
-    lock = Path(settings.make_home(), "sync.lock").open("a")  # noqa: SIM115 - the caller closes it
-    fcntl.flock(lock, fcntl.LOCK_SH)
-    return lock
-
-
-def has_started_within(seconds: float) -> bool:
-    return _is_recent(_clock_file(), seconds)
-
-
-def is_syncing() -> bool:
-    return _is_refused("sync", fcntl.LOCK_EX)
-
-
-def is_writing() -> bool:
-    """Asks for a shared lock, so that two callers at once do not take each other for a writer."""
-    return _is_refused("write", fcntl.LOCK_SH)
-
-
-def _is_refused(lock: str, kind: int) -> bool:
-    try:
-        with open(f"{settings.home()}/{lock}.lock", "rb", buffering=0) as file:
-            fcntl.flock(file, kind | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return True
-    except OSError:
-        return False
-    return False
+def clock_file() -> Path:
+    """Dated at the last start or failure of a sync, whichever launcher and release ran it."""
+    return Path(settings.home(), "sync.requested")
 
 
 def _is_recent(clock: Path, seconds: float) -> bool:
@@ -227,43 +271,6 @@ def _is_recent(clock: Path, seconds: float) -> bool:
     except OSError:
         return False
     return 0 <= time.time() - touched_at < seconds
-
-
-def _start_attempt(job: Job) -> None:
-    """The caller holds the lock named "start"."""
-    attempts = Attempts.load()
-    attempts.count += 1
-    attempts.unreported = True
-    if job is Job.FORCED_SYNC:
-        attempts.failure = None
-    with sign_of_life() as lock:
-        attempts.save()
-        _clock_file().touch()
-        _spawn(job, lock)
-
-
-def python_command(script: str, argument: str) -> list[str]:
-    """How a sync's Python is started. The script gets `argument`, then our import path."""
-    options = ["-I", "-S", "-X", "utf8"]
-    if sys.pycache_prefix:
-        options += ["-X", f"pycache_prefix={sys.pycache_prefix}"]
-    return [sys.executable, *options, "-c", script, argument, *sys.path]
-
-
-def _spawn(job: Job, lock: IO[str]) -> None:
-    import subprocess  # Slow to import, and few keystrokes start a sync.
-
-    command = python_command(_START, job.value)
-    with _errors_file().open("w") as errors:
-        # With our session and streams, the launcher would wait for it, and end it at the next key.
-        subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=errors,
-            pass_fds=[lock.fileno()],
-            start_new_session=True,
-        )
 
 
 def _last_words() -> str:
@@ -286,20 +293,18 @@ def _explain_death(last_words: str) -> Notice:
     )
 
 
-def _attempts_file(launcher: str = "") -> Path:
-    """Behind the guard, since a failure can name a mailbox or quote a message."""
-    folder = places.behind_guard(otherwise=settings.home())
-    return folder / f"sync.attempts.{launcher or _launcher_name()}"
+def _attempts_file() -> Path:
+    """Private, since a failure can name a mailbox or quote a message."""
+    return places.private_file(f"sync.attempts.{_launcher_name()}")
 
 
 def _errors_file() -> Path:
-    return Path(settings.home(), f"sync.errors.{_launcher_name()}")
-
-
-def _clock_file() -> Path:
-    """Dated at the last start or failure of a sync."""
-    return Path(settings.home(), "sync.requested")
+    return places.state_file(f"sync.errors.{_launcher_name()}")
 
 
 def _launcher_name() -> str:
     return disk.safe_name(settings.launcher() or "terminal")
+
+
+from mailspur.sync.background import Task as Job  # MOVED
+from mailspur.sync.background import request_tidying as request_upkeep  # MOVED

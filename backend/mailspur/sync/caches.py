@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,25 +11,20 @@ from mailspur import settings
 from mailspur.errors import MailspurError
 from mailspur.handoff import file_copies
 from mailspur.index.reader import Index
-from mailspur.system import memo, places
+from mailspur.system import log, memo, places
 
 PREVIEWS = "previews.noindex"  # The text of messages, each named after its id.
 PREVIEW = f"{file_copies.HEX_NAME}*.txt"
-# The names given to `memo` by the lists of drafts and the search for files, now and in the past.
-_MEMOS = ("drafts", "discarded", "sent", "file-names", "files")
-_LAUNCHERS = ("Alfred", "Raycast", "terminal", settings.ASSISTANT, "your%20assistant")
-# The files that say what went wrong. Some names were only ever written by an earlier release.
-ERROR_NOTES = [
-    "mailspur.log",
-    "mailspur.log.1",
-    *(f"sync.{kind}.{name}" for kind in ("attempts", "errors", "failed") for name in _LAUNCHERS),
-]
 _ALFRED_CACHES = "~/Library/Caches/com.runningwithcrayons.Alfred/Workflow Data"
 
-
-def trim() -> None:
-    file_copies.asked_for().trim()
-    file_copies.unasked().trim()
+# What releases 1.0 and 1.1 left outside the guard, with words of the mail. These lists never grow.
+_OLD_MEMOS = ("drafts", "discarded", "sent", "file-names", "files")
+_OLD_READINGS = "reading/tmp????????"
+OLD_ERROR_NOTES = [
+    f"sync.{kind}.{launcher}"
+    for kind in ("attempts", "errors", "failed")
+    for launcher in ("Alfred", "Raycast", "terminal", "your assistant", "your%20assistant")
+]
 
 
 def clear_deleted() -> None:
@@ -41,19 +37,27 @@ def clear_deleted() -> None:
         previews = [path for path in previews if _is_gone(index.message, path.stem)]
         folders = [each for each in folders if _is_gone(index.file, file_copies.id_of(each))]
     copies = [path for folder in folders for path in file_copies.copies_in(folder)]
-    _remove(previews + copies, folders)
+    remove(previews + copies, folders)
 
 
 def clear_misplaced() -> None:
+    """All that is in a cache that is not in use, and what earlier releases kept elsewhere."""
     in_use = places.unasked_cache()
-    for cache in unasked_caches():
+    for cache in every_cache():
+        remove(filter(memo.is_memo, (cache / name for name in _OLD_MEMOS)), [])
         if cache != in_use:
-            _remove(files_in(cache), folders_in(cache))
-    for cache in launcher_caches():  # Versions 1.0 and 1.1 kept the previews there.
-        _remove(cache.glob(f"previews/{PREVIEW}"), [cache / "previews"])
+            remove(files_in(cache), folders_in(cache))
+            shutil.rmtree(cache / places.OWN_FOLDER, ignore_errors=True)
+    for cache in launcher_caches():
+        remove(cache.glob(f"previews/{PREVIEW}"), [cache / "previews"])
 
 
-def unasked_caches() -> list[Path]:
+def remove_old_error_notes() -> None:
+    """An earlier release may have quoted the mail in them, and in its log."""
+    remove([Path(settings.home(), name) for name in (*log.FILES, *OLD_ERROR_NOTES)], [])
+
+
+def every_cache() -> list[Path]:
     """Every folder within reach that has served, or may serve, as `places.unasked_cache`."""
     caches = [Path(settings.cache())]
     if places.has_default_home() and places.can_list(places.guarded_folder()):
@@ -69,15 +73,33 @@ def launcher_caches() -> list[Path]:
 
 
 def files_in(cache: Path) -> list[Path]:
-    """The previews, the memos and the copies that nobody asked for."""
-    memos = [cache / name for name in _MEMOS if memo.is_memo(cache / name)]
-    return [*cache.glob(f"{PREVIEWS}/{PREVIEW}"), *memos, *file_copies.unasked(cache).files()]
+    """The previews, and the copies that nobody asked for."""
+    return [
+        *cache.glob(f"{PREVIEWS}/{PREVIEW}"),
+        *cache.glob(f"{_OLD_READINGS}/file*"),
+        *file_copies.unasked(cache).files(),
+    ]
 
 
 def folders_in(cache: Path) -> list[Path]:
     """Innermost first."""
     copies = file_copies.unasked(cache)
-    return [*copies.folders(), copies.root, cache / PREVIEWS]
+    readings = [*cache.glob(_OLD_READINGS), cache / "reading"]
+    return [*copies.folders(), copies.root, cache / PREVIEWS, *readings]
+
+
+def remove(files: Iterable[Path], folders: Iterable[Path]) -> None:
+    """A folder goes only if it is then empty."""
+    for path in files:
+        path.unlink(missing_ok=True)
+    for folder in folders:
+        with suppress(OSError):  # It is missing, or holds something that is not ours.
+            folder.rmdir()
+
+
+def trim() -> None:  # TEMPORARY: use maintenance
+    file_copies.asked_for().trim()
+    file_copies.unasked().trim()
 
 
 def _is_gone(look_up: Callable[[str], object], id: str) -> bool:
@@ -86,11 +108,3 @@ def _is_gone(look_up: Callable[[str], object], id: str) -> bool:
     except MailspurError:
         return True
     return False
-
-
-def _remove(files: Iterable[Path], folders: Iterable[Path]) -> None:
-    for path in files:
-        path.unlink(missing_ok=True)
-    for folder in folders:
-        with suppress(OSError):  # It is missing, or holds something that is not ours.
-            folder.rmdir()

@@ -15,13 +15,13 @@ from mailspur.index.coverage import attachment_count
 from mailspur.index.reader import Index, is_restricted
 from mailspur.index.state import State
 from mailspur.sync import background
-from mailspur.system import cancellation
+from mailspur.system import pacing
 from mailspur.text import display
 
 # A sync is due after this long even if Mail's database is unchanged: a body can be downloaded
-# without a write to it, and upkeep falls due with time alone.
+# without a write to it, and tidying falls due with time alone.
 _SECONDS_TRUSTED = 600
-_SECONDS_WITHOUT_UPKEEP = 24 * 3600
+_SECONDS_WITHOUT_TIDYING = 24 * 3600
 _MEANWHILE = "You can search meanwhile."
 _SECONDS_BETWEEN_LOOKS = 0.02
 _FEW_ATTACHMENTS = 20
@@ -60,8 +60,8 @@ class Freshness:
         self.syncing = False
         if refresh and not no_access:
             self._refresh(attempts, fingerprint)
-        elif refresh and index and _needs_upkeep(index):
-            background.request_upkeep()
+        elif refresh and index and _needs_tidying(index):
+            background.request_tidying()
 
     def notices(self) -> list[Notice]:
         notices = [self._about_messages(), self._about_attachments(), self._about_doubt()]
@@ -197,7 +197,7 @@ def _hurry_sync(state: State, seconds: float) -> bool:
 
 def _pause_before(deadline: float) -> bool:
     """One short step of a wait. Returns whether there is time for another."""
-    cancellation.stop_if_abandoned()
+    pacing.stop_if_abandoned()
     time.sleep(_SECONDS_BETWEEN_LOOKS)
     return time.monotonic() < deadline
 
@@ -221,9 +221,9 @@ def _how_to_sync() -> str:
     return settings.how_to(row="Refresh", command="sync") + "."
 
 
-def _needs_upkeep(index: Index) -> bool:
+def _needs_tidying(index: Index) -> bool:
     """Deleted mail must leave the index, and old files the cache, even with Mail out of reach."""
-    if time.time() - index.state.synced_at > _SECONDS_WITHOUT_UPKEEP:
+    if time.time() - index.state.synced_at > _SECONDS_WITHOUT_TIDYING:
         return True
     return backlog.compaction_is_overdue(index)
 

@@ -1,41 +1,23 @@
-"""Writing files so that nothing is lost: whole or not at all, and never over another."""
+"""Telling files apart, and writing them whole or not at all, and never over another."""
 
 from __future__ import annotations
 
 import fcntl
 import os
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, dropwhile, takewhile
 from pathlib import Path
 
-from mailspur import settings
+from mailspur.system import locks
+from mailspur.system.locks import hold as lock  # MOVED
 from mailspur.text.display import one_line
 
-UNFINISHED = ".mailspur-unfinished-"
+UNFINISHED = ".mailspur-unfinished-"  # How a file's name starts while it is being written.
 _MAX_NAME_BYTES = 240  # Of 255, leaving room for a number.
-_LONGEST_WRITE_SECONDS = 3600
-_LONGEST_UNPLUGGED_SECONDS = 90 * 86_400
+_DIGEST_BYTES = 16
 
 _Preparation = Callable[[Path], None]  # It is given the complete file before that gets its name.
-
-
-@contextmanager
-def lock(name: str, *, wait: bool = True, shared: bool = False) -> Iterator[bool]:
-    """Hold a kernel lock, which ends with the process however it ends.
-
-    Yields whether it was had.
-    """
-    kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
-    with open(f"{settings.make_home()}/{name}.lock", "a") as file:
-        try:
-            fcntl.flock(file, kind | (0 if wait else fcntl.LOCK_NB))
-        except BlockingIOError:
-            held = False
-        else:
-            held = True
-        yield held
 
 
 def stamp(path: str | Path) -> str:
@@ -56,6 +38,16 @@ def identity(path: str | Path) -> str:
         return str(os.stat(path).st_ino)
     except OSError:
         return ""
+
+
+def content_digest(chunks: Iterable[bytes]) -> bytes:
+    """The index keeps this for each attachment, so its formula is part of the format."""
+    from hashlib import sha256  # It loads OpenSSL, which most keystrokes can do without.
+
+    hashed = sha256()
+    for chunk in chunks:
+        hashed.update(chunk)
+    return hashed.digest()[:_DIGEST_BYTES]
 
 
 def safe_name(name: str) -> str:
@@ -101,7 +93,7 @@ def created_earlier(folder: Path, name: str, data: bytes) -> Path | None:
 
 def move(path: Path, folder: Path, name: str) -> Path:
     # A hard link would claim the name in one step, but USB drives and network shares have none.
-    with lock("names"):
+    with locks.hold("names"):
         return path.rename(next(dropwhile(os.path.lexists, _numbered(folder, name))))
 
 
@@ -113,45 +105,18 @@ def _numbered(folder: Path, name: str) -> Iterator[Path]:
 
 
 def remove_unfinished(*folders: Path) -> None:
-    """Remove what killed writers left, wherever their notes lead.
-
-    `folders` are also searched for old leftovers that have no note.
-    """
-    with lock("unfinished", wait=False) as nobody_is_writing:
-        if nobody_is_writing:
-            for note in _notes().glob(f"{UNFINISHED}*"):
-                with suppress(OSError):  # Out of reach for now. The note stays for next time.
-                    _remove_noted(note)
+    """Remove what killed writers left there. While any writer is at work, it is left for later."""
+    unfinished = []
     for folder in folders:
-        for path in folder.glob(f"{UNFINISHED}*"):
-            with suppress(OSError):
-                if _age(path) > _LONGEST_WRITE_SECONDS:
+        with suppress(OSError):  # It is out of reach for now.
+            unfinished += list(folder.glob(f"{UNFINISHED}*"))
+    if not unfinished:
+        return
+    with locks.hold("unfinished", wait=False) as nobody_is_writing:
+        if nobody_is_writing:
+            for path in unfinished:
+                with suppress(OSError):
                     path.unlink()
-
-
-def _notes() -> Path:
-    """Holds a link to each file being written, since the user may save to any folder."""
-    return Path(settings.home(), "unfinished")
-
-
-def _remove_noted(note: Path) -> None:
-    staged = note.readlink()
-    if staged.name == note.name:  # Any program could leave a note, and lead it into Mail's store.
-        staged.unlink(missing_ok=True)
-    # A folder that is missing may be on a drive that will be plugged in again.
-    if staged.parent.exists() or _age(note) > _LONGEST_UNPLUGGED_SECONDS:
-        note.unlink()
-
-
-def _age(path: Path) -> float:
-    return time.time() - path.lstat().st_mtime
-
-
-def _empty_drive_cache(descriptor: int) -> None:
-    """On macOS, `fsync` only hands the data to the drive."""
-    if command := getattr(fcntl, "F_FULLFSYNC", None):
-        with suppress(OSError):  # Network shares refuse it.
-            fcntl.fcntl(descriptor, command)
 
 
 @contextmanager
@@ -159,11 +124,8 @@ def _staged(
     folder: Path, data: bytes, prepare: _Preparation | None, durable: bool
 ) -> Iterator[Path]:
     staged = folder.absolute() / f"{UNFINISHED}{os.urandom(8).hex()}"
-    note = _notes() / staged.name
-    with lock("unfinished", shared=True):
+    with locks.hold("unfinished", shared=True):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        note.parent.mkdir(mode=0o700, exist_ok=True)
-        note.symlink_to(staged)
         try:
             with open(os.open(staged, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "wb") as file:
                 file.write(data)
@@ -176,4 +138,10 @@ def _staged(
             yield staged
         finally:
             staged.unlink(missing_ok=True)
-            note.unlink()
+
+
+def _empty_drive_cache(descriptor: int) -> None:
+    """On macOS, `fsync` only hands the data to the drive."""
+    if command := getattr(fcntl, "F_FULLFSYNC", None):
+        with suppress(OSError):  # Network shares refuse it.
+            fcntl.fcntl(descriptor, command)

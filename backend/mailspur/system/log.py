@@ -7,17 +7,19 @@ from __future__ import annotations
 
 import errno
 import traceback
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 
 from mailspur import __version__, settings
 from mailspur.errors import MailspurError
 
+FILES = ("mailspur.log", "mailspur.log.1")  # In the data folder. The second has the older entries.
 _MAX_BYTES = 1_000_000
 _ENTRY = f"%(asctime)s Mailspur {__version__}\n%(message)s"
 
 
 def log_path() -> str:
-    return f"{settings.home()}/mailspur.log"
+    return f"{settings.home()}/{FILES[0]}"
 
 
 def write(text: str) -> None:
@@ -56,6 +58,15 @@ def explain(error: Exception) -> MailspurError:
     write(_trace(error))
     cause = f"Mailspur hit a bug: {type(error).__name__}: {error}"
     return MailspurError("crash", cause, f"Please report it, with the log at {log_path()}.")
+
+
+@contextmanager
+def carrying_on() -> Iterator[None]:
+    """For work that nobody watches, and whose failure must not stop the work after it."""
+    try:
+        yield
+    except Exception as error:  # noqa: BLE001 - whatever is unforeseen goes to the log
+        explain(error)
 
 
 def _trace(error: BaseException) -> str:

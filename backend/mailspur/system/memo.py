@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -19,7 +18,7 @@ _OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\
 def recall(name: str) -> Any:
     """What this version of Mailspur last remembered under that name, or None."""
     try:
-        saved = json.loads((places.unasked_cache() / name).read_bytes())
+        saved = json.loads(places.private_file(name).read_bytes())
         return saved["value"] if saved["version"] == __version__ else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -27,14 +26,12 @@ def recall(name: str) -> Any:
 
 def remember(name: str, value: object) -> None:
     saved = json.dumps({"version": __version__, "value": value})
-    path = places.unasked_cache() / name
     with suppress(OSError):
-        if is_memo(path) or not os.path.lexists(path):
-            disk.replace(path, saved.encode())
+        disk.replace(places.private_file(name), saved.encode())
 
 
 def is_memo(path: Path) -> bool:
-    """The cache may be in a folder of the user's, where a name proves nothing."""
+    """Releases 1.0 and 1.1 kept theirs loose in the cache, where a name proves nothing."""
     try:
         if not path.is_file():
             return False

@@ -1,4 +1,4 @@
-"""Which side of macOS's guard each of Mailspur's files is on.
+"""Where Mailspur keeps its files, and on which side of macOS's guard.
 
 Only an app with Full Disk Access can read inside ~/Library/Mail, so what is drawn from the mail is
 kept in a folder there. The user may instead choose an open index, in the data folder. Launchers
@@ -18,6 +18,10 @@ from mailspur.errors import MailspurError, NoAccessError, NoStoreError
 # The signpost stands in the data folder under the index's name, while the index is guarded. It is
 # told by its size: opening a real index to look would drop the locks that SQLite has on it.
 SIGNPOST_BYTES = 512
+# The data folder, and the cache in it, may hold the user's own files too. A folder of this name is
+# Mailspur's alone, so it is removed with all that it holds.
+OWN_FOLDER = "mailspur-state.noindex"
+SOCKET_FOLDER = "resident"  # In the guarded folder, or in Alfred's cache. client.zsh names it too.
 
 
 class IndexState(Enum):
@@ -110,20 +114,29 @@ def can_list(folder: str) -> bool:
     return _listing_error(folder) is None
 
 
-def behind_guard(*, otherwise: str) -> Path:
-    """The guarded folder, or `otherwise` if the index is open by choice or the folder is unusable.
+def unasked_cache() -> Path:
+    """For what nobody asked for: the guarded folder, unless the index is open or that is unusable.
 
     A process that cannot use the folder cannot read a guarded index either, so it has nothing from
-    one to write in `otherwise`.
+    one to write in the open.
     """
     if state() is not IndexState.OPEN and can_list(guarded_folder()):
         return Path(guarded_folder())
-    return Path(otherwise)
+    return Path(settings.cache())
 
 
-def unasked_cache() -> Path:
-    """For the previews, copies and memos that nobody asked for."""
-    return behind_guard(otherwise=settings.cache())
+def private_file(name: str) -> Path:
+    """For what may hold words of the mail, and can be lost. It is guarded whenever the index is."""
+    return unasked_cache() / OWN_FOLDER / name
+
+
+def state_file(name: str) -> Path:
+    """For what is needed without Full Disk Access. Any program can read it, so it holds no mail."""
+    return Path(settings.home(), OWN_FOLDER, name)
+
+
+def make_state_folder() -> None:
+    Path(settings.make_home(), OWN_FOLDER).mkdir(mode=0o700, exist_ok=True)
 
 
 def make_guarded_folder() -> None:

@@ -17,7 +17,7 @@ from itertools import islice
 from multiprocessing.connection import Connection
 from typing import Any, Generic, TypeVar
 
-from mailspur.system.priority import lower_priority
+from mailspur.system.pacing import lower_priority
 
 Key = TypeVar("Key")
 Job = TypeVar("Job")
@@ -147,7 +147,7 @@ def _serve(pipe: Connection, pycache_prefix: str | None) -> None:
     try:
         terms: _Terms = pipe.recv()  # This imports the function's module.
         if terms.low_priority:
-            lower_priority(15)
+            lower_priority()
         pipe.send("ready")
         threading.Thread(target=_watch, args=(terms.memory,), daemon=True).start()
         if terms.memory and sys.platform == "linux":

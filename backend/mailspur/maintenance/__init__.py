@@ -1,0 +1,1 @@
+"""Looking after Mailspur's own data: refreshing, tidying and removing it."""
