@@ -62,6 +62,18 @@ class FileState(TextEnum):
     UNSUPPORTED = "unsupported"
 
 
+WHY_UNREAD = {
+    FileState.WAITING: "waiting to be read",
+    FileState.NOT_DOWNLOADED: "not downloaded by Mail",
+    FileState.PARTLY_READ: "holding a file or a scan that was not read",
+    FileState.TOO_LARGE: "too large",
+    FileState.NO_TEXT: "with no text",
+    FileState.ENCRYPTED: "protected by a password",
+    FileState.DAMAGED: "damaged",
+    FileState.UNSUPPORTED: "of a type that is not read",
+}
+
+
 class FlagColor(TextEnum):
     """In the order of Mail's numbers for them."""
 

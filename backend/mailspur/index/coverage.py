@@ -7,17 +7,7 @@ from dataclasses import dataclass
 
 from mailspur.index.reader import Index
 from mailspur.model import BodyState, FileState
-
-WHY_UNREAD = {
-    FileState.WAITING: "waiting to be read",
-    FileState.NOT_DOWNLOADED: "not downloaded by Mail",
-    FileState.PARTLY_READ: "holding a file or a scan that was not read",
-    FileState.TOO_LARGE: "too large",
-    FileState.NO_TEXT: "with no text",
-    FileState.ENCRYPTED: "protected by a password",
-    FileState.DAMAGED: "damaged",
-    FileState.UNSUPPORTED: "of a type that is not read",
-}
+from mailspur.model import WHY_UNREAD as WHY_UNREAD  # MOVED
 
 
 @dataclass(frozen=True)

@@ -3,24 +3,55 @@
 from __future__ import annotations
 
 import sqlite3
+import threading
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
 from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
 from mailspur.index import damage, migrations
-from mailspur.index.connections import Connections
+from mailspur.index.connections import connect
+from mailspur.index.ownership import require_ours
 from mailspur.index.records import File, Mailbox, Message
-from mailspur.index.schema import FILE_SHIFT, FORMAT
+from mailspur.index.records import prominence as prominence  # MOVED
+from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, FORMAT
 from mailspur.index.state import State
-from mailspur.model import Role
+from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 from mailspur.system import cancellation, disk, places
 
-_ROLE_ORDER = {role: position for position, role in enumerate(Role)}
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
 _SEARCH_AGAIN = "Search again to get a current id."
 
-_connections = Connections()
+
+class _Connections:
+    """Those that a resident process keeps between requests, each with its file's stamp."""
+
+    def __init__(self) -> None:
+        self.most_idle = 0
+        self._idle: list[tuple[sqlite3.Connection, str]] = []
+        self._lock = threading.Lock()
+
+    def take(self, path: str, stamp: str) -> sqlite3.Connection:
+        with self._lock:
+            while self._idle:
+                db, its_stamp = self._idle.pop()
+                if its_stamp == stamp:
+                    return db
+                db.close()
+        if not stamp:
+            raise no_index()
+        require_ours(path)
+        return connect(path)
+
+    def give_back(self, db: sqlite3.Connection, stamp: str) -> None:
+        with self._lock:
+            if len(self._idle) < self.most_idle:
+                self._idle.append((db, stamp))
+                return
+        db.close()
+
+
+_connections = _Connections()
 _is_restricted = False
 
 
@@ -71,14 +102,13 @@ class Index:
     def __enter__(self) -> Index:
         self._cursors: list[sqlite3.Cursor] = []
         self._places: dict[int, list[Mailbox]] = {}
-        self._lease = None
+        self._is_open = False
         self._path = places.reachable_index()
         self._identity = disk.identity(self._path)
+        self._stamp = disk.stamp(self._path)
         try:
-            self._lease = _connections.take(self._path)
-            if not self._lease:
-                raise no_index()
-            self._db = self._lease.db
+            self._db = _connections.take(self._path, self._stamp)
+            self._is_open = True
             self._db.set_progress_handler(cancellation.is_abandoned.get(), _STEPS_BETWEEN_LOOKS)
             self._begin()
         except (sqlite3.DatabaseError, MailspurError) as error:
@@ -102,18 +132,21 @@ class Index:
         self.mailboxes = {mailbox.key: mailbox for mailbox in self._read_mailboxes()}
 
     def _read_mailboxes(self) -> list[Mailbox]:
-        rows = self.records(f"SELECT {Mailbox.COLUMNS} FROM mailboxes")
-        return [Mailbox.from_row(row) for row in rows]
+        query = "SELECT mailbox, account_id, account, path, name, role, data_folder FROM mailboxes"
+        return [
+            Mailbox(key, account_id, account, path, name, Role(role), data_folder)
+            for key, account_id, account, path, name, role, data_folder in self.rows(query)
+        ]
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, sqlite3.DatabaseError):
             self._fail(error)
-        elif self._lease:
+        elif self._is_open:
             for cursor in self._cursors:
                 cursor.close()  # One that was not read to its end would hold the transaction open.
             self._db.set_progress_handler(None, 0)
             self._db.rollback()
-            _connections.give_back(self._lease)
+            _connections.give_back(self._db, self._stamp)
 
     def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
         try:
@@ -122,7 +155,7 @@ class Index:
                 raise MailspurError("index_busy", "The index has just been moved.", "Try again.")
             explained = damage.explain(error, self._path, self._identity)
         finally:
-            if self._lease:
+            if self._is_open:
                 self._db.close()
         if explained is error:
             raise error
@@ -140,23 +173,34 @@ class Index:
     def column(self, query: str, values: Sequence[object] | dict[str, object] = ()) -> list[Any]:
         return [value for (value,) in self._db.execute(query, values)]
 
-    def records(self, query: str) -> list[sqlite3.Row]:
-        """Rows whose values are reached by the names of their columns."""
-        cursor = self._db.cursor()
-        cursor.row_factory = sqlite3.Row
-        return cursor.execute(query).fetchall()
-
     def messages(self, seqs: Sequence[int]) -> list[Message]:
         """In the order asked for."""
         query = f"""
-            SELECT {Message.COLUMNS}, place FROM messages JOIN details USING (seq)
-            WHERE seq IN ({listed(seqs)})
+            SELECT seq, id, message_id, subject, sender_name, sender_address, recipients,
+                filenames, date, unread, flag, sent, body, place
+            FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
         """
-        found = {
-            row["seq"]: Message.from_row(row, self.mailboxes_at(row["place"]), self.state.own)
-            for row in self.records(query)
-        }
+        cursor = self._db.cursor()
+        cursor.row_factory = sqlite3.Row
+        found = {row["seq"]: self._message_in(row) for row in cursor.execute(query).fetchall()}
         return [found[seq] for seq in seqs]
+
+    def _message_in(self, row: sqlite3.Row) -> Message:
+        return Message(
+            seq=row["seq"],
+            id=row["id"],
+            message_id=row["message_id"],
+            subject=row["subject"],
+            sender=Person(row["sender_name"], row["sender_address"]),
+            packed_recipients=row["recipients"],
+            filenames=row["filenames"].split(FIELD_SEPARATOR) if row["filenames"] else [],
+            date=row["date"],
+            unread=bool(row["unread"]),
+            flag=None if row["flag"] is None else FlagColor.numbered(row["flag"]),
+            sent=bool(row["sent"]) and row["sender_address"] in self.state.own,
+            body_state=BodyState(row["body"]),
+            mailboxes=self.mailboxes_at(row["place"]),
+        )
 
     def message(self, id: str) -> Message:
         query = "SELECT seq FROM details WHERE id = ?"
@@ -180,13 +224,19 @@ class Index:
 
     def files(self, keys: Sequence[int]) -> list[File]:
         """In the order asked for."""
-        query = f"SELECT {File.COLUMNS} FROM attachments WHERE file IN ({listed(keys)})"
-        rows = {row["file"]: row for row in self.records(query)}
-        messages = self.messages([key >> FILE_SHIFT for key in keys])
-        return [File.from_row(rows[key], message) for key, message in zip(keys, messages)]
+        query = f"""
+            SELECT file, part, name, size, state, digest FROM attachments
+            WHERE file IN ({listed(keys)})
+        """
+        messages = dict(zip(keys, self.messages([key >> FILE_SHIFT for key in keys])))
+        found = {
+            key: File(key, part, name, size, FileState(state), messages[key], digest)
+            for key, part, name, size, state, digest in self.rows(query)
+        }
+        return [found[key] for key in keys]
 
     def files_of(self, message: Message) -> list[File]:
-        return self.files(file_keys(message))
+        return self.files(message.file_keys)
 
     def file(self, id: str) -> File:
         for file in self.files_of(self.message(id.partition(File.SEPARATOR)[0])):
@@ -203,16 +253,6 @@ class Index:
 
     def copies_in(self, mailbox: Mailbox) -> int:
         return int(self.column("SELECT count(*) FROM copies WHERE mailbox = ?", (mailbox.key,))[0])
-
-
-def file_keys(message: Message) -> range:
-    first = message.seq << FILE_SHIFT
-    return range(first, first + len(message.filenames))
-
-
-def prominence(mailbox: Mailbox) -> tuple[int, str, str]:
-    """Sorts first the mailbox that best says where a message is."""
-    return _ROLE_ORDER[mailbox.role], mailbox.account, mailbox.name
 
 
 def listed(numbers: Iterable[int]) -> str:

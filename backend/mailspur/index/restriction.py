@@ -7,10 +7,13 @@ has only the rows of those accounts, binds every query without its knowing.
 from __future__ import annotations
 
 import json
+import re
 import sqlite3
+from collections import defaultdict
 from dataclasses import replace
+from unicodedata import combining, normalize
 
-from mailspur.index.account_names import allowed_mailboxes
+from mailspur import settings
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import (
     ADDRESS_MARK,
@@ -22,6 +25,9 @@ from mailspur.index.schema import (
 from mailspur.index.state import State
 from mailspur.model import BodyState, Role, plain_address
 
+_SEPARATORS = re.compile("[,:]")
+_QUOTES = "\"'“”„‘’«»"
+_EXPECTED = "accounts’ whole names or addresses, with commas between them"
 _VAGUE_DOUBT = "Mail’s store was not as expected."  # The details may be of any account.
 
 # What the allowed mailboxes alone say of a message, which may be in others too.
@@ -61,7 +67,7 @@ _states: dict[tuple[State, frozenset[Mailbox]], State] = {}
 
 def restrict(db: sqlite3.Connection, state: State, mailboxes: list[Mailbox]) -> State:
     """Hide the other accounts until the transaction ends. Returns the state of what is left."""
-    allowed = allowed_mailboxes(mailboxes, state)
+    allowed = _allowed_mailboxes(mailboxes, state)
     db.execute("PRAGMA query_only = OFF")  # It forbids what is temporary too.
     try:
         _shadow_mail(db, allowed)
@@ -75,6 +81,39 @@ def restrict(db: sqlite3.Connection, state: State, mailboxes: list[Mailbox]) -> 
     finally:
         db.execute("PRAGMA query_only = ON")
     return narrowed
+
+
+def _allowed_mailboxes(mailboxes: list[Mailbox], state: State) -> frozenset[Mailbox]:
+    """Unlike `account:` in a search, it never guesses: each name must be an account's, whole."""
+    by_name: defaultdict[tuple[str, ...], set[Mailbox]] = defaultdict(set)
+    addresses = state.addresses_by_owner
+    for mailbox in mailboxes:
+        for name in (mailbox.account, *addresses.get(mailbox.account_id, [])):
+            by_name[_pieces(name)].add(mailbox)
+
+    allowed: set[Mailbox] = set()
+    typed = _pieces(settings.MCP_ACCOUNTS.text())
+    while typed:
+        # The longest is meant, since a name that holds a separator takes several pieces.
+        fitting = [pieces for pieces in by_name if typed[: len(pieces)] == pieces]
+        if fitting:
+            longest = max(fitting, key=len)
+            allowed |= by_name[longest]
+            typed = typed[len(longest) :]
+        elif not typed[0]:  # A stray separator.
+            typed = typed[1:]
+        else:
+            raise settings.MCP_ACCOUNTS.invalid(_EXPECTED)
+    if not allowed:
+        raise settings.MCP_ACCOUNTS.invalid(_EXPECTED)
+    return frozenset(allowed)
+
+
+def _pieces(text: str) -> tuple[str, ...]:
+    """Signs are kept, which a search drops: they may be all that tells two accounts apart."""
+    letters = normalize("NFD", text.casefold())
+    plain = "".join(each for each in letters if not combining(each) and each not in _QUOTES)
+    return tuple(" ".join(piece.split()) for piece in _SEPARATORS.split(plain))
 
 
 def _shadow_mail(db: sqlite3.Connection, allowed: frozenset[Mailbox]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 from urllib.parse import quote, unquote
 
 from mailspur import JSON_VERSION
@@ -13,7 +13,15 @@ from mailspur.errors import KnownError, Notice
 from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
 from mailspur.query.tree import Match
+from mailspur.search.hits import FileHit, Hit
 from mailspur.text import display
+
+if TYPE_CHECKING:  # TEMPORARY: write Answer[Any] for a bare Answer
+    import typing_extensions
+
+    Found = typing_extensions.TypeVar("Found", bound=Hit | FileHit, default=Any)
+else:
+    Found = TypeVar("Found", Hit, FileHit)
 
 FIRST_SCREEN = 9  # The rows that a launcher shows without scrolling.
 MOST_COUNTED = 1000
@@ -103,11 +111,9 @@ class SetChangedError(KnownError):
 
 
 @dataclass
-class Answer:
-    messages: list[Message] = field(default_factory=list)
-    files: list[File] = field(default_factory=list)
-    near_messages: list[Message] = field(default_factory=list)
-    near_files: list[File] = field(default_factory=list)
+class Answer(Generic[Found]):
+    hits: list[Found] = field(default_factory=list)
+    near: list[Found] = field(default_factory=list)
     total: int = 0  # Of exact matches, counted up to MOST_COUNTED.
     extent: Extent | None = None  # Of the files that `total` counts, if they can be acted on.
     more: bool = False
@@ -123,6 +129,28 @@ class Answer:
     sought: list[Match] = field(default_factory=list)
     stand_ins: list[Match] = field(default_factory=list)  # What near matches may have instead.
 
+    def _old(self, hits: list[Any], name: str) -> list[Any]:  # TEMPORARY: use hits and near
+        found = [hit for hit in hits if hasattr(hit, name)]
+        for hit in found:
+            getattr(hit, name).hit = hit
+        return [getattr(hit, name) for hit in found]
+
+    @property
+    def messages(self) -> list[Message]:  # TEMPORARY: use hits
+        return self._old(self.hits, "message")
+
+    @property
+    def files(self) -> list[File]:  # TEMPORARY: use hits
+        return self._old(self.hits, "file")
+
+    @property
+    def near_messages(self) -> list[Message]:  # TEMPORARY: use near
+        return self._old(self.near, "message")
+
+    @property
+    def near_files(self) -> list[File]:  # TEMPORARY: use near
+        return self._old(self.near, "file")
+
     @property
     def total_label(self) -> str:
         noun = "match" if self.total == 1 else "matches"
@@ -131,8 +159,8 @@ class Answer:
     def to_json(self) -> dict[str, object]:
         return {
             "version": JSON_VERSION,
-            "results": [result.to_json() for result in self.messages or self.files],
-            "near": [result.to_json() for result in self.near_messages or self.near_files],
+            "results": [hit.to_json() for hit in self.hits],
+            "near": [hit.to_json() for hit in self.near],
             "total": self.total,
             "more": self.more,
             "coverage": self.coverage,

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from mailspur import people
-from mailspur.index.reader import Index, prominence
+from mailspur.index.reader import Index
+from mailspur.index.records import prominence
 from mailspur.query.operators import ANYWHERE, OPERATORS, ROLES, SYNTAX, Operator, Value
 from mailspur.query.parser import Parsed, quoted
 from mailspur.search.answer import Proposal, ProposalKind
-from mailspur.search.mailbox_names import starts_words
-from mailspur.text.folding import words
+from mailspur.text.folding import starts_words, words
 
 _WHILE_TYPING = 4
 _PEOPLE_LISTED = 12

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from mailspur.index import threads
+from mailspur.index import lookups
 from mailspur.index.reader import Index
 
 
@@ -41,8 +41,8 @@ class Conversations:
         unknown = [seq for seq in seqs if seq not in self._members]
         if not unknown:
             return
-        tied = threads.in_conversations(self._index, unknown) if self._is_folding else set()
+        tied = lookups.in_conversations(self._index, unknown) if self._is_folding else set()
         for seq in unknown:
             if seq not in self._members:
-                members = threads.thread_of(self._index, seq) if seq in tied else [seq]
+                members = lookups.thread_of(self._index, seq) if seq in tied else [seq]
                 self._members.update(dict.fromkeys(members, members))

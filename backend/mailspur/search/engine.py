@@ -9,15 +9,16 @@ from itertools import chain, islice, tee
 
 from mailspur.index import candidates, contacts
 from mailspur.index.fulltext import MESSAGES
+from mailspur.index.lookups import thread_of
 from mailspur.index.matching import Plan, Scope
-from mailspur.index.reader import Index, file_keys
-from mailspur.index.threads import thread_of
+from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.parser import Parsed
 from mailspur.query.tree import Column, Match
 from mailspur.search import ranking, thread_rows
 from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer
 from mailspur.search.conversations import Conversations
+from mailspur.search.hits import Hit
 from mailspur.search.near import NearMatches
 from mailspur.search.no_match import explain_no_match
 from mailspur.search.resolve import ResolvedQuery, resolve
@@ -70,18 +71,18 @@ def search(
 
     shown = page.of(ordered)
     answer = begin_answer(query, plan, page, ordered)
-    answer.messages = thread_rows.messages_for(plan, conversations, shown, scorer)
-    for message, seq in zip(answer.messages, shown):
+    answer.hits = thread_rows.messages_for(plan, conversations, shown, scorer)
+    for message, seq in zip(answer.hits, shown):
         message.top_hit = seq in top
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
         seqs = conversations.first_of_each(near.best_first(), room, after=ordered)
         for seq in seqs:
             as_near = near.plan_for(seq)
-            answer.near_messages += thread_rows.messages_for(as_near, conversations, [seq], scorer)
+            answer.near += thread_rows.messages_for(as_near, conversations, [seq], scorer)
         answer.stand_ins = near.stand_ins
-        shortfalls = near.shortfalls([message.seq for message in answer.near_messages])
-        for message, shortfall in zip(answer.near_messages, shortfalls):
+        shortfalls = near.shortfalls([message.message.seq for message in answer.near])
+        for message, shortfall in zip(answer.near, shortfalls):
             message.shortfall = shortfall
     _name_matched_files(index, answer, query.sought)
     if not ordered:
@@ -98,7 +99,7 @@ def search_thread(index: Index, parsed: Parsed, page: Page, id: str) -> Answer:
     ordered = list(plan.walk())
     ordered.reverse()
     answer = begin_answer(query, plan, page, ordered)
-    answer.messages = index.messages(page.of(ordered))
+    answer.hits = [Hit.of(message) for message in index.messages(page.of(ordered))]
     if not ordered:
         explain_no_match(answer, parsed, query, plan)
     return answer
@@ -149,8 +150,8 @@ def _without_bulk(plan: Plan, matches: Iterator[int]) -> Iterator[int]:
 
 def _name_matched_files(index: Index, answer: Answer, sought: list[Match]) -> None:
     """For each message, the attachment that has the most of the words sought."""
-    messages = answer.messages + answer.near_messages
-    keys = [key for message in messages for key in file_keys(message)]
+    messages = answer.hits + answer.near
+    keys = [key for message in messages for key in message.message.file_keys]
     if not keys:
         return
     counts: Counter[int] = Counter()
@@ -158,6 +159,6 @@ def _name_matched_files(index: Index, answer: Answer, sought: list[Match]) -> No
         if match.may_be_in(Column.FILENAMES) and not match.is_barely_begun:
             counts.update(candidates.files_holding(index, match, keys))
     for message in messages:
-        found = [counts[key] for key in file_keys(message)]
+        found = [counts[key] for key in message.message.file_keys]
         if any(found):
-            message.matched_file = message.filenames[found.index(max(found))]
+            message.matched_file = message.message.filenames[found.index(max(found))]

@@ -12,6 +12,7 @@ from itertools import islice
 from mailspur.index.records import Message
 from mailspur.query.fillers import FILLERS
 from mailspur.query.tree import Column, Match
+from mailspur.search.hits import Hit
 from mailspur.text.display import one_line
 from mailspur.text.figures import figures_in
 from mailspur.text.folding import fold
@@ -26,13 +27,13 @@ _QUOTE_MARKS = re.compile(r"\n[> ]+")
 _fold_character = lru_cache(maxsize=20_000)(fold)
 
 
-def add_excerpt(message: Message, body: str, sought: list[Match]) -> None:
+def add_excerpt(hit: Hit | Message, body: str, sought: list[Match]) -> None:  # TEMPORARY: a Hit
     """The words around a match in the body, by preference one that the row does not show."""
     matches = [match for match in sought if match.may_be_in(Column.BODY)]
     if not matches:
         return
     matches = [match for match in matches if not FILLERS.issuperset(match.words)] or matches
-    shown = f"{message.subject} {message.sender}"
+    shown = f"{hit.message.subject} {hit.message.sender}"
     unseen = [match for match in matches if not spans(shown, [match], most=1)]
     for text in (_LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS]), body):
         if found := spans(text, unseen or matches, most=1):
@@ -49,8 +50,8 @@ def add_excerpt(message: Message, body: str, sought: list[Match]) -> None:
     if len(after) > _AFTER:
         after = after[:_AFTER]
         after = (after.rpartition(" ")[0] if " " in after else after) + "…"
-    message.excerpt = before + _tidy(text[start:end]) + after
-    message.excerpt_lead = len(before)
+    hit.excerpt = before + _tidy(text[start:end]) + after
+    hit.excerpt_lead = len(before)
 
 
 def spans(text: str, sought: list[Match], *, most: int | None = None) -> list[tuple[int, int]]:

@@ -9,15 +9,17 @@ from heapq import heappop, heappush
 from itertools import islice
 
 from mailspur.errors import MailspurError
-from mailspur.index import identical
+from mailspur.index import lookups
 from mailspur.index.fulltext import FILES
 from mailspur.index.matching import Plan, Scope
 from mailspur.index.reader import Index
+from mailspur.index.records import File
 from mailspur.query import tree
 from mailspur.query.parser import Parsed, parse
 from mailspur.query.tree import Column
 from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer, Extent
 from mailspur.search.engine import Page, begin_answer
+from mailspur.search.hits import FileHit
 from mailspur.search.near import NearMatches
 from mailspur.search.no_match import explain_no_match
 from mailspur.search.resolve import resolve
@@ -43,22 +45,37 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
         answer.total = len(sizes)
         if _is_understood(index, parsed):
             answer.extent = Extent.of(sizes, is_partial=answer.total == MOST_COUNTED)
-    answer.files = index.files(page.of(ordered))
+    answer.hits = [_hit(index, file, query.scope) for file in index.files(page.of(ordered))]
     top_hits = set(named)
-    for file in answer.files:
-        file.top_hit = file.key in top_hits
+    for hit in answer.hits:
+        hit.top_hit = hit.file.key in top_hits
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
         nearest = _without_repeats(index, near.best_first(), seen)
         keys = list(islice(nearest, room))
-        answer.near_files = index.files(keys)
-        for file, shortfall in zip(answer.near_files, near.shortfalls(keys)):
-            file.shortfall = shortfall
-    for file in answer.files + answer.near_files:
-        identical.add_history(index, file, query.scope)
+        answer.near = [_hit(index, file, query.scope) for file in index.files(keys)]
+        for hit, shortfall in zip(answer.near, near.shortfalls(keys)):
+            hit.shortfall = shortfall
     if not ordered:
         explain_no_match(answer, parsed, query, plan)
     return answer
+
+
+def _hit(index: Index, file: File, scope: Scope) -> FileHit:
+    """Copies outside the search's `scope` play no part."""
+    hit = FileHit.of(file)
+    if file.digest and (copies := lookups.count_copies(index, file.digest, scope)) > 1:
+        hit.copies = copies
+        first = lookups.first_appearance(index, file.digest, scope)
+        if first.date < file.message.date:
+            hit.first_message = index.files([first.key])[0].message
+    return hit
+
+
+def _first_date(index: Index, file: lookups.Appearance, scope: Scope) -> int:
+    if isinstance(file.likeness, bytes):
+        return lookups.first_appearance(index, file.likeness, scope).date
+    return file.date
 
 
 def _is_understood(index: Index, parsed: Parsed) -> bool:
@@ -80,7 +97,7 @@ def _by_first_appearance(
     Each content is held back until the walk passes the date it first appeared: by then all its
     copies have been met, and nothing still to come can be newer.
     """
-    oldest: dict[object, identical.Appearance] = {}
+    oldest: dict[object, lookups.Appearance] = {}
     held: list[tuple[int, int, object]] = []  # A heap, with the latest first date on top.
 
     def release(later_than: float) -> Iterator[int]:
@@ -89,12 +106,12 @@ def _by_first_appearance(
             seen.add(likeness)
             yield oldest.pop(likeness).key
 
-    for position, file in enumerate(identical.appearances(index, newest_first)):
+    for position, file in enumerate(lookups.appearances(index, newest_first)):
         yield from release(later_than=file.date)
         if file.likeness in seen:
             continue
         if file.likeness not in oldest:
-            heappush(held, (-identical.first_date(index, file, scope), position, file.likeness))
+            heappush(held, (-_first_date(index, file, scope), position, file.likeness))
             oldest[file.likeness] = file
         elif file.date < oldest[file.likeness].date:
             oldest[file.likeness] = file
@@ -103,7 +120,7 @@ def _by_first_appearance(
 
 def _without_repeats(index: Index, keys: list[int], seen: set[object]) -> Iterator[int]:
     """Of identical files, only the first."""
-    for file in identical.appearances(index, keys):
+    for file in lookups.appearances(index, keys):
         if file.likeness not in seen:
             seen.add(file.likeness)
             yield file.key

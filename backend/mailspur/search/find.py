@@ -12,6 +12,7 @@ from mailspur.search import completion, engine
 from mailspur.search.answer import Answer
 from mailspur.search.engine import Page
 from mailspur.search.files import search_files
+from mailspur.search.hits import FileHit, Hit
 from mailspur.sync import background
 from mailspur.sync.freshness import Freshness, catch_up
 from mailspur.system import places
@@ -32,7 +33,7 @@ def find_messages(
     finished: bool = False,
     fold_threads: bool = False,
     count: bool = True,
-) -> Answer:
+) -> Answer[Hit]:
     """With `fold_threads`, each conversation takes one row."""
     best_first = {"best": True, "date": False}[sort]
 
@@ -45,7 +46,7 @@ def find_messages(
 
 def find_thread(
     id: str, query: str = "", *, offset: int = 0, limit: int, account: str = "", live: bool = False
-) -> Answer:
+) -> Answer[Hit]:
     def run(index: Index, parsed: Parsed) -> Answer:
         return engine.search_thread(index, parsed, Page(offset, limit), id)
 
@@ -62,7 +63,7 @@ def find_files(
     first: bool = False,
     finished: bool = False,
     count: bool = True,
-) -> Answer:
+) -> Answer[FileHit]:
     def run(index: Index, parsed: Parsed) -> Answer:
         return search_files(index, parsed, Page(offset, limit, is_counted=count))
 

@@ -13,12 +13,12 @@ from itertools import combinations, islice
 
 from mailspur.index import candidates
 from mailspur.index.matching import Plan
-from mailspur.index.records import Shortfall
 from mailspur.query import tree
 from mailspur.query.fillers import FILLERS
 from mailspur.query.scoring import Forms, near_score
 from mailspur.query.tree import Logic, Match, Node, combine
 from mailspur.search import spelling
+from mailspur.search.hits import Shortfall
 from mailspur.search.relatives import relatives
 from mailspur.search.resolve import ResolvedQuery
 from mailspur.search.typed_words import PlainWords
@@ -83,7 +83,7 @@ class NearMatches:
 
     def shortfalls(self, keys: list[int]) -> list[Shortfall]:
         """What each of these lacks."""
-        found = {key: Shortfall(missing=[], corrected={}, fillers=[], unproved=[]) for key in keys}
+        found = {key: Shortfall() for key in keys}
         for plain in {plain.typed.lower(): plain for plain in self._query.plain}.values():
             lacking = set(keys) - self._holding(plain.clause, keys)
             for key in lacking:

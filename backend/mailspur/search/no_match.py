@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mailspur import model
 from mailspur.errors import Notice
 from mailspur.index import candidates, coverage, vocabulary
 from mailspur.index.matching import Plan, Scope
@@ -42,7 +43,7 @@ def explain_no_match(answer: Answer, parsed: Parsed, query: ResolvedQuery, plan:
         hints.append(_unread_attachments(unread))
     hints.append(f"Searched {total:,} messages for {query.explanation}.")
     message = "No match. Try fewer or other words."
-    if answer.near_messages or answer.near_files:
+    if answer.near:
         message = "No exact match. These come nearest."
     answer.notices.append(Notice("no_match", message, " ".join(hints)))
 
@@ -50,7 +51,7 @@ def explain_no_match(answer: Answer, parsed: Parsed, query: ResolvedQuery, plan:
 def _unread_attachments(counts: dict[FileState, int]) -> str:
     total = sum(counts.values())
     reasons = ", ".join(
-        f"{counts[state]:,} {why}" for state, why in coverage.WHY_UNREAD.items() if state in counts
+        f"{counts[state]:,} {why}" for state, why in model.WHY_UNREAD.items() if state in counts
     )
     files = "1 attachment has" if total == 1 else f"{total:,} attachments have"
     return f"{files} not been read in full: {reasons}."

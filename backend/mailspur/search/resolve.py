@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import takewhile
 from urllib.parse import unquote
@@ -10,19 +10,19 @@ from urllib.parse import unquote
 from mailspur import people
 from mailspur.documents.formats import extensions_of
 from mailspur.errors import AmbiguousDateError, MailspurError
-from mailspur.index import contacts, threads
+from mailspur.index import contacts, lookups
 from mailspur.index.matching import Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import MARK, address_token
+from mailspur.model import Role
 from mailspur.query import quantities, tree
 from mailspur.query.operators import ANYWHERE, ROLES, SYNONYMS, Operator, Value
 from mailspur.query.parser import Parsed, Term
 from mailspur.query.tree import Column, Group, Logic, Match, Node, Trait, combine
-from mailspur.search.mailbox_names import named, with_subfolders
 from mailspur.search.typed_words import PlainWords, WordReader
 from mailspur.text import display
-from mailspur.text.folding import words
+from mailspur.text.folding import starts_words, words
 
 _LONGEST_RUN = 10  # Of words that are read together, as the groups of an IBAN are.
 
@@ -121,7 +121,7 @@ class _Resolver:
         typed = term.value
         if typed.startswith("message:"):  # The link that Copy Link gives.
             typed = unquote(typed.removeprefix("message:").lstrip("/"))
-        if seqs := threads.with_message_id(self._index, typed.strip("<>")):
+        if seqs := lookups.with_message_id(self._index, typed.strip("<>")):
             return tree.AmongMessages(f"the Message-ID {typed}", seqs)
         return self._as_prose(operator, term)  # As in "order id:4471".
 
@@ -163,7 +163,7 @@ class _Resolver:
         if not typed:
             return None
         found = [box for box in self._mailboxes if box.role == SYNONYMS.get(typed, typed)]
-        found = found or named(self._mailboxes, typed, lambda box: box.name)
+        found = found or mailboxes_named(self._mailboxes, typed, lambda box: box.name)
         begun = [name for name in (*ROLES, ANYWHERE) if term.typing and name.startswith(typed)]
         if typed == ANYWHERE or (not found and begun == [ANYWHERE]):
             self._include_discarded()
@@ -177,7 +177,7 @@ class _Resolver:
         if any(box.role.is_discarded for box in found):
             self._include_discarded()
         names = " or ".join(sorted(map(str, found)))
-        inside = with_subfolders(found, self._mailboxes)
+        inside = _with_subfolders(found, self._mailboxes)
         if len(inside) > len(found):
             names += " or a folder inside"
         return tree.InMailboxes(f"in {names}", [box.key for box in inside])
@@ -189,7 +189,7 @@ class _Resolver:
     def _account(self, operator: Operator, term: Term) -> Node | None:
         if not words(term.value):
             return None
-        found = named(self._mailboxes, term.value, lambda box: box.account)
+        found = mailboxes_named(self._mailboxes, term.value, lambda box: box.account)
         return self._in_accounts(term.value, found)
 
     def _in_accounts(self, typed: str, found: list[Mailbox]) -> Node:
@@ -240,3 +240,32 @@ def _leading_words(nodes: list[Node]) -> list[Term]:
         nodes[:_LONGEST_RUN],
     )
     return [term for term in run if isinstance(term, Term)]
+
+
+def mailboxes_named(
+    mailboxes: Iterable[Mailbox], typed: str, name_of: Callable[[Mailbox], str]
+) -> list[Mailbox]:
+    """Those whose name is the text; failing that, has its words; failing that, their beginnings."""
+    wanted = words(typed)
+    names = [(mailbox, words(name_of(mailbox))) for mailbox in mailboxes]
+    return (
+        [mailbox for mailbox, name in names if name == wanted]
+        or [mailbox for mailbox, name in names if all(word in name for word in wanted)]
+        or [mailbox for mailbox, name in names if starts_words(wanted, name)]
+    )
+
+
+def names_account(typed: str, mailbox: Mailbox) -> bool:
+    """Whether a typed word stands for its account, and not only for the mailbox's own name."""
+    typed_words = words(typed)
+    return any(
+        typed_words.count(word) > 1 or not starts_words([word], words(mailbox.name))
+        for word in typed_words
+        if starts_words([word], words(mailbox.account))
+    )
+
+
+def _with_subfolders(parents: list[Mailbox], mailboxes: list[Mailbox]) -> list[Mailbox]:
+    """Some servers keep every folder inside the Inbox, so that one stands for itself alone."""
+    folders = tuple(f"{parent.name}/" for parent in parents if parent.role is not Role.INBOX)
+    return [each for each in mailboxes if each in parents or each.name.startswith(folders)]

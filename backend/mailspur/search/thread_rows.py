@@ -5,15 +5,15 @@ from __future__ import annotations
 from enum import IntEnum, auto
 from itertools import chain
 
-from mailspur.index import candidates, threads
+from mailspur.index import candidates, lookups
+from mailspur.index.lookups import Member
 from mailspur.index.matching import Plan
 from mailspur.index.reader import Index
-from mailspur.index.records import Message, Thread
-from mailspur.index.threads import Member
 from mailspur.query import tree
 from mailspur.query.scoring import Scorer
 from mailspur.query.tree import Column, Logic, Node
 from mailspur.search.conversations import Conversations
+from mailspur.search.hits import Hit
 
 
 class _Claim(IntEnum):
@@ -29,15 +29,15 @@ class _Claim(IntEnum):
 
 def messages_for(
     plan: Plan, conversations: Conversations, seqs: list[int], scorer: Scorer | None
-) -> list[Message]:
+) -> list[Hit]:
     """In place of each of these matches, the message that the row of its conversation opens."""
     index = plan.index
     shared = {
         seq: conversations.members(seq) for seq in seqs if len(conversations.members(seq)) > 1
     }
-    rows = dict(zip(seqs, index.messages(seqs)))
+    rows = dict(zip(seqs, map(Hit.of, index.messages(seqs))))
     if shared:
-        members = threads.members(index, chain.from_iterable(shared.values()))
+        members = lookups.members(index, chain.from_iterable(shared.values()))
         matches = _likeliest_first(plan, [members[seq] for seq in plan.walk([*members])], scorer)
         for seq, thread in shared.items():
             in_thread = set(thread)
@@ -46,7 +46,7 @@ def messages_for(
     return list(rows.values())
 
 
-def _row(index: Index, thread: list[Member], found: list[Member]) -> Message:
+def _row(index: Index, thread: list[Member], found: list[Member]) -> Hit:
     # What was thrown away, an abandoned draft too, counts only if the search itself found it.
     kept = [member for member in thread if not member.is_discarded] + found
     said = [member for member in kept if not member.is_draft] or kept
@@ -56,8 +56,7 @@ def _row(index: Index, thread: list[Member], found: list[Member]) -> Message:
     unread = sorted({member.id for member in said if member.unread})
     parts = [found[0], latest, to_answer, with_files]
     message, last, answered, carrier = index.messages([member.seq for member in parts])
-    message.thread = Thread(len(thread), last, answered, carrier, unread)
-    return message
+    return Hit(message, last, answered, carrier, unread, len(thread))
 
 
 def _recency(member: Member) -> tuple[int, int]:

@@ -72,6 +72,11 @@ def words(text: str) -> list[str]:
     return fold(text).split()
 
 
+def starts_words(typed: list[str], name: list[str]) -> bool:
+    """Whether each typed word begins some word of the name."""
+    return all(any(word.startswith(start) for word in name) for start in typed)
+
+
 def _fold_slice(text: str) -> str:
     text = _normalized(text).replace("’", " ")
     if _BEYOND_LATIN_TABLE.search(text):
