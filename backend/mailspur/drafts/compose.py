@@ -13,7 +13,7 @@ from mailspur.drafts.folder import discard as discard  # MOVED
 from mailspur.drafts.folder import restore as restore  # MOVED
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
-from mailspur.system import disk
+from mailspur.system import locks
 from mailspur.text import display
 
 _MOST_NAMES_IN_SUBJECT = 4
@@ -50,7 +50,7 @@ def write_draft(fields: DraftFields, paths: Sequence[str] = ()) -> tuple[StoredD
     draft.sender = sender.person
     draft.attachments = read_attachments(paths)
     draft.subject = draft.subject or _subject_from(draft.attachments)
-    with disk.lock("drafts"):
+    with locks.hold("drafts"):
         stored = folder.add(draft.subject, eml.to_bytes(draft))
     return stored, notices + size_warnings(len(stored.data)) + sender.notices
 
@@ -62,7 +62,7 @@ def add_files(name: str, paths: Sequence[str]) -> tuple[StoredDraft, list[Notice
     """
     from mailspur.drafts import eml
 
-    with disk.lock("drafts"):
+    with locks.hold("drafts"):
         stored = folder.load(name)
         draft = stored.draft
         files = read_attachments(paths, already=draft.attachments)

@@ -13,7 +13,7 @@ from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item, run_script
 from mailspur.index.reader import is_restricted
-from mailspur.system import disk
+from mailspur.system import locks
 
 SEND_CAVEAT = (
     "Mail rebuilds the message to send it: the text goes out marked as a quotation, "
@@ -66,7 +66,7 @@ def review(name: str, permission: settings.Switch = settings.ALLOW_SEND) -> Stor
 
 def send(name: str, digest: str, permission: settings.Switch = settings.ALLOW_SEND) -> StoredDraft:
     """Send once, if the file is still the one that was reviewed."""
-    with disk.lock("drafts"):
+    with locks.hold("drafts"):
         stored = review(name, permission)
         if digest != stored.digest:
             raise MailspurError(

@@ -17,14 +17,14 @@ from mailspur.text.folding import fold, words
 MAX_LISTED = 100_000
 _SECONDS_REMEMBERED = 20
 _SECONDS_OF_WALKING = 1.0  # For each keystroke. The next one goes on from there.
-_MEMO = "file-names"  # In the cache, `files` is the folder of the copies of attachments.
+_MEMO = "file-names"
 _MOST_DATED = 2000
 _NOT_ENTERED = ("node_modules", ".app", ".pages", ".numbers", ".key", ".photoslibrary")
 _SF_DATALESS = 0x40000000  # The flag of a folder in the cloud, which listing it would download.
 
 
 @dataclass
-class _Walk:
+class _FolderWalk:
     """A look through the folders, nearest the top first."""
 
     roots: list[str]
@@ -90,20 +90,20 @@ def _refusal(folders: list[str]) -> Notice:
     )
 
 
-def _current_walk() -> _Walk:
+def _current_walk() -> _FolderWalk:
     roots = settings.FILE_FOLDERS.paths()
-    walk = _Walk(roots, pending=list(roots))
+    walk = _FolderWalk(roots, pending=list(roots))
     saved = memo.recall(_MEMO) or {}
     is_usable = saved.keys() == vars(walk).keys() and saved["roots"] == roots
     if is_usable and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
-        walk = _Walk(**saved)
+        walk = _FolderWalk(**saved)
     if walk.pending:
         _advance(walk)
         memo.remember(_MEMO, vars(walk))
     return walk
 
 
-def _advance(walk: _Walk) -> None:
+def _advance(walk: _FolderWalk) -> None:
     deadline = time.monotonic() + _SECONDS_OF_WALKING
     pending = deque(walk.pending)
     while pending and len(walk.names) <= MAX_LISTED:

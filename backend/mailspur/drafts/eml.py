@@ -39,11 +39,13 @@ _LONGEST_NAME_SECTION = 60
 _END_OF_YEAR_9999 = 253_402_214_400
 _MOST_SEMICOLONS = 300  # More than a file name can hold. Python parses them in quadratic time.
 _MOST_LINES = 4_000_000  # The largest draft has under three million.
-_FIELD = re.compile(rb"(?:From |[!-9;-~]+:).*\n(?:[ \t].*\n)*")
+# With its folded lines. An mbox's opening `From ` line counts as one.
+_HEADER_FIELD = re.compile(rb"(?:From |[!-9;-~]+:).*\n(?:[ \t].*\n)*")
 # These describe the body, and follow it when it becomes a part.
 _OF_THE_BODY = re.compile(
     rb"content-(?:type|transfer-encoding|disposition|id|length|md5):", re.IGNORECASE
 )
+# Any change would break their signature or encryption.
 _SEALED = (
     "multipart/signed",
     "multipart/encrypted",
@@ -291,7 +293,7 @@ def _split(data: bytes) -> tuple[list[bytes], bytes]:
     if not data.endswith(b"\n") and not re.search(rb"\n\r?\n", data):
         data += b"\n"  # The file ends within its last header.
     fields, position = [], 0
-    while field := _FIELD.match(data, position):
+    while field := _HEADER_FIELD.match(data, position):
         fields.append(field[0])
         position = field.end()
     blank_line = b"\r\n" if data.startswith(b"\r\n", position) else b"\n"

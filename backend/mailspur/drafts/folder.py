@@ -22,8 +22,7 @@ from mailspur.drafts.summaries import FileSummary, Summary
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index, is_restricted
 from mailspur.model import TextEnum
-from mailspur.system import disk
-from mailspur.system.contents import content_digest
+from mailspur.system import disk, locks
 from mailspur.text import display
 from mailspur.text.quotations import without_quotations
 
@@ -83,7 +82,7 @@ class StoredDraft:
             sender=draft.sender,
             recipients=draft.recipients,
             attachments=[
-                FileSummary(file.name, len(file.data), content_digest([file.data]).hex())
+                FileSummary(file.name, len(file.data), disk.content_digest([file.data]).hex())
                 for file in draft.attachments
             ],
             has_text=bool(without_quotations(draft.body).strip()),
@@ -207,7 +206,7 @@ def _is_visible(path: Path) -> bool:
     if not is_restricted():
         return True
     from mailspur.drafts import eml
-    from mailspur.index import threads
+    from mailspur.index import lookups
 
     try:
         draft = eml.from_bytes(_header_bytes(path))
@@ -217,7 +216,7 @@ def _is_visible(path: Path) -> bool:
         if draft.sender and index.state.hides(draft.sender.address):
             return False
         # Once the message answered is deleted, nothing tells which account it was in.
-        return not draft.references or bool(threads.with_message_id(index, draft.references[-1]))
+        return not draft.references or bool(lookups.with_message_id(index, draft.references[-1]))
 
 
 def _parse(path: Path) -> StoredDraft:
@@ -261,10 +260,7 @@ def _header_bytes(path: Path) -> bytes:
 
 def add(subject: str, data: bytes) -> StoredDraft:
     folder = Shelf.WAITING.path
-    # Under the lock, any unfinished file was left by a writer that was killed.
-    for abandoned in folder.glob(f"{disk.UNFINISHED}*"):
-        with suppress(OSError):
-            abandoned.unlink()
+    disk.remove_unfinished(folder)
     name = f"{time.strftime('%Y-%m-%d')} {subject[:60] or 'Draft'}.eml"
     return _read_back(disk.create(folder, name, data, durable=True))
 
@@ -275,7 +271,7 @@ def rewrite(path: Path, data: bytes) -> StoredDraft:
 
 
 def discard(name: str) -> Moved:
-    with disk.lock("drafts"):
+    with locks.hold("drafts"):
         path = _waiting(name)
         kept = _move(path, Shelf.DISCARDED)
         delete_expired()
@@ -283,7 +279,7 @@ def discard(name: str) -> Moved:
 
 
 def restore(name: str) -> Moved:
-    with disk.lock("drafts"):
+    with locks.hold("drafts"):
         if not (kept := _put_away(name)):
             raise _no_such_draft(
                 name,

@@ -8,11 +8,11 @@ from email.utils import getaddresses
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
-from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.mime.headers import Headers, decode_words
 from mailspur.model import Person
+from mailspur.originals import original
 from mailspur.people import User
 from mailspur.text import display
 

@@ -13,11 +13,11 @@ from mailspur.drafts import folder
 from mailspur.drafts.folder import Shelf
 from mailspur.drafts.summaries import FileSummary, Summary
 from mailspur.errors import MailspurError
-from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
-from mailspur.system import disk, log
-from mailspur.system.contents import content_digest
+from mailspur.originals import original
+from mailspur.system import locks, log
+from mailspur.system.disk import content_digest
 from mailspur.text.folding import words
 from mailspur.text.quotations import without_quotations
 
@@ -28,7 +28,7 @@ _LARGEST_PARSED = 2_000_000
 
 def file_sent_drafts() -> None:
     """A sync's care of the drafts: file those that were sent, and delete those long put away."""
-    with disk.lock("drafts", wait=False) as held:
+    with locks.hold("drafts", wait=False) as held:
         if not held:
             return
         try:

@@ -14,7 +14,7 @@ from mailspur.errors import (
     MessageGoneError,
     NotMacOSError,
 )
-from mailspur.system.programs import run_program
+from mailspur.system.subprocesses import run_program
 from mailspur.text.display import one_line
 
 SCRIPTS = Path(__file__).parent / "scripts"

@@ -13,7 +13,6 @@ from pathlib import Path
 
 from mailspur import settings
 from mailspur.system import disk, memo, places
-from mailspur.system.contents import content_digest
 
 MAX_BYTES = 500_000_000
 # The pattern for how the name of a copy's folder, or of a preview, starts. The cache may be in a
@@ -42,7 +41,7 @@ class Copies:
 
     def put(self, name: str, data: bytes, *, id: str = "", has_room: bool = False) -> Path:
         """With `has_room`, the caller has trimmed the cache once for many copies."""
-        path = self._path_for(name, content_digest([data]), id)
+        path = self._path_for(name, disk.content_digest([data]), id)
         if path.is_file() and path.read_bytes() != data:
             disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
         if not _is_sealed(path):
@@ -55,7 +54,7 @@ class Copies:
     def find(self, name: str, digest: bytes, *, id: str) -> Path | None:
         """An earlier copy, found by its digest without going back to Mail's store."""
         path = self._path_for(name, digest, id)
-        if not (_is_sealed(path) and content_digest([path.read_bytes()]) == digest):
+        if not (_is_sealed(path) and disk.content_digest([path.read_bytes()]) == digest):
             return None
         os.utime(path.parent)
         return path
@@ -67,8 +66,7 @@ class Copies:
         return [path for folder in self.folders() for path in copies_in(folder)]
 
     def trim(self, room: int = 0) -> None:
-        """Remove what killed writers left, and the copies that are too old or do not fit."""
-        disk.remove_unfinished(self.root.parent, Path(settings.home(), "drafts"))
+        """Remove the copies that are too old, or do not fit with this much room left."""
         if memo.is_memo(self.root):  # Earlier releases kept a list of file names there.
             self.root.unlink(missing_ok=True)
         last_used = {}
