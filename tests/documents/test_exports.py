@@ -10,7 +10,7 @@ from openpyxl.comments import Comment
 
 from mailspur.demo.papers import pdf, pdf_of_pages, shown
 from mailspur.documents import limits
-from mailspur.documents.cells import searchable
+from mailspur.documents.cells import StyledCell
 from mailspur.documents.extract import extract
 from mailspur.model import FileState
 from tests.support.files import zipped
@@ -91,7 +91,7 @@ def test_a_scanned_page_among_others_is_counted():
     ],
 )
 def test_a_cell_is_indexed_once(value, style, indexed):
-    assert searchable(value, style) == indexed
+    assert StyledCell(value, style).searchable() == indexed
 
 
 def test_cells_are_kept_apart():

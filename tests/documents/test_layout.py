@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 import pytest
 from openpyxl import Workbook
 
-from mailspur.documents.cells import as_seen
-from mailspur.documents.extract import extract_laid_out
+from mailspur.documents.cells import StyledCell
+from mailspur.documents.extract import extract
 from mailspur.documents.readers import Readers
 from mailspur.model import FileState
 from tests.documents.test_types import FILES, parts, zipped
@@ -17,7 +17,7 @@ TABLE = "Sheet: a\n\tNom\tPrix\n\nun deux\t\t1,5"
 
 
 def shown(name, data):
-    extracted = extract_laid_out((name, data))
+    extracted = extract((name, data), laid_out=True)
     assert extracted.state is FileState.INDEXED
     return extracted.text
 
@@ -83,7 +83,7 @@ def test_repeats_in_an_open_document():
     ],
 )
 def test_a_cell_is_written_once(value, style, seen):
-    assert as_seen(value, style) == seen
+    assert StyledCell(value, style).as_seen() == seen
 
 
 def test_an_empty_export_has_no_text():

@@ -12,7 +12,7 @@ from mailspur.demo.papers import pdf
 from mailspur.documents import formats
 from mailspur.documents.outcome import Extracted
 from mailspur.errors import MailspurError
-from mailspur.macreaders import frameworks, reading
+from mailspur.documents import macos
 from mailspur.macreaders.readers import VISION
 from mailspur.model import FileState
 from mailspur.sync import mac_pass
@@ -159,7 +159,7 @@ def test_a_failure_is_not_no_text_and_is_retried_ever_later(mac, readers):
 def test_a_reader_that_hangs_is_stopped(mac, readers):
     assert "has read its sample" in doctor_on(mac, "Vision")
     readers.hang("accurate", PHOTO)
-    with mock.patch.object(frameworks, "MAX_SCAN_SECONDS", 0.3):
+    with mock.patch.object(macos, "MAX_SCAN_SECONDS", 0.3):
         mac.receive(mail(files=[PHOTO]))
     assert states(mac) == {"damaged": 1}
     assert list((mac.home / "cache/reading").iterdir()) == []
@@ -167,7 +167,7 @@ def test_a_reader_that_hangs_is_stopped(mac, readers):
 
 def test_a_reader_kept_waiting_over_its_sample_is_tried_again(mac, readers):
     readers.teach("accurate", PHOTO, "quincaillerie")
-    with mock.patch.object(frameworks, "MAX_SCAN_SECONDS", 1e-6):
+    with mock.patch.object(macos, "MAX_SCAN_SECONDS", 1e-6):
         mac.receive(mail(files=[PHOTO]))
     assert states(mac) == {"unsupported": 1}
     mac.sync()
@@ -186,13 +186,13 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
     readers.teach("accurate", scan, "notaire")
     (row,) = mac.receive(mail(files=[scan]))
     readers.calls()
-    with mock.patch.dict(formats.READER_VERSIONS, {formats.Reader.PDF: 1000}):
+    with mock.patch.object(formats, "READER_VERSION", 1000):
         mac.sync()
     assert mac.one("notaire")
     assert readers.calls() == []
 
     readers.answer("accurate", scan, "not JSON")
-    with mock.patch.object(reading, "READERS", [replace(VISION, version=VISION.version + 1)]):
+    with mock.patch.object(macos, "READERS", [VISION]), mock.patch.object(type(VISION), "version", 3):
         mac.sync()
     assert readers.files_read() == ["photo.png", "scan.pdf", "acte.pdf", "acte.pdf"]
     assert mac.one("notaire")
@@ -224,6 +224,6 @@ def test_a_file_that_is_asked_for_is_read_on_battery_too(mac, readers):
     readers.teach("accurate", PHOTO, "Reçu n° 12")
     unread = Extracted(FileState.UNSUPPORTED)
     with mock.patch.dict(os.environ, mac.env):
-        assert reading.read_further(*PHOTO, unread) == Extracted(FileState.INDEXED, "Reçu n° 12")
+        assert macos.read_further(*PHOTO, unread) == Extracted(FileState.INDEXED, "Reçu n° 12")
         with pytest.raises(MailspurError, match="macOS could not read “plan"):
-            reading.read_further(*OTHER_PHOTO, unread)
+            macos.read_further(*OTHER_PHOTO, unread)

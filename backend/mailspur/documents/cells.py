@@ -1,15 +1,24 @@
-"""A cell's number or date, written as people see it."""
+"""A sheet as text: a line that names it, a line for each row, and a tab between cells.
+
+Excel stores a number and its style. Neither openpyxl nor xlrd puts the two together, so we do.
+"""
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 from itertools import takewhile
+from typing import NamedTuple, Union
 
+MAX_COLUMNS = 16_384  # Excel's own limits. They bound a count of repeats that a file declares.
+MAX_ROWS = 1_048_576
+SHEET_TITLE = "Sheet: "
+
+_BREAKS = re.compile(r"[\t\n\v\f\r\x1c-\x1e\x85\u2028\u2029]+")
 _ENGLISH, _FRENCH = 0, 1  # Positions in the tables of months.
 _MONTHS = (
     "January February March April May June July August September October November December",
@@ -29,31 +38,83 @@ _PLACEHOLDERS = ("0", "#", "?")
 _ROUNDING = Context(prec=400, rounding=ROUND_HALF_UP)
 
 
-CellWriter = Callable[[object, str], str]  # Takes a value and its number format.
+class StyledCell(NamedTuple):
+    """A cell of Excel's."""
+
+    value: object
+    style: str = "General"
+
+    def searchable(self) -> str:
+        """The value in one plain form. What its style hides or adds is given too, after a tab."""
+        value, style = self
+        if isinstance(value, date):
+            return _searchable_date(_as_moment(value), style)
+        if isinstance(value, (int, float)) and not isinstance(value, bool) and math.isfinite(value):
+            return _searchable_number(_decimal(value), style)
+        return self.as_seen()
+
+    def as_seen(self) -> str:
+        """The one form that a spreadsheet program would show."""
+        value, style = self
+        if isinstance(value, bool):
+            return str(value).upper()
+        if isinstance(value, date):
+            return _date_as_seen(value, style)
+        if isinstance(value, time):
+            return value.isoformat("seconds" if "ss" in style.lower() else "minutes")
+        if isinstance(value, timedelta):
+            return _duration_as_seen(value, style)
+        if isinstance(value, (int, float)) and math.isfinite(value):
+            return _number_as_seen(_decimal(value), style, grouped=True)
+        return str(value)
 
 
-def searchable(value: object, style: str) -> str:
-    """A value in one plain form. What a style hides or adds is given too, after a tab."""
-    if isinstance(value, date):
-        return _searchable_date(_as_moment(value), style)
-    if isinstance(value, (int, float)) and not isinstance(value, bool) and math.isfinite(value):
-        return _searchable_number(_decimal(value), style)
-    return as_seen(value, style)
+class WrittenCell(NamedTuple):
+    """A cell of OpenDocument's, which stores the text that its author saw beside its value."""
+
+    text: str
+    value: str
+
+    def searchable(self) -> str:
+        return f"{self.text}\t{self.value}"
+
+    def as_seen(self) -> str:
+        return self.text
 
 
-def as_seen(value: object, style: str) -> str:
-    """The one form that a spreadsheet program would show."""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, date):
-        return _date_as_seen(value, style)
-    if isinstance(value, time):
-        return value.isoformat("seconds" if "ss" in style.lower() else "minutes")
-    if isinstance(value, timedelta):
-        return _duration_as_seen(value, style)
-    if isinstance(value, (int, float)) and math.isfinite(value):
-        return _number_as_seen(_decimal(value), style, grouped=True)
-    return str(value)
+Cell = Union[str, StyledCell, WrittenCell]
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: Iterable[Sequence[Cell]]
+
+
+def for_searching(sheet: Sheet) -> Iterator[str]:
+    """Never a space between cells, which could join two numbers into one."""
+    yield sheet.name
+    previous = None
+    for row in sheet.rows:
+        if row is not previous:  # A file may declare that one row is repeated a million times.
+            texts = [cell if isinstance(cell, str) else cell.searchable() for cell in row if cell]
+            yield "\t".join(texts)
+        previous = row
+
+
+def for_showing(sheet: Sheet) -> Iterator[str]:
+    """Empty cells and rows keep their places."""
+    yield SHEET_TITLE + _on_one_line(sheet.name)
+    empty_rows = 0
+    for row in sheet.rows:
+        if line := "\t".join(map(_on_one_line, row)).rstrip("\t"):
+            yield "\n" * empty_rows + line
+            empty_rows = 0
+        else:
+            empty_rows += 1
+
+
+def _on_one_line(cell: Cell) -> str:
+    return _BREAKS.sub(" ", cell if isinstance(cell, str) else cell.as_seen()).strip()
 
 
 def _date_as_seen(day: date, style: str) -> str:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from html.parser import HTMLParser
 from itertools import islice
 
-from mailspur.documents import layout, limits
-from mailspur.documents.nesting import Sheet
+from mailspur.documents import limits
+from mailspur.documents.cells import MAX_COLUMNS, Sheet
 
 EXCEL_NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"
 
@@ -141,4 +141,4 @@ class _Tables(HTMLParser):
 
 def _count(attributes: dict[str, str], name: str) -> int:
     digits = re.match(r"\d{1,9}", attributes.get(name, ""))
-    return min(int(digits[0]), layout.MAX_COLUMNS) if digits else 0
+    return min(int(digits[0]), MAX_COLUMNS) if digits else 0

@@ -1,4 +1,4 @@
-"""Reading a file and those inside it, and turning however it ends into a state."""
+"""Reading a file and those inside it, in a worker, and turning however it ends into a state."""
 
 from __future__ import annotations
 
@@ -6,67 +6,113 @@ import errno
 import logging
 import time
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from io import BytesIO
 from itertools import chain
+from pkgutil import resolve_name
 from tempfile import TemporaryFile
-from typing import IO, Union
+from typing import IO
 
-from mailspur.applemail.records import Attachment
-from mailspur.documents import dispatch, layout, limits
-from mailspur.documents.formats import is_supported
-from mailspur.documents.nesting import Allowance, InnerFile, InnerMessage, Piece, Sheet
-from mailspur.documents.outcome import Extracted, Refused
+from mailspur.documents import cells, formats, limits, macos
+from mailspur.documents.cells import Sheet
+from mailspur.documents.pieces import (
+    Allowance,
+    Extracted,
+    InnerMessage,
+    OpenFile,
+    Piece,
+    Refused,
+    Source,
+    Unshown,
+)
 from mailspur.model import FileState
+from mailspur.system.workers import Key, Pool, WorkerStopped
 from mailspur.text.terms import terms_of
 
-# A file's bytes, or its place in a message, which spares sending a large file to the worker.
-Source = Union[bytes, Attachment]
-
-_LIBRARIES = (
-    "ftfy",
-    "openpyxl",
-    "playa",
-    "xlrd",
-    "compressed_rtf",
-    "olefile",
-    "oxmsg",
-    "striprtf",
-)
+_LIBRARIES = ("ftfy", "openpyxl", "playa", "xlrd", "compressed_rtf", "olefile", "oxmsg", "striprtf")
 
 
-def extract_folded(file: tuple[str, Source]) -> Extracted:
-    extracted = extract(file)
+class Readers:
+    """Worker processes that read files within the limits: for their terms, or else to be shown."""
+
+    def __init__(self, processes: int, *, laid_out: bool = False) -> None:
+        self._pool = Pool(
+            _extract_laid_out if laid_out else _extract_terms,
+            processes,
+            # Reading stops by itself at the limit and keeps its text, unless one step overruns.
+            seconds=limits.MAX_SECONDS * 1.5,
+            memory=limits.MAX_MEMORY,
+            low_priority=not laid_out,  # Someone is waiting for a file that is to be shown.
+        )
+
+    def read(self, files: Iterator[tuple[Key, Source]]) -> Iterator[tuple[Key, Extracted]]:
+        """Each file comes back under the caller's key."""
+        for key, result in self._pool.map(files):
+            if isinstance(result, WorkerStopped):
+                result = Extracted(FileState.TOO_LARGE if result.over_limit else FileState.DAMAGED)
+            yield key, result
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def __enter__(self) -> Readers:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def read_to_show(name: str, data: bytes, charset: str | None = None) -> Extracted:
+    """A file that someone has asked for, by whichever readers can add to what is known of it."""
+    if len(data) > limits.MAX_BYTES:
+        return Extracted(FileState.TOO_LARGE)
+    read = Extracted(FileState.UNSUPPORTED)
+    if formats.is_supported(name, data):
+        with Readers(1, laid_out=True) as readers:
+            _, read = next(readers.read(iter([(name, Source.of_bytes(name, data, charset))])))
+    if read.state is FileState.INDEXED and not read.text.strip():
+        read = Extracted(FileState.NO_TEXT)
+    return macos.read_further(name, data, read)
+
+
+def folded(read: Extracted) -> Extracted:
+    """With its terms in place of its text, as the index takes it."""
     try:
-        terms = terms_of(extracted.text, limits.MAX_CHARACTERS)
+        terms = terms_of(read.text, limits.MAX_CHARACTERS)
     except Exception as error:  # noqa: BLE001 - one odd text must not stop every sync
         return Extracted(_state_after(error))
     if terms.is_cut:
         return Extracted(FileState.TOO_LARGE, terms.text)
-    if extracted.state is FileState.INDEXED and not terms.text:
+    if read.state is FileState.INDEXED and not terms.text:
         return Extracted(FileState.NO_TEXT)
-    return Extracted(extracted.state, terms.text)
+    return Extracted(read.state, terms.text)
 
 
-def extract_laid_out(file: tuple[str, Source]) -> Extracted:
-    """For showing: a spreadsheet keeps its rows and columns."""
-    return extract(file, laid_out=True)
-
-
-def extract(file: tuple[str, Source], *, laid_out: bool = False) -> Extracted:
-    """The text of a file, given its name and source."""
+def extract(source: Source, *, laid_out: bool = False) -> Extracted:
+    """A file's text, read in this process. Laid out, a spreadsheet keeps its rows and columns."""
+    if isinstance(source, tuple):  # TEMPORARY: use Source
+        name, file = source  # type: ignore[unreachable,unused-ignore]
+        is_bytes = isinstance(file, bytes)
+        source = Source.of_bytes(name, file) if is_bytes else Source(name, file.size, file.chunks, file.charset)
     logging.disable()  # The libraries remark on every small flaw.
     warnings.simplefilter("ignore")
-    name, source = file
     try:
-        if isinstance(source, bytes):
-            return _Extraction(laid_out).run(name, BytesIO(source), charset=None)
-        with _as_file(source.chunks()) as copy:
-            return _Extraction(laid_out).run(name, copy, source.charset)
+        with _as_stream(source.chunks()) as stream:
+            return _Extraction(laid_out).run(source, stream)
     except OSError:  # Mail has moved the file, or the disk is full: no verdict on the file itself.
         return Extracted(FileState.WAITING)
+
+
+def _extract_terms(source: Source) -> Extracted:
+    return folded(extract(source))
+
+
+def _extract_laid_out(source: Source) -> Extracted:
+    return extract(source, laid_out=True)
+
+
+extract_folded = _extract_terms  # TEMPORARY: use folded(extract(source))
 
 
 class _Extraction:
@@ -77,12 +123,11 @@ class _Extraction:
         self._allowance = Allowance()
         self._inner_states: set[FileState] = set()  # Why inner files were not read whole.
 
-    def run(self, name: str, file: IO[bytes], charset: str | None) -> Extracted:
+    def run(self, source: Source, stream: IO[bytes]) -> Extracted:
         deadline = time.process_time() + limits.MAX_SECONDS
         lines, room = [], limits.MAX_CHARACTERS
         try:
-            found = dispatch.read(name, file, charset, self._allowance, self._laid_out)
-            for text in self._texts(found, depth=0):
+            for text in self._texts(self._pieces(source, stream), depth=0):
                 lines.append(text[:room])
                 room -= len(text) + 1
                 if room < 0 or time.process_time() > deadline:
@@ -92,41 +137,52 @@ class _Extraction:
             state = _state_after(error)
         return Extracted(state, "\n".join(lines))
 
-    def _state_as_a_whole(self) -> FileState:
-        if FileState.TOO_LARGE in self._inner_states:
-            return FileState.TOO_LARGE
-        return FileState.PARTLY_READ if self._inner_states else FileState.INDEXED
+    def _pieces(self, source: Source, stream: IO[bytes]) -> Iterable[Piece]:
+        start = stream.read(formats.START_BYTES)
+        stream.seek(0)
+        reader = formats.reader_for(source.name, start)
+        if reader is None:
+            raise Refused(FileState.UNSUPPORTED)
+        read: Callable[[OpenFile], Iterable[Piece]] = resolve_name(f"{__package__}.{reader}")
+        return read(OpenFile(source.name, stream, start, source.charset, self._allowance))
 
     def _texts(self, pieces: Iterable[Piece], depth: int) -> Iterator[str]:
         """A file's own text, and that of the files inside it."""
         for piece in pieces:
             if isinstance(piece, str):
                 yield piece
+            elif isinstance(piece, Unshown):
+                if not self._laid_out:
+                    yield piece.text
             elif isinstance(piece, Sheet):
-                yield from (layout.for_showing if self._laid_out else layout.for_searching)(piece)
+                yield from (cells.for_showing if self._laid_out else cells.for_searching)(piece)
             else:
                 try:
                     yield from self._inner_texts(piece, depth + 1)
                 except Exception as error:  # noqa: BLE001 - a bad inner file spoils only itself
                     self._inner_states.add(_state_after(error))
 
-    def _inner_texts(self, inner: InnerFile | InnerMessage, depth: int) -> Iterator[str]:
+    def _inner_texts(self, inner: Source | InnerMessage, depth: int) -> Iterator[str]:
         if isinstance(inner, InnerMessage):
             self._allowance.take_file(size=0, depth=depth)
             yield from self._texts(inner.pieces, depth)
             return
         chunks = iter(inner.chunks())
         start = next(chunks, b"")
-        if not is_supported(inner.name, start):
+        if not formats.is_supported(inner.name, start):  # Such a file is not even unpacked.
             raise Refused(FileState.UNSUPPORTED)
         self._allowance.take_file(inner.size, depth)
-        with _as_file(chain([start], chunks)) as file:
-            found = dispatch.read(inner.name, file, inner.charset, self._allowance, self._laid_out)
-            yield from self._texts(found, depth)
+        with _as_stream(chain([start], chunks)) as stream:
+            yield from self._texts(self._pieces(inner, stream), depth)
+
+    def _state_as_a_whole(self) -> FileState:
+        if FileState.TOO_LARGE in self._inner_states:
+            return FileState.TOO_LARGE
+        return FileState.PARTLY_READ if self._inner_states else FileState.INDEXED
 
 
 @contextmanager
-def _as_file(chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
+def _as_stream(chunks: Iterable[bytes]) -> Iterator[IO[bytes]]:
     with TemporaryFile() as file:  # It has no name, and goes with the process.
         file.writelines(chunks)
         file.seek(0)

@@ -1,20 +1,23 @@
-"""The types of file that Mailspur knows, one row each.
+"""The types of file that Mailspur knows, one row each, and the reader that a file gets.
 
-A keystroke imports this module, so a row only names its reader. The readers are in `dispatch.py`.
+A keystroke imports this module, so a row only names its reader, as "module:function" in this
+package. That function takes an `OpenFile` and yields what it finds: see `pieces.py`.
 """
 
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
 
-from mailspur.model import TextEnum
+from mailspur.model import FileState, TextEnum
 
-PDF_SIGNATURE = b"%PDF"
-RTF_SIGNATURE = b"{\\rtf"
-OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"  # The container of Office files before 2007.
-ZIP_SIGNATURE = b"PK\x03\x04"
+# Raise this when the readers find more than before, and files are read again in the background.
+# What macOS has made of a file is kept, since recognising every scan again would take hours.
+READER_VERSION = 3
+
+START_BYTES = 1024  # Enough to tell what a file is.
 
 
 class FileKind(TextEnum):
@@ -30,42 +33,15 @@ class FileKind(TextEnum):
     OTHER = "other"
 
 
-class Reader(Enum):
-    """How the text is taken out of a file."""
-
-    PDF = auto()
-    ZIPPED_XML = auto()  # Microsoft Office since 2007, and OpenDocument.
-    OLD_EXCEL = auto()
-    OLD_WORD = auto()
-    OLD_POWERPOINT = auto()
-    RICH_TEXT = auto()
-    OUTLOOK_MESSAGE = auto()
-    MESSAGE = auto()
-    INVITATION = auto()
-    ARCHIVE = auto()
-    SIGNED = auto()
-    HTML = auto()
-    XML = auto()
-    PLAIN_TEXT = auto()
-
-
-# Raise a reader's number when it finds more than before, and its files are read again in the
-# background. A reader that is not listed is at 1, so a new one starts at 2.
-READER_VERSIONS: dict[Reader, int] = {
-    Reader.PDF: 3,
-    Reader.ZIPPED_XML: 3,
-    Reader.OLD_EXCEL: 3,
-    Reader.OLD_WORD: 3,
-    Reader.OLD_POWERPOINT: 3,
-    Reader.RICH_TEXT: 3,
-    Reader.OUTLOOK_MESSAGE: 3,
-    Reader.MESSAGE: 3,
-    Reader.INVITATION: 3,
-    Reader.ARCHIVE: 3,
-    Reader.SIGNED: 2,
-    Reader.HTML: 2,
-    Reader.XML: 2,
-    Reader.PLAIN_TEXT: 2,
+_TYPE_IDENTIFIERS = {
+    FileKind.PDF: "com.adobe.pdf",
+    FileKind.SPREADSHEET: "org.openxmlformats.spreadsheetml.sheet",
+    FileKind.DOCUMENT: "org.openxmlformats.wordprocessingml.document",
+    FileKind.SLIDES: "org.openxmlformats.presentationml.presentation",
+    FileKind.IMAGE: "public.image",
+    FileKind.ARCHIVE: "public.zip-archive",
+    FileKind.TEXT: "public.plain-text",
+    FileKind.OTHER: "public.data",
 }
 
 
@@ -73,55 +49,61 @@ READER_VERSIONS: dict[Reader, int] = {
 class Format:
     extensions: tuple[str, ...]  # In lower case, without the dot.
     kind: FileKind
-    reader: Reader | None  # Without one, the file is found by its name alone.
-    type_identifier: str  # Alfred draws the icon of this macOS type, with no file at hand.
+    reader: str | None = None
+    # The name of the reader in `macos.py` that takes over a file which is left in such a state.
+    macos: Mapping[FileState, str] = field(default_factory=dict)
     media_type: str = ""  # For a draft's attachment, where Python 3.9's `mimetypes` has none.
 
+    @property
+    def type_identifier(self) -> str:
+        """Alfred draws the icon of this macOS type, with no file at hand."""
+        return _TYPE_IDENTIFIERS[self.kind]
 
-_EXCEL = "org.openxmlformats.spreadsheetml.sheet"
-_WORD = "org.openxmlformats.wordprocessingml.document"
-_POWERPOINT = "org.openxmlformats.presentationml.presentation"
-_IMAGE = "public.image"
-_ARCHIVE = "public.zip-archive"
-_TEXT = "public.plain-text"
-_DATA = "public.data"
+
+# The readers that a file's first bytes can call for too.
+_PDF = "pdf:read"
+_OFFICE = "office:read"
+_OLD_OFFICE = "old_office:read"
+_RICH_TEXT = "plain:rich_text"
+_ARCHIVE = "containers:archive"
+
+_SECURED_OR_SCANNED = {FileState.ENCRYPTED: "PDFKit", FileState.NO_TEXT: "Vision"}
+_IWORK = {FileState.UNSUPPORTED: "mdimport"}
+_PICTURE = {FileState.UNSUPPORTED: "Vision"}
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
 
 FORMATS = (
-    Format(("pdf",), FileKind.PDF, Reader.PDF, "com.adobe.pdf"),
-    Format(("xlsx",), FileKind.SPREADSHEET, Reader.ZIPPED_XML, _EXCEL, media_type=_XLSX),
-    Format(("xlsm",), FileKind.SPREADSHEET, Reader.ZIPPED_XML, _EXCEL),
-    Format(("xls",), FileKind.SPREADSHEET, Reader.OLD_EXCEL, _EXCEL),
-    Format(("ods",), FileKind.SPREADSHEET, Reader.ZIPPED_XML, _EXCEL),
-    Format(("csv", "tsv"), FileKind.SPREADSHEET, Reader.PLAIN_TEXT, _EXCEL),
-    Format(("numbers",), FileKind.SPREADSHEET, None, _EXCEL),
-    Format(("docx",), FileKind.DOCUMENT, Reader.ZIPPED_XML, _WORD, media_type=_DOCX),
-    Format(("docm", "odt"), FileKind.DOCUMENT, Reader.ZIPPED_XML, _WORD),
-    Format(("doc", "dot"), FileKind.DOCUMENT, Reader.OLD_WORD, _WORD),
-    Format(("rtf",), FileKind.DOCUMENT, Reader.RICH_TEXT, _WORD),
-    Format(("pages",), FileKind.DOCUMENT, None, _WORD),
-    Format(("pptx",), FileKind.SLIDES, Reader.ZIPPED_XML, _POWERPOINT, media_type=_PPTX),
-    Format(("pptm", "ppsx", "odp"), FileKind.SLIDES, Reader.ZIPPED_XML, _POWERPOINT),
-    Format(("ppt", "pps"), FileKind.SLIDES, Reader.OLD_POWERPOINT, _POWERPOINT),
-    Format(("key",), FileKind.SLIDES, None, _POWERPOINT),
-    Format(("odg",), FileKind.OTHER, Reader.ZIPPED_XML, _DATA),
-    Format(("jpg", "jpeg", "heic", "tif", "tiff"), FileKind.IMAGE, None, _IMAGE),
-    Format(("png", "gif", "webp"), FileKind.IMAGE, None, _IMAGE),
-    Format(("zip",), FileKind.ARCHIVE, Reader.ARCHIVE, _ARCHIVE),
-    Format(("7z", "gz", "rar"), FileKind.ARCHIVE, None, _ARCHIVE),
-    Format(("eml",), FileKind.OTHER, Reader.MESSAGE, _DATA),
-    Format(("msg",), FileKind.OTHER, Reader.OUTLOOK_MESSAGE, _DATA),
-    Format(("p7m",), FileKind.OTHER, Reader.SIGNED, _DATA),
-    Format(("txt", "md", "log", "json", "qif"), FileKind.TEXT, Reader.PLAIN_TEXT, _TEXT),
-    Format(("xml", "ofx", "qfx"), FileKind.TEXT, Reader.XML, _TEXT),
-    Format(("ics",), FileKind.TEXT, Reader.INVITATION, _TEXT),
-    Format(("vcf",), FileKind.TEXT, Reader.PLAIN_TEXT, _TEXT),
-    Format(("html", "htm"), FileKind.TEXT, Reader.HTML, _TEXT),
+    Format(("pdf",), FileKind.PDF, _PDF, macos=_SECURED_OR_SCANNED),
+    Format(("xlsx",), FileKind.SPREADSHEET, _OFFICE, media_type=_XLSX),
+    Format(("xlsm", "ods"), FileKind.SPREADSHEET, _OFFICE),
+    Format(("xls",), FileKind.SPREADSHEET, _OLD_OFFICE),
+    Format(("csv", "tsv"), FileKind.SPREADSHEET, "plain:table"),
+    Format(("numbers",), FileKind.SPREADSHEET, macos=_IWORK),
+    Format(("docx",), FileKind.DOCUMENT, _OFFICE, media_type=_DOCX),
+    Format(("docm", "odt"), FileKind.DOCUMENT, _OFFICE),
+    Format(("doc", "dot"), FileKind.DOCUMENT, _OLD_OFFICE),
+    Format(("rtf",), FileKind.DOCUMENT, _RICH_TEXT),
+    Format(("pages",), FileKind.DOCUMENT, macos=_IWORK),
+    Format(("pptx",), FileKind.SLIDES, _OFFICE, media_type=_PPTX),
+    Format(("pptm", "ppsx", "odp"), FileKind.SLIDES, _OFFICE),
+    Format(("ppt", "pps"), FileKind.SLIDES, _OLD_OFFICE),
+    Format(("key",), FileKind.SLIDES, macos=_IWORK),
+    Format(("odg",), FileKind.OTHER, _OFFICE),
+    Format(("jpg", "jpeg", "heic", "tif", "tiff"), FileKind.IMAGE, macos=_PICTURE),
+    Format(("png", "gif", "webp"), FileKind.IMAGE, macos=_PICTURE),
+    Format(("zip",), FileKind.ARCHIVE, _ARCHIVE),
+    Format(("7z", "gz", "rar"), FileKind.ARCHIVE),
+    Format(("eml",), FileKind.OTHER, "containers:saved_message"),
+    Format(("msg",), FileKind.OTHER, _OLD_OFFICE),
+    Format(("p7m",), FileKind.OTHER, "containers:signed"),
+    Format(("txt", "md", "log", "json", "qif", "ics", "vcf"), FileKind.TEXT, "plain:text"),
+    Format(("xml", "ofx", "qfx"), FileKind.TEXT, "plain:xml"),
+    Format(("html", "htm"), FileKind.TEXT, "plain:web_page"),
 )
-_UNLISTED = Format((), FileKind.OTHER, None, _DATA)
+_UNLISTED = Format((), FileKind.OTHER)
 _BY_EXTENSION = {f".{name}": row for row in FORMATS for name in row.extensions}
 
 
@@ -139,9 +121,29 @@ def extensions_of(kind: FileKind) -> list[str]:
     return [name for row in FORMATS if row.kind is kind for name in row.extensions]
 
 
-def is_supported(name: str, start: bytes) -> bool:
-    """Whether there is a reader for a file with this name and these first bytes."""
+def reader_for(name: str, start: bytes) -> str | None:
+    """By a file's first bytes before its name, since names often mislead."""
     row = format_of(name)
-    if row is _UNLISTED and start.startswith(ZIP_SIGNATURE):
-        return True
-    return row.reader is not None or start.startswith((PDF_SIGNATURE, RTF_SIGNATURE, OLE_SIGNATURE))
+    if start.startswith(b"%PDF"):
+        return _PDF
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        return _OLD_OFFICE
+    if start[:START_BYTES].lstrip().startswith(b"{\\rtf"):
+        return _RICH_TEXT
+    if start.startswith(b"PK\x03\x04"):
+        is_zipped_by_design = row.reader == _OFFICE or row.macos == _IWORK
+        return row.reader if is_zipped_by_design else _ARCHIVE
+    if row.reader in (_OLD_OFFICE, _RICH_TEXT):
+        return "plain:misnamed"
+    return row.reader
+
+
+def is_supported(name: str, start: bytes) -> bool:
+    return reader_for(name, start) is not None
+
+
+class Reader(str, Enum):  # TEMPORARY: use READER_VERSION
+    PLAIN_TEXT = "plain:text"
+
+
+READER_VERSIONS = {Reader.PLAIN_TEXT: 2}  # TEMPORARY: use READER_VERSION

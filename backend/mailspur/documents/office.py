@@ -1,121 +1,285 @@
-"""Word, PowerPoint and OpenDocument files: zipped XML, in which a word may span many elements."""
+"""Microsoft Office since 2007, and OpenDocument: packages of zipped XML.
+
+Only Excel's cells are left to a library. python-docx and python-pptx need lxml, which is compiled,
+and odfpy is no longer maintained.
+"""
 
 from __future__ import annotations
 
 import re
+import shutil
 from collections.abc import Iterator
-from typing import IO
+from itertools import repeat
+from tempfile import TemporaryFile
+from typing import IO, Any
+from xml.etree.ElementTree import Element, XMLPullParser
 from xml.parsers import expat
 from zipfile import ZipFile
 
 from mailspur.documents import limits
-from mailspur.documents.outcome import Refused
+from mailspur.documents.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, StyledCell, WrittenCell
+from mailspur.documents.pieces import OpenFile, Piece, Refused, Unshown
 from mailspur.model import FileState
 
-WORKBOOK = "xl/workbook.xml"
-
-_OFFICE_PARTS = re.compile(
+_WORKBOOK = "xl/workbook.xml"
+_MAIN_PARTS = {_WORKBOOK, "word/document.xml", "ppt/presentation.xml"}
+_OPEN_DOCUMENT_PARTS = {"content.xml", "META-INF/manifest.xml"}
+# Of a workbook, these hold what is not in cells: comments, text boxes and diagrams.
+_TEXT_PARTS = re.compile(
     r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml"
     r"|ppt/(slides|notesSlides|comments)/\w+\.xml"
     r"|xl/(comments/?|drawings/)\w+\.xml"
     r"|\w+/(diagrams/data|charts/chart)\d*\.xml"
 )
+# Strict Open XML is the usual kind under other namespaces.
+_STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
+_USUAL_NAMESPACE = rb"http://schemas.openxmlformats.org/\1/2006/"
+
+# The elements that end a word: those of both formats, of Microsoft's, and of OpenDocument.
 _BREAKS = {
-    "p",
-    "h",
-    "br",
-    "cr",
-    "tab",
-    "s",
-    "line-break",
-    "noBreakHyphen",
-    "note-citation",
-    "comment",
+    *("p", "tab"),
+    *("br", "cr", "noBreakHyphen", "comment"),
+    *("h", "s", "line-break", "note-citation"),
 }
 _CHUNK = 65_536
 _LONGEST_TAG = 10_000_000  # Expat scans an unfinished tag again with every chunk.
 
+_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+_TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
+_VALUES = tuple(f"{_OFFICE}{kind}value" for kind in ("string-", "", "date-", "boolean-"))
+_PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 
-def text(package: ZipFile) -> Iterator[str]:
-    """Of an Excel workbook, only what is not in cells: comments, text boxes and diagrams."""
+
+def is_package(archive: ZipFile) -> bool:
+    names = set(map(_with_slashes, archive.namelist()))
+    return bool(names & _MAIN_PARTS) or names >= _OPEN_DOCUMENT_PARTS
+
+
+def read(file: OpenFile) -> Iterator[Piece]:
+    with ZipFile(file.stream) as package:
+        # `zipfile` stops at a member's declared size, so these figures can be trusted.
+        file.allowance.take_bytes(sum(member.file_size for member in package.infolist()))
+        if not _is_unusual(package):
+            yield from _pieces(package, file.stream)
+            return
+        with TemporaryFile() as copy:
+            _write_usual_form(package, copy)
+            with ZipFile(copy) as usual:
+                yield from _pieces(usual, copy)
+
+
+def _is_unusual(package: ZipFile) -> bool:
     names = package.namelist()
-    parts: list[str]
+    if any("\\" in name for name in names):  # As some Windows libraries write them.
+        return True
+    # Only the reader of workbooks looks at namespaces, which a part declares at its start.
+    return _WORKBOOK in names and bool(_STRICT_NAMESPACE.search(_start_of(package, _WORKBOOK)))
+
+
+def _write_usual_form(package: ZipFile, copy: IO[bytes]) -> None:
+    with ZipFile(copy, "w") as usual:
+        for name in package.namelist():
+            with package.open(name) as part, usual.open(_with_slashes(name), "w") as rewritten:
+                rewritten.write(_STRICT_NAMESPACE.sub(_USUAL_NAMESPACE, part.read(_CHUNK)))
+                shutil.copyfileobj(part, rewritten)
+
+
+def _with_slashes(path: str) -> str:
+    return path.replace("\\", "/")
+
+
+def _start_of(package: ZipFile, name: str) -> bytes:
+    with package.open(name) as part:
+        return part.read(_CHUNK)
+
+
+def _pieces(package: ZipFile, stream: IO[bytes]) -> Iterator[Piece]:
+    """`package` is `stream`, opened."""
+    names = package.namelist()
     if "content.xml" in names:
-        if b"encryption-data" in package.read("META-INF/manifest.xml"):
-            raise Refused(FileState.ENCRYPTED)
-        parts = [name for name in ("content.xml", "styles.xml") if name in names]
-        text_elements = {"p", "h"}
-    else:
-        parts = [name for name in names if _OFFICE_PARTS.fullmatch(name)]
-        text_elements = {"t"}
-    if not parts and WORKBOOK not in names:
+        yield from _open_document(package)
+        return
+    parts = list(filter(_TEXT_PARTS.fullmatch, names))
+    if _WORKBOOK in names:
+        yield from _workbook(stream)
+    elif not parts:
         raise Refused(FileState.ENCRYPTED if "encrypted-package" in names else FileState.DAMAGED)
     for name in parts:
-        with package.open(name) as part:
-            yield from _Reader(text_elements).read(part)
+        yield from _TextInside("t").read(package, name)
 
 
-def _cell_value(attributes: dict[str, str]) -> str:
-    """What an OpenDocument cell stores, beside the text that its author saw."""
-    return attributes.get("office:date-value", "")[:10] or attributes.get("office:value", "")
+def _workbook(stream: IO[bytes]) -> Iterator[Sheet]:
+    from openpyxl import load_workbook  # Slow to import, and of no use to other documents.
+
+    for sheet in load_workbook(stream, read_only=True, data_only=True, keep_links=False).worksheets:
+        sheet.reset_dimensions()  # Exports often declare a wrong size.
+        yield Sheet(sheet.title, (list(map(_workbook_cell, row)) for row in sheet.iter_rows()))
 
 
-class _Reader:
-    """Collects the text inside the elements named in `text_elements`."""
+def _workbook_cell(cell: Any) -> Cell:
+    if cell.value is None or isinstance(cell.value, str):
+        return cell.value or ""
+    return StyledCell(cell.value, cell.number_format)
 
-    def __init__(self, text_elements: set[str]) -> None:
-        self._text_elements = text_elements
+
+def _open_document(package: ZipFile) -> Iterator[Piece]:
+    if b"encryption-data" in package.read("META-INF/manifest.xml"):
+        raise Refused(FileState.ENCRYPTED)
+    names = package.namelist()
+    media_type = _start_of(package, "mimetype") if "mimetype" in names else b""
+    is_spreadsheet = b"opendocument.spreadsheet" in media_type
+    if is_spreadsheet:
+        yield from _OpenSpreadsheet(package).pieces()
+    else:
+        yield from _TextInside("p", "h").read(package, "content.xml")
+    if "styles.xml" in names:
+        margins = _TextInside("p", "h").read(package, "styles.xml")
+        # Every spreadsheet has a header and a footer, which mostly say "???" and "Page 1".
+        yield from map(Unshown, margins) if is_spreadsheet else margins
+
+
+def _parsed_chunks(package: ZipFile, name: str, parser: expat.XMLParserType) -> Iterator[bytes]:
+    """Each chunk of a part, once the parser has had it and found it harmless. The last is empty."""
+    parser.EntityDeclHandler = _refuse_entity
+    with package.open(name) as part:
+        while chunk := part.read(_CHUNK):
+            parser.Parse(chunk)
+            yield chunk
+            if part.tell() - parser.CurrentByteIndex > _LONGEST_TAG:
+                raise Refused(FileState.TOO_LARGE)
+    parser.Parse(b"", True)
+    yield b""
+
+
+def _refuse_entity(*_: object) -> None:
+    raise Refused(FileState.DAMAGED)  # No office program declares entities; a bomb does.
+
+
+class _TextInside:
+    """Collects the text inside the named elements, of which one word may span many."""
+
+    def __init__(self, *elements: str) -> None:
+        self._elements = elements
         self._depth = 0
-        self._pieces: list[str] = []
-        self._cell_value = ""  # Of the open cell, unless its text turns out to be the same.
+        self._found: list[str] = []
+        # What a cell of an OpenDocument table stores, unless its text turns out to be the same.
+        self._cell_value = ""
 
-    def read(self, part: IO[bytes]) -> Iterator[str]:
+    def read(self, package: ZipFile, name: str) -> Iterator[str]:
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._start
         parser.EndElementHandler = self._end
         parser.CharacterDataHandler = self._characters
-        parser.EntityDeclHandler = self._entity
         unfinished: list[str] = []  # The last line, whose last word may go on.
         length = 0
-        while chunk := part.read(_CHUNK):
-            parser.Parse(chunk)
-            lines, line_break, rest = "".join(self._pieces).rpartition("\n")
-            self._pieces.clear()
-            if line_break:
-                yield "".join([*unfinished, lines])
-                unfinished, length = [], 0
-            unfinished.append(rest)
-            length += len(rest)
-            unparsed_bytes = part.tell() - parser.CurrentByteIndex
-            if length > limits.MAX_CHARACTERS or unparsed_bytes > _LONGEST_TAG:
-                yield "".join(unfinished)
-                raise Refused(FileState.TOO_LARGE)
-        parser.Parse(b"", True)
-        yield "".join(unfinished + self._pieces)
+        try:
+            for _ in _parsed_chunks(package, name, parser):
+                lines, line_break, rest = "".join(self._found).rpartition("\n")
+                self._found.clear()
+                if line_break:
+                    yield "".join([*unfinished, lines])
+                    unfinished, length = [], 0
+                unfinished.append(rest)
+                length += len(rest)
+                if length > limits.MAX_CHARACTERS:
+                    raise Refused(FileState.TOO_LARGE)
+        except Refused:
+            yield "".join(unfinished)
+            raise
+        yield "".join(unfinished)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
         name = name.rpartition(":")[2]
-        if name in self._text_elements:
+        if name in self._elements:
             self._depth += 1
         if name in _BREAKS:
-            self._pieces.append("\n")
+            self._found.append("\n")
         if name == "table-cell":
-            self._cell_value = _cell_value(attributes)
+            day = attributes.get("office:date-value", "")[:10]
+            self._cell_value = day or attributes.get("office:value", "")
 
     def _end(self, name: str) -> None:
         name = name.rpartition(":")[2]
-        if name in self._text_elements:
+        if name in self._elements:
             self._depth -= 1
         if name == "table-cell":
-            self._pieces.append(f"\n{self._cell_value}\n")
+            self._found.append(f"\n{self._cell_value}\n")
         if name in _BREAKS:
-            self._pieces.append("\n")
+            self._found.append("\n")
 
     def _characters(self, text: str) -> None:
         if self._depth:
-            self._pieces.append(text)
+            self._found.append(text)
             if text == self._cell_value:
                 self._cell_value = ""
 
-    def _entity(self, *_: object) -> None:
-        raise Refused(FileState.DAMAGED)  # No office program declares entities; a bomb does.
+
+class _OpenSpreadsheet:
+    """Each sheet's rows as they are parsed, and then its comments and text boxes."""
+
+    def __init__(self, package: ZipFile) -> None:
+        self._events = self._parse(package)
+        self._asides: list[str] = []
+
+    def pieces(self) -> Iterator[Piece]:
+        for event, element in self._events:
+            if event == "start" and element.tag == f"{_TABLE}table":
+                yield Sheet(element.get(f"{_TABLE}name", ""), self._rows(element))
+                self._keep_asides(element)  # Those that are tied to no cell.
+        yield from self._asides
+
+    def _parse(self, package: ZipFile) -> Iterator[Any]:
+        tree: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+        for chunk in _parsed_chunks(package, "content.xml", expat.ParserCreate()):
+            tree.feed(chunk)
+            yield from tree.read_events()
+
+    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+        empty_rows = 0  # Held back, since a sheet often ends with a million of them.
+        for event, element in self._events:
+            if element is table:
+                return
+            if event == "end" and element.tag == f"{_TABLE}table-row":
+                count = min(int(element.get(f"{_TABLE}number-rows-repeated", 1)), MAX_ROWS)
+                if row := self._cells(element):
+                    yield from repeat([], min(empty_rows, MAX_ROWS))
+                    yield from repeat(row, count)
+                    empty_rows = 0
+                else:
+                    empty_rows += count
+                element.clear()
+
+    def _cells(self, row: Element) -> list[Cell]:
+        cells: list[Cell] = []
+        column = 0
+        for element in row:
+            count = int(element.get(f"{_TABLE}number-columns-repeated", 1))
+            end = min(column + count, MAX_COLUMNS)
+            if cell := self._cell(element):
+                cells += [""] * (column - len(cells)) + [cell] * (end - column)
+            column = end
+        return cells
+
+    def _cell(self, cell: Element) -> Cell:
+        lines = []
+        for child in cell:
+            if child.tag in _PARAGRAPHS:
+                lines.append(_paragraph(child))
+            else:
+                self._keep_asides(child)
+        # Some libraries write a value and no text.
+        text = "\n".join(lines) or next(filter(None, map(cell.get, _VALUES)), "")
+        value = cell.get(f"{_OFFICE}date-value", "")[:10] or cell.get(f"{_OFFICE}value", text)
+        return text if value == text else WrittenCell(text, value)
+
+    def _keep_asides(self, holder: Element) -> None:
+        self._asides += [_paragraph(each) for each in holder.iter() if each.tag in _PARAGRAPHS]
+
+
+def _paragraph(paragraph: Element) -> str:
+    for element in paragraph.iter():
+        if element.tag in _SPACES:
+            element.text = _SPACES[element.tag]
+    return "".join(paragraph.itertext())

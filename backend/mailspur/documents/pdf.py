@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from math import dist, hypot
-from typing import IO, BinaryIO, NamedTuple, cast
+from typing import BinaryIO, NamedTuple, cast
 from unicodedata import normalize
 
 from playa.content import GlyphObject, TextObject
@@ -23,8 +23,7 @@ from playa.utils import decode_text
 
 from mailspur.documents import limits
 from mailspur.documents.formats import is_supported
-from mailspur.documents.nesting import InnerFile, Piece
-from mailspur.documents.outcome import Refused
+from mailspur.documents.pieces import OpenFile, Piece, Refused, Source
 from mailspur.model import FileState
 
 # Distances between one glyph and the next, as fractions of the font's size.
@@ -61,9 +60,9 @@ class _Drawn(NamedTuple):
     word_gap: float  # The least gap before it that is a space.
 
 
-def contents(file: IO[bytes]) -> Iterator[Piece]:
+def read(file: OpenFile) -> Iterator[Piece]:
     try:
-        document = Document(cast(BinaryIO, file))
+        document = Document(cast(BinaryIO, file.stream))
     except PDFEncryptionError:  # AES needs a compiled library, even with no password.
         raise Refused(FileState.ENCRYPTED) from None
     if not document.pages:
@@ -86,7 +85,7 @@ def contents(file: IO[bytes]) -> Iterator[Piece]:
         raise Refused(FileState.PARTLY_READ)
 
 
-def _enclosed_files(document: Document) -> Iterator[InnerFile]:
+def _enclosed_files(document: Document) -> Iterator[Source]:
     """Those of a portfolio, or the XML of a Factur-X invoice. Not a printer's settings."""
     names = resolve1(document.catalog.get("Names"))
     if not isinstance(names, dict) or "EmbeddedFiles" not in names:
@@ -96,7 +95,7 @@ def _enclosed_files(document: Document) -> Iterator[InnerFile]:
         name = next(_strings(entry.get("UF") or entry.get("F") or key), "")
         stream = resolve1(dict_value(entry.get("EF", {})).get("F"))
         if isinstance(stream, ContentStream) and is_supported(name, stream.buffer):
-            yield InnerFile.of_bytes(name, stream.buffer)
+            yield Source.of_bytes(name, stream.buffer)
 
 
 def _drawn_on(page: Page) -> str:

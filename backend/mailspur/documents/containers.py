@@ -1,0 +1,161 @@
+"""Files that hold others: zip archives, saved messages and signed files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+from zipfile import ZipFile, ZipInfo
+
+from mailspur.applemail import smime
+from mailspur.mime.walk import content_of_bytes
+from mailspur.documents import office
+from mailspur.documents.formats import format_of
+from mailspur.documents.pieces import InnerMessage, OpenFile, Piece, Refused, Source
+from mailspur.model import BodyState, FileState
+from mailspur.text import rtf
+from mailspur.text.headers import decode_words
+from mailspur.text.markup import visible_text
+
+if TYPE_CHECKING:
+    from olefile import OleFileIO
+    from oxmsg import Message
+    from oxmsg.storage import Storage
+
+_SMALL_FILE = 100_000  # Bytes.
+_CHUNK = 65_536
+
+_IS_ENCRYPTED = 0x1  # The flags of a file in a zip archive.
+_NAME_IS_UTF8 = 0x800
+
+# The streams and properties of Outlook's `.msg`, from Microsoft's [MS-OXMSG] and [MS-OXPROPS].
+OUTLOOK_STREAM = "__properties_version1.0"
+_ENCLOSED_MESSAGE = "__substg1.0_3701000D"
+_COMPRESSED_RTF_BODY = 0x1009
+_SHORT_FILE_NAME = 0x3704
+
+
+def _large_last(size: int) -> int:
+    """A sort key for inner files, so that a limit cuts a large one and not its neighbours."""
+    return max(size, _SMALL_FILE)
+
+
+def archive(file: OpenFile) -> Iterator[Piece]:
+    with ZipFile(file.stream) as zipped:
+        if office.is_package(zipped):
+            yield from office.read(file)
+        elif "[Content_Types].xml" in zipped.namelist() and not format_of(file.name).reader:
+            raise Refused(FileState.UNSUPPORTED)  # Another program's document, such as `.xlsb`.
+        else:
+            yield from _members(zipped)
+
+
+def _members(zipped: ZipFile) -> Iterator[Piece]:
+    members = [member for member in zipped.infolist() if not _is_finder_data(member)]
+    yield from map(_path, members)  # First, so that no limit costs a name.
+    for member in sorted(members, key=lambda each: _large_last(each.file_size)):
+        if member.file_size and not member.flag_bits & _IS_ENCRYPTED:
+            yield Source(_path(member), member.file_size, partial(_chunks, zipped, member))
+    if any(member.flag_bits & _IS_ENCRYPTED for member in members):
+        raise Refused(FileState.ENCRYPTED)
+
+
+def _chunks(zipped: ZipFile, member: ZipInfo) -> Iterator[bytes]:
+    with zipped.open(member) as file:
+        while chunk := file.read(_CHUNK):
+            yield chunk
+
+
+def _is_finder_data(member: ZipInfo) -> bool:
+    path = member.filename
+    return path.startswith("__MACOSX/") or path.endswith(".DS_Store")
+
+
+def _path(member: ZipInfo) -> str:
+    """The Finder writes UTF-8 without saying so, and Windows writes its DOS code page."""
+    if member.flag_bits & _NAME_IS_UTF8:
+        return member.filename
+    written = member.orig_filename.encode("cp437")  # As `zipfile` had decoded it.
+    try:
+        return written.decode()
+    except UnicodeDecodeError:
+        return written.decode("cp850")
+
+
+def saved_message(file: OpenFile) -> Iterator[Piece]:
+    """An `.eml`, read as the messages in Mail's store are."""
+    content = content_of_bytes(file.stream.read())
+    for name in ("Subject", "From", "To", "Cc"):
+        yield content.headers.decoded(name)
+    yield content.body()
+    for inner in sorted(content.attachments, key=lambda each: _large_last(each.size)):
+        yield inner.name
+        if inner.source is not None:
+            yield Source(inner.name, inner.size, inner.chunks, inner.charset)
+    if content.state is BodyState.TOO_LARGE:
+        raise Refused(FileState.TOO_LARGE)
+    lacks_a_file = any(each.source is None for each in content.attachments)
+    if content.state is not BodyState.INDEXED or lacks_a_file:
+        raise Refused(FileState.PARTLY_READ)
+
+
+def signed(file: OpenFile) -> Iterator[Piece]:
+    """`invoice.xml.p7m` holds `invoice.xml`."""
+    data = file.stream.read()
+    if not (content := smime.signed_content(data)):
+        raise Refused(FileState.ENCRYPTED if smime.is_encrypted(data) else FileState.DAMAGED)
+    yield Source.of_bytes(PurePath(file.name).stem, content)
+
+
+def outlook_message(streams: OleFileIO) -> Iterator[Piece]:
+    """Its libraries are slow to import and seldom needed, so they wait until now."""
+    from oxmsg.storage import Storage
+
+    return _outlook_pieces(Storage.from_ole(streams))
+
+
+def _outlook_pieces(storage: Storage) -> Iterator[Piece]:
+    from oxmsg import Message
+    from oxmsg.attachment import Attachment
+
+    message = Message(storage)
+    yield message.subject
+    yield decode_words(message.sender or "")
+    for recipient in message.recipients:
+        yield f"{recipient.name} {recipient.email_address}"
+    yield from _outlook_body(message)
+    for folder in sorted(storage.iter_attachment_storages(), key=_large_folders_last):
+        attachment = Attachment(folder)
+        name = attachment.file_name or attachment.properties.str_prop_value(_SHORT_FILE_NAME) or ""
+        yield name
+        if data := attachment.file_bytes:
+            yield Source.of_bytes(name, data)
+        for enclosed in folder.storages:
+            if enclosed.name == _ENCLOSED_MESSAGE:
+                yield InnerMessage(_outlook_pieces(_as_whole_file(enclosed)))
+
+
+def _large_folders_last(folder: Storage) -> int:
+    return _large_last(sum(len(stream.bytes_) for stream in folder.streams))
+
+
+def _outlook_body(message: Message) -> Iterator[str]:
+    if (plain := message.body) and plain.strip():
+        yield plain
+    elif html := message.html_body:
+        yield visible_text(html)
+    elif compressed := message.properties.binary_prop_value(_COMPRESSED_RTF_BODY):
+        from compressed_rtf import decompress
+
+        yield rtf.text(rtf.without_pictures(decompress(compressed)))
+
+
+def _as_whole_file(enclosed: Storage) -> Storage:
+    """An enclosed message's properties start 8 bytes sooner than the library expects."""
+    streams = [
+        replace(stream, bytes_=bytes(8) + stream.bytes_) if stream.name == OUTLOOK_STREAM else stream
+        for stream in enclosed.streams
+    ]
+    return replace(enclosed, streams=tuple(streams))
