@@ -2,18 +2,16 @@
 
 import os
 import time
-from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
 import pytest
 
 from mailspur.demo.papers import pdf
-from mailspur.documents import formats
-from mailspur.documents.outcome import Extracted
+from mailspur.documents import formats, macos
+from mailspur.documents.macos import VISION
+from mailspur.documents.pieces import Extracted
 from mailspur.errors import MailspurError
-from mailspur.documents import macos
-from mailspur.macreaders.readers import VISION
 from mailspur.model import FileState
 from mailspur.sync import mac_pass
 from tests.support.mac_readers import SAMPLE_TEXT, MacReaders, sample
@@ -192,7 +190,10 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
     assert readers.calls() == []
 
     readers.answer("accurate", scan, "not JSON")
-    with mock.patch.object(macos, "READERS", [VISION]), mock.patch.object(type(VISION), "version", 3):
+    with (
+        mock.patch.object(formats, "READER_VERSION", 1001),
+        mock.patch.object(type(VISION), "version", 3),
+    ):
         mac.sync()
     assert readers.files_read() == ["photo.png", "scan.pdf", "acte.pdf", "acte.pdf"]
     assert mac.one("notaire")

@@ -6,7 +6,7 @@ The readers know only the files they are taught. All are shell scripts, which st
 import json
 import subprocess
 
-from mailspur.macreaders.proofs import SAMPLES
+from mailspur.documents.macos import SAMPLES
 
 SAMPLE_TEXT = "Invoice 4827 for the garden"
 

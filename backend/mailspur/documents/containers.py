@@ -9,14 +9,14 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 from zipfile import ZipFile, ZipInfo
 
-from mailspur.applemail import smime
-from mailspur.mime.walk import content_of_bytes
 from mailspur.documents import office
 from mailspur.documents.formats import format_of
 from mailspur.documents.pieces import InnerMessage, OpenFile, Piece, Refused, Source
+from mailspur.mime import wrappers
+from mailspur.mime.headers import decode_words
+from mailspur.mime.walk import content_of_bytes
 from mailspur.model import BodyState, FileState
 from mailspur.text import rtf
-from mailspur.text.headers import decode_words
 from mailspur.text.markup import visible_text
 
 if TYPE_CHECKING:
@@ -104,8 +104,8 @@ def saved_message(file: OpenFile) -> Iterator[Piece]:
 def signed(file: OpenFile) -> Iterator[Piece]:
     """`invoice.xml.p7m` holds `invoice.xml`."""
     data = file.stream.read()
-    if not (content := smime.signed_content(data)):
-        raise Refused(FileState.ENCRYPTED if smime.is_encrypted(data) else FileState.DAMAGED)
+    if not (content := wrappers.signed_content(data)):
+        raise Refused(FileState.ENCRYPTED if wrappers.is_encrypted(data) else FileState.DAMAGED)
     yield Source.of_bytes(PurePath(file.name).stem, content)
 
 
@@ -155,7 +155,9 @@ def _outlook_body(message: Message) -> Iterator[str]:
 def _as_whole_file(enclosed: Storage) -> Storage:
     """An enclosed message's properties start 8 bytes sooner than the library expects."""
     streams = [
-        replace(stream, bytes_=bytes(8) + stream.bytes_) if stream.name == OUTLOOK_STREAM else stream
+        replace(stream, bytes_=bytes(8) + stream.bytes_)
+        if stream.name == OUTLOOK_STREAM
+        else stream
         for stream in enclosed.streams
     ]
     return replace(enclosed, streams=tuple(streams))

@@ -94,7 +94,11 @@ def extract(source: Source, *, laid_out: bool = False) -> Extracted:
     if isinstance(source, tuple):  # TEMPORARY: use Source
         name, file = source  # type: ignore[unreachable,unused-ignore]
         is_bytes = isinstance(file, bytes)
-        source = Source.of_bytes(name, file) if is_bytes else Source(name, file.size, file.chunks, file.charset)
+        source = (
+            Source.of_bytes(name, file)
+            if is_bytes
+            else Source(name, file.size, file.chunks, file.charset)
+        )
     logging.disable()  # The libraries remark on every small flaw.
     warnings.simplefilter("ignore")
     try:

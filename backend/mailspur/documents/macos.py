@@ -25,8 +25,8 @@ from mailspur.documents import formats, limits
 from mailspur.documents.pieces import Extracted
 from mailspur.errors import MailspurError
 from mailspur.model import FileState
-from mailspur.system import disk, log, places
-from mailspur.system.programs import run_program
+from mailspur.system import disk, locks, log, places
+from mailspur.system.subprocesses import run_program
 from mailspur.text.charsets import join_surrogates
 from mailspur.text.display import one_line
 
@@ -50,7 +50,9 @@ _PATIENCE = 5
 _COPIES = "reading"  # The folder of the private copies, and the lock that their users share.
 
 # mdimport prints an old-style property list, in which a single word needs no quotes.
-_IMPORTED_TEXT = re.compile(r'^\s*kMDItemTextContent = (?:"([^"\\]*(?:\\.[^"\\]*)*)"|(\w+));', re.M | re.S)
+_IMPORTED_TEXT = re.compile(
+    r'^\s*kMDItemTextContent = (?:"([^"\\]*(?:\\.[^"\\]*)*)"|(\w+));', re.M | re.S
+)
 _ESCAPE = re.compile(r"\\(?:U([0-9a-fA-F]{4})|(.))", re.S)
 _BREAKS = "abfnrtv"  # After a backslash, each is a control character, which separates words.
 
@@ -86,10 +88,10 @@ class MacReader:
         """Whether a sync should leave its files for later."""
         return self is VISION and _is_on_battery()
 
-    def read(self, name: str, data: bytes) -> Extracted:
+    def read(self, name: str, data: bytes | list[bytes]) -> Extracted:
         """Raises `ReaderFailed` if nothing was learnt about the file."""
         if isinstance(data, list):  # TEMPORARY: pass the bytes
-            (data,) = data  # type: ignore[unreachable,unused-ignore]
+            data = data[0]
         try:
             with _private_copy(data, formats.extension(name)) as path:
                 read = self.read_path(path)
@@ -267,7 +269,7 @@ def _folder_of_copies() -> Path:
 def _private_copy(data: bytes, extension: str) -> Iterator[Path]:
     """Its name is ours, so that nothing the sender wrote reaches a command line."""
     parent = _folder_of_copies()
-    with disk.lock(_COPIES, shared=True):
+    with locks.hold(_COPIES, shared=True):
         parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         parent.mkdir(mode=0o700, exist_ok=True)
         with TemporaryDirectory(dir=parent) as scratch:
@@ -285,7 +287,7 @@ def remove_leftovers() -> None:
     for parent in {_folder_of_copies(), Path(settings.cache(), _COPIES)}:
         if not parent.exists():
             continue
-        with disk.lock(_COPIES, wait=False) as nobody_is_reading:
+        with locks.hold(_COPIES, wait=False) as nobody_is_reading:
             if nobody_is_reading:
                 for scratch in parent.glob("tmp????????"):  # As `TemporaryDirectory` names them.
                     shutil.rmtree(scratch)

@@ -13,8 +13,9 @@ from xml.parsers import expat
 from mailspur.documents import containers, exports, limits
 from mailspur.documents.formats import START_BYTES, FileKind, format_of
 from mailspur.documents.pieces import OpenFile, Piece, Refused, Source
+from mailspur.mime import invitations
 from mailspur.model import FileState
-from mailspur.text import invitations, rtf
+from mailspur.text import rtf
 from mailspur.text.charsets import decode
 from mailspur.text.markup import visible_text
 

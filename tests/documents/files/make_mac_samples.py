@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw, ImageFont
 from pypdf import PdfWriter
 from pypdf.generic import ContentStream, DictionaryObject, NameObject
 
-from mailspur.macreaders.proofs import SAMPLES
+from mailspur.documents.macos import SAMPLES
 
 TEXT = "Invoice 4827 for the garden"
 
