@@ -11,7 +11,8 @@ from mailspur.errors import BadSettingError
 _SWITCH_POSITIONS = {"1": True, "true": True, "yes": True, "on": True}
 _SWITCH_POSITIONS |= {"0": False, "false": False, "no": False, "off": False}
 
-ASSISTANT = "your assistant"  # What `launcher()` is under the MCP server.
+# What `launcher()` can be. The last stands for the MCP server.
+ALFRED, RAYCAST, ASSISTANT = "Alfred", "Raycast", "your assistant"
 ALFRED_BUNDLE_ID = "app.mailspur.alfred"
 
 
@@ -238,10 +239,10 @@ def launcher_cache() -> str:
 
 def how_to(*, row: str, command: str) -> str:
     """The start of a hint: the row to choose in a launcher, and elsewhere the command to run."""
-    if launcher() == "Alfred":
+    if launcher() == ALFRED:
         keyword = os.getenv("mail_keyword") or "mail"
         return f"Choose {row} in “{keyword} >”"
-    if launcher() == "Raycast":
+    if launcher() == RAYCAST:
         return f"Choose {row} in Manage Mailspur"
     return f"Run `mailspur {command}`"
 

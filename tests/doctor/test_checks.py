@@ -9,7 +9,7 @@ from textwrap import dedent
 
 import pytest
 
-from mailspur.doctor import probes, readers, runtime, zsh_socket
+from mailspur.doctor import probes, runtime
 from mailspur.sync import background
 from tests.support.mac import wait_until
 from tests.support.store import mail
@@ -72,7 +72,7 @@ def test_a_healthy_mac_passes_everything_and_its_mail_is_untouched(mac):
     assert found["versions"] == "ok: macOS 15.6 (24G90), with Mail 16.0"
     assert found["Mail’s store"] == "ok: V10 lists 2 messages in 1 account"
     assert found["Send Again"] == "ok: Message > Renvoyer"
-    assert {"bodies", "script send-again", "script scan", "Excel files"} < found.keys()
+    assert {"bodies", "script send-again", "script scan", "attachments"} < found.keys()
     assert json.loads(result.out)["menu"] == [
         "File > Close",
         "Message > Renvoyer",
@@ -153,12 +153,12 @@ def test_python_is_started_as_for_a_sync_and_its_failure_is_told(mac, only, monk
 
 @pytest.mark.parametrize(
     ("prelude", "cause"),
-    [("module_path=()", "failed to load module"), ("print() { exit }", "did not get its answer")],
+    [("module_path=()", "failed to load module"), ("zsocket() { false }", "status 1")],
 )
 def test_a_zsh_that_cannot_use_the_socket(mac, only, monkeypatch, prelude, cause):
     only("socket")
     body = f'script=$3; shift 3; exec /bin/zsh --no-rcs -c "{prelude}; $script" "$@"'
-    monkeypatch.setattr(zsh_socket, "ZSH", write_program(mac.bin / "zsh", body))
+    monkeypatch.setattr(runtime, "ZSH", write_program(mac.bin / "zsh", body))
     assert re.fullmatch(f"warn: .*{cause}.*more slowly in Alfred.", lines(mac)["socket"])
 
 
@@ -267,15 +267,11 @@ def test_scripts_and_a_mark_that_this_mac_refuses(mac, only, programs):
 
 def test_a_reader_that_misreads_or_does_not_load(mac, only, monkeypatch):
     only("attachments")
-    samples = shutil.copytree(readers.SAMPLES, mac.folder / "samples")
-    (samples / "sample.ppt").write_bytes(b"noise")
-    monkeypatch.setattr(readers, "SAMPLES", samples)
-    (broken := mac.folder / "broken").mkdir()
-    (broken / "xlrd.py").write_text("raise ImportError('xlrd is incomplete')")
-    monkeypatch.syspath_prepend(broken)  # A worker takes its parent's path.
-    found = lines(mac)
-    assert not_ok(found) == {"Excel files": "fail", "PowerPoint files": "fail"}
-    assert "The reader of .xls does not load: xlrd is incomplete." in found["Excel files"]
+    (noise := mac.folder / "sample.pdf").write_bytes(b"noise")
+    monkeypatch.setattr(runtime, "SAMPLE", noise)
+    assert lines(mac)["attachments"].startswith("fail: The sample of a PDF was misread.")
+    monkeypatch.setitem(sys.modules, "xlrd", None)
+    assert re.match("fail: A reader does not load: .*xlrd", lines(mac)["attachments"])
 
 
 def test_a_check_that_crashes_or_hangs_spoils_only_its_line(mac, only, monkeypatch):

@@ -82,6 +82,22 @@ def test_the_users_files_survive_under_names_that_mailspur_uses(workflow, mac):
     assert [path.name for path in mac.home.glob("index*")] == ["index.sqlite.new"]
 
 
+def test_what_earlier_releases_left_is_removed_with_all_in_our_own_folders(workflow, mac):
+    mac.receive(mail())
+    names = ["mailspur.log.1", "index.damaged", "upkeep.requested", "proof.Vision"]
+    names += ["sync.failed.your%20assistant", "sync.attempts.Raycast", "sync.errors.terminal"]
+    names += ["migration.lock", "mac-readers.lock", "cache/reading/tmpa1b2c3d4/file.pdf"]
+    unheard_of = [mac.state / "of/a/later/release", mac.private / "of/a/later/release"]
+    for path in [*(mac.home / name for name in names), *unheard_of]:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+    (mac.home / "cache/file-names").write_text('{"version": "1.1.0", "value": {}}')
+    (mac.home / "unfinished").mkdir()
+    (mac.home / "unfinished/.mailspur-unfinished-0").symlink_to(mac.folder / "gone")
+    remove_everything(Alfred(workflow, mac.env).with_python_found())
+    assert not mac.home.exists()
+
+
 def test_an_edit_of_an_opened_attachment_is_kept(workflow, mac):
     mac.receive(mail(files=[("prix.txt", b"100")]))
     alfred = Alfred(workflow, mac.env).with_python_found()

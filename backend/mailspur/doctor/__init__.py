@@ -1,7 +1,7 @@
 """Checking, on the user's own Mac, what Mailspur relies on. No mail is changed or sent."""
 
-from mailspur.doctor.diagnosis import Diagnosis
-from mailspur.doctor.probes import diagnose
-from mailspur.doctor.report import public_report
+from mailspur.doctor.probes import Diagnosis, diagnose  # MOVED
 
-__all__ = ["Diagnosis", "diagnose", "public_report"]
+
+def public_report(diagnosis: Diagnosis) -> str:  # TEMPORARY: use diagnosis.report
+    return diagnosis.report

@@ -9,11 +9,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from mailspur.applemail.checks import Verdict
-from mailspur.doctor import detached, guard, mail_data, readers, runtime, scripting, zsh_socket
-from mailspur.doctor.diagnosis import Caution, Diagnosis
-from mailspur.doctor.facts import Facts
-from mailspur.errors import Notice
-from mailspur.macreaders.readers import READERS
+from mailspur.doctor import mail_data, report, runtime, scripting
+from mailspur.doctor.findings import Caution, Finding, Learnt, MenuItems, Probing, PublicLines
+from mailspur.documents.macos import READERS
+from mailspur.errors import MailspurError, Notice
 from mailspur.system import log
 
 SECONDS = 60  # For all of them, since they run side by side.
@@ -26,26 +25,21 @@ _TOO_SLOW = Notice(
 
 @dataclass(frozen=True)
 class Probe:
-    """`run` returns what passed, or raises what did not.
-
-    It may add further lines, and facts, to the diagnosis that it is given.
-    """
-
     name: str
-    run: Callable[[Diagnosis], str]
+    run: Callable[[], Probing]
     if_broken: Verdict = Verdict.FAIL  # WARN for what Mailspur can do without.
 
 
 PROBES = (
     Probe("versions", runtime.versions, Verdict.WARN),
-    Probe("Python", detached.python),
+    Probe("Python", runtime.python),
     Probe("SQLite", runtime.sqlite),
     Probe("settings", runtime.valid_settings),
     Probe("data folder", runtime.data_folder),
-    Probe("socket", zsh_socket.round_trip, Verdict.WARN),
+    Probe("socket", runtime.socket, Verdict.WARN),
     Probe("Full Disk Access", mail_data.disk_access),
-    Probe("access in the background", detached.disk_access),
-    Probe("guard", guard.holds),
+    Probe("access in the background", mail_data.access_in_background),
+    Probe("guard", mail_data.guard),
     Probe("Mail’s store", mail_data.store),
     Probe("index", mail_data.index),
     Probe("Automation", scripting.permissions, Verdict.WARN),
@@ -54,49 +48,61 @@ PROBES = (
         for path in scripting.SCRIPTS
     ),
     Probe("quarantine", runtime.quarantine),
-    Probe("attachments", readers.bundled),
-    *(Probe(each.purpose, partial(readers.of_macos, each), Verdict.WARN) for each in READERS),
+    Probe("attachments", runtime.bundled_readers),
+    *(Probe(each.purpose, partial(runtime.mac_reader, each), Verdict.WARN) for each in READERS),
 )
 
 
+@dataclass(frozen=True)
+class Diagnosis:
+    checks: list[Finding]
+    menu: list[str]  # Mail's menu items, if they could be read.
+    report: str  # Fit for a public bug tracker, unlike the rest.
+
+    @property
+    def failure(self) -> MailspurError | None:
+        failed = ", ".join(check.name for check in self.checks if check.status is Verdict.FAIL)
+        hint = "Each check says what to do."
+        return MailspurError("doctor_failed", f"Not working: {failed}.", hint) if failed else None
+
+    @property
+    def codes(self) -> dict[str, str]:  # TEMPORARY: use check.code
+        return {check.name: check.code for check in self.checks}
+
+
 def diagnose() -> Diagnosis:
-    whole = Diagnosis()
-    attempts = [_Attempt(probe, whole.facts) for probe in PROBES]
+    trials = [_Trial(probe) for probe in PROBES]
     deadline = time.monotonic() + SECONDS
-    for attempt in attempts:
-        part = attempt.outcome(deadline)
-        whole.checks += part.checks
-        whole.codes |= part.codes
-        whole.menu += part.menu
-    return whole
+    learnt = [each for trial in trials for each in trial.learnt_by(deadline)]
+    checks = [each for each in learnt if isinstance(each, Finding)]
+    menu = [item for each in learnt if isinstance(each, MenuItems) for item in each.items]
+    public = [each for each in learnt if isinstance(each, PublicLines)]
+    return Diagnosis(checks, menu, report.assemble(checks, public))
 
 
-class _Attempt:
+class _Trial:
     """A probe, running in a thread that the program will not wait for as it ends."""
 
-    def __init__(self, probe: Probe, facts: Facts) -> None:
+    def __init__(self, probe: Probe) -> None:
         self._probe = probe
-        self._further = Diagnosis(facts=facts)
-        self._result: str | Notice = _TOO_SLOW
+        self._own = Finding.problem(probe.name, _TOO_SLOW, probe.if_broken)
+        self._further: list[Learnt] = []
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._thread.start()
 
-    def _run(self) -> None:
-        try:
-            self._result = self._probe.run(self._further)
-        except Exception as error:  # noqa: BLE001 - whatever it is, it is this line's to tell
-            self._result = log.explain(error)
-
-    def outcome(self, deadline: float) -> Diagnosis:
+    def learnt_by(self, deadline: float) -> list[Learnt]:
         self._thread.join(max(0, deadline - time.monotonic()))
-        result = self._result
-        part = Diagnosis(menu=self._further.menu)
-        if isinstance(result, str):
-            part.add_pass(self._probe.name, result)
-        elif isinstance(result, Caution):
-            part.add_problem(self._probe.name, Verdict.WARN, result)
-        else:
-            part.add_problem(self._probe.name, self._probe.if_broken, result)
-        part.checks += self._further.checks
-        part.codes |= self._further.codes
-        return part
+        return [self._own, *self._further]
+
+    def _run(self) -> None:
+        probe = self._probe
+        try:
+            for learnt in probe.run():
+                if isinstance(learnt, str):
+                    self._own = Finding.passed(probe.name, learnt)
+                else:
+                    self._further.append(learnt)
+        except Caution as caution:
+            self._own = Finding.problem(probe.name, caution)
+        except Exception as error:  # noqa: BLE001 - whatever it is, it is this line's to tell
+            self._own = Finding.problem(probe.name, log.explain(error), probe.if_broken)

@@ -9,11 +9,11 @@ import os
 from pathlib import Path
 
 from mailspur import settings
+from mailspur.documents.macos import remove_leftovers
 from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item
-from mailspur.macreaders.copies import remove_leftovers
 from mailspur.sync import background, caches, run
 from mailspur.sync.background import Task
 from mailspur.sync.progress import Progress, no_progress

@@ -20,7 +20,7 @@ from mailspur import settings
 from mailspur.applemail import access
 from mailspur.errors import BadSettingError, MailspurError, Notice
 from mailspur.index import storage
-from mailspur.index.ownership import is_ours
+from mailspur.index.storage import is_ours
 from mailspur.sync import background, caches
 from mailspur.system import disk, locks, places
 from mailspur.system.places import IndexState

@@ -13,11 +13,11 @@ from mailspur import settings
 from mailspur.applemail.checks import Check, run_checks
 from mailspur.applemail.store import Store
 from mailspur.errors import BadSettingError, DamagedIndexError, MailspurError, NoIndexError, Notice
-from mailspur.index.coverage import WHY_UNREAD, attachment_states, by_account
-from mailspur.index.reader import Index, prominence
-from mailspur.index.records import Mailbox
+from mailspur.index.coverage import attachment_states, by_account
+from mailspur.index.reader import Index
+from mailspur.index.records import Mailbox, prominence
 from mailspur.index.schema import FORMAT
-from mailspur.model import BodyState, FileState
+from mailspur.model import WHY_UNREAD, BodyState, FileState
 from mailspur.sync import background
 from mailspur.sync.freshness import Freshness
 from mailspur.system import log, places

@@ -1,1 +1,1 @@
-from mailspur.system.disk import content_digest  # MOVED
+from mailspur.system.hashes import content_digest  # MOVED

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import fcntl
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count, dropwhile, takewhile
 from pathlib import Path
 
 from mailspur.system import locks
+from mailspur.system.hashes import content_digest  # MOVED
 from mailspur.system.locks import hold as lock  # MOVED
 from mailspur.text.display import one_line
 
 UNFINISHED = ".mailspur-unfinished-"  # How a file's name starts while it is being written.
 _MAX_NAME_BYTES = 240  # Of 255, leaving room for a number.
-_DIGEST_BYTES = 16
 
 _Preparation = Callable[[Path], None]  # It is given the complete file before that gets its name.
 
@@ -38,16 +38,6 @@ def identity(path: str | Path) -> str:
         return str(os.stat(path).st_ino)
     except OSError:
         return ""
-
-
-def content_digest(chunks: Iterable[bytes]) -> bytes:
-    """The index keeps this for each attachment, so its formula is part of the format."""
-    from hashlib import sha256  # It loads OpenSSL, which most keystrokes can do without.
-
-    hashed = sha256()
-    for chunk in chunks:
-        hashed.update(chunk)
-    return hashed.digest()[:_DIGEST_BYTES]
 
 
 def safe_name(name: str) -> str:
