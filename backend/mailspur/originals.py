@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from mailspur.applemail import access, layout
-from mailspur.applemail.content import Content, header, read_content
-from mailspur.applemail.mime import Unreadable
+from mailspur.applemail.emlx import read_content
 from mailspur.errors import NoBodyError
 from mailspur.index.lookups import stored_copies
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
+from mailspur.mime.content import Content
+from mailspur.mime.parse import Unreadable
 from mailspur.model import BodyState
 from mailspur.text.folding import words
 
@@ -55,4 +56,4 @@ def _is_same_message(content: Content, message: Message) -> bool:
     """Between Mail renumbering its rows and the next sync, a path can lead to another message."""
     if content.message_id:
         return content.message_id == message.message_id
-    return words(header(content.headers, "Subject")) == words(message.subject)
+    return words(content.headers.decoded("Subject")) == words(message.subject)

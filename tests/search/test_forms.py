@@ -2,7 +2,7 @@
 
 import pytest
 
-from mailspur.query.plurals import other_numbers
+from mailspur.query.word_forms import other_numbers
 from tests.support.mac import Mac
 from tests.support.store import mail
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from mailspur.query.dates import spoken_period
+from mailspur.query.periods import spoken_period
 from tests.support.alfred import Alfred
 from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from mailspur.index.vocabulary import MOST_WORDS
+from mailspur.index.fulltext import MOST_WORDS
 from tests.support import launchers
 from tests.support.store import APRIL_2023, mail
 

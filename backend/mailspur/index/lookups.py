@@ -1,4 +1,4 @@
-"""What is tied to a message or a file: its copies in Mail, its conversation, identical files."""
+"""Facts about a few messages or files: their copies, their conversations, what ranks them."""
 
 from __future__ import annotations
 
@@ -37,6 +37,32 @@ def stored_copies(index: Index, message: Message) -> list[StoredCopy]:
         labels = [index.mailboxes[int(key)] for key in label_keys.split()]
         copies.append(StoredCopy(row, folder, sorted([folder, *labels], key=prominence)))
     return sorted(copies, key=lambda copy: (prominence(copy.mailboxes[0]), copy.row))
+
+
+# What ranks a message.
+
+
+class Features(NamedTuple):
+    """Its text is folded, with single spaces."""
+
+    date: int
+    topic: str  # The subject, without "Re:" and its like.
+    sender: str
+    filenames: str
+    body_length: int
+    is_bulk: bool
+
+
+def features(index: Index, seqs: Iterable[int]) -> dict[int, Features]:
+    query = f"""
+        SELECT seq, date, topic, sender_words, file_words, length, is_bulk
+        FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
+    """
+    return {row[0]: Features._make(row[1:]) for row in index.rows(query)}
+
+
+def bulk_among(index: Index, seqs: Iterable[int]) -> set[int]:
+    return set(index.column(f"SELECT seq FROM messages WHERE seq IN ({listed(seqs)}) AND is_bulk"))
 
 
 # Conversations, across mailboxes and accounts.

@@ -11,7 +11,7 @@ from mailspur.index.reader import Index, listed
 from mailspur.query import tree
 from mailspur.query.tree import END_OF_TIME, Group, Logic, Node, Trait
 
-_FEW = 1000
+_FEW = 1000  # Of keys that pass the filters: fewer are looked up first, and listed.
 
 _TRAITS = {
     Trait.UNREAD: "m.unread",
@@ -31,13 +31,13 @@ class Scope(Enum):
     ALL = "1"
 
 
-class Plan:
+class QueryPlan:
     """A query, made ready to be walked several times."""
 
     def __init__(self, index: Index, corpus: Corpus, query: Node | None, scope: Scope) -> None:
         self.index = index
         self.corpus = corpus
-        self._scope = scope
+        self.scope = scope
         self.clauses = tree.clauses(query)
         self.text = [clause for clause in self.clauses if tree.is_text(clause)]
         filters = [clause for clause in self.clauses if not tree.is_text(clause)]
@@ -47,11 +47,15 @@ class Plan:
         periods = [clause for clause in filters if isinstance(clause, tree.During)]
         start = max([0, *(period.start for period in periods)])
         end = min([END_OF_TIME, *(period.end for period in periods)])
-        self.first_key = start << corpus.shift
-        self.last_key = (end + index.state.spill) << corpus.shift
+        self._first_key = start << corpus.shift
+        self._last_key = (end + index.state.spill) << corpus.shift
         self._passing = None
         if len(filters) > len(periods):
             self._passing = self._few_that_pass(has_dates=bool(periods))
+
+    def of_another(self, query: Node | None) -> QueryPlan:
+        """The plan of another query, among the same messages or files."""
+        return QueryPlan(self.index, self.corpus, query, self.scope)
 
     def walk(
         self,
@@ -79,6 +83,24 @@ class Plan:
         query, values = self._select(f"{self.corpus.counted}, {self.corpus.size}")
         return dict(self.index.rows(f"{query} LIMIT {up_to}", values))
 
+    def in_headers(self, words: Node, limit: int, *, sender_only: bool = False) -> list[int]:
+        """The newest with the words in their subject, sender or file names. Only dates filter."""
+        newest = self._newest("rowid", limit)
+        query = f"SELECT rowid FROM header_text WHERE header_text MATCH ? AND {newest}"
+        sought = f"sender:{expression(words)}" if sender_only else expression(words)
+        return self.index.column(query, (sought,))
+
+    def with_topic(self, topic: str, limit: int) -> list[int]:
+        """The newest whose whole subject this is. Only dates filter."""
+        query = f"SELECT seq FROM details WHERE topic = ? AND {self._newest('seq', limit)}"
+        return self.index.column(query, (topic,))
+
+    def _newest(self, key: str, limit: int) -> str:
+        return f"{self._within_dates(key)} ORDER BY {key} DESC LIMIT {limit}"
+
+    def _within_dates(self, key: str) -> str:
+        return f"{key} BETWEEN {self._first_key} AND {self._last_key}"
+
     def _select(
         self,
         columns: str,
@@ -89,7 +111,7 @@ class Plan:
     ) -> tuple[str, list[str]]:
         corpus = self.corpus
         text = self.text if text is None else text
-        conditions, values = [(scope or self._scope).value, extra_condition], []
+        conditions, values = [(scope or self.scope).value, extra_condition], []
         if self._passing is None:
             conditions += self._conditions
             values += self._values
@@ -108,7 +130,7 @@ class Plan:
             key = tested_key = corpus.key
             rows = f"{corpus.table} NOT INDEXED {corpus.join}"  # Any other order would need a sort.
         if among is None:
-            conditions.append(f"{key} BETWEEN {self.first_key} AND {self.last_key}")
+            conditions.append(self._within_dates(key))
         else:
             conditions.insert(0, f"{tested_key} IN ({listed(among)})")
             conditions.append(f"{key} BETWEEN {min(among, default=1)} AND {max(among, default=0)}")
@@ -143,7 +165,7 @@ class Plan:
         corpus = self.corpus
         # The plus keeps SQLite on the filters' own indexes, unless dates narrow the scan.
         key = corpus.key if has_dates else f"+{corpus.key}"
-        conditions = [*self._conditions, f"{key} BETWEEN {self.first_key} AND {self.last_key}"]
+        conditions = [*self._conditions, self._within_dates(key)]
         # Joined into one value, as a thousand rows take longer to hand over than to find.
         query = f"""
             SELECT count(*), group_concat(found) FROM (

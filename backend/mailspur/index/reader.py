@@ -9,15 +9,16 @@ from typing import Any, NoReturn
 
 from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
-from mailspur.index import damage, migrations
-from mailspur.index.connections import connect
-from mailspur.index.ownership import require_ours
+from mailspur.index import storage
+from mailspur.index import migrations
 from mailspur.index.records import File, Mailbox, Message
 from mailspur.index.records import prominence as prominence  # MOVED
 from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, FORMAT
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
-from mailspur.system import cancellation, disk, places
+from mailspur.system import pacing
+from mailspur.system import disk
+from mailspur.system import places
 
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
 _SEARCH_AGAIN = "Search again to get a current id."
@@ -40,8 +41,8 @@ class _Connections:
                 db.close()
         if not stamp:
             raise no_index()
-        require_ours(path)
-        return connect(path)
+        storage.require_ours(path)
+        return storage.connect(path)
 
     def give_back(self, db: sqlite3.Connection, stamp: str) -> None:
         with self._lock:
@@ -75,17 +76,6 @@ def no_index() -> NoIndexError:
     return NoIndexError("There is no index yet.", f"{refresh} to build it.")
 
 
-def require_known_format(version: int) -> None:
-    if version > FORMAT:
-        where = f" in {settings.launcher()}" if settings.launcher() else ""
-        raise MailspurError(
-            "newer_index",
-            f"The index was written by a newer Mailspur (format {version}; this one reads "
-            f"{FORMAT}).",
-            f"Update Mailspur{where}. The index is untouched.",
-        )
-
-
 class Index:
     """One consistent, read-only view of the index, for use in a `with` statement.
 
@@ -109,7 +99,7 @@ class Index:
         try:
             self._db = _connections.take(self._path, self._stamp)
             self._is_open = True
-            self._db.set_progress_handler(cancellation.is_abandoned.get(), _STEPS_BETWEEN_LOOKS)
+            self._db.set_progress_handler(pacing.is_abandoned.get(), _STEPS_BETWEEN_LOOKS)
             self._begin()
         except (sqlite3.DatabaseError, MailspurError) as error:
             self.__exit__(None, error, None)
@@ -118,10 +108,10 @@ class Index:
 
     def _begin(self) -> None:
         if migrations.is_outdated(migrations.format_of(self._db)):
-            migrations.bring_up_to_date(self._path)
+            storage.bring_up_to_date(self._path)
         self._db.execute("BEGIN")
         (version,) = self.column("PRAGMA user_version")
-        require_known_format(version)
+        storage.require_known_format(version)
         self.state = State.from_rows(self.rows("SELECT * FROM state")) if version else State()
         if not self.state.database:
             raise no_index()
@@ -150,10 +140,10 @@ class Index:
 
     def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
         try:
-            cancellation.stop_if_abandoned()
+            pacing.stop_if_abandoned()
             if self._path != places.index_path():
                 raise MailspurError("index_busy", "The index has just been moved.", "Try again.")
-            explained = damage.explain(error, self._path, self._identity)
+            explained = storage.explain_error(error, self._path, self._identity)
         finally:
             if self._is_open:
                 self._db.close()

@@ -1,1 +1,1 @@
-"""The query language: operators, parsing, values and scoring. Nothing here does any I/O."""
+"""The query language: operators, parsing, values and word forms. Nothing here does any I/O."""

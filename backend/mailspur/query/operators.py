@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import Enum, auto
+from typing import Union
 
 from mailspur.documents.formats import FileKind
 from mailspur.model import Role
 from mailspur.query.tree import Column, Trait
+
+Choice = Union[Trait, FileKind]
 
 ROLES = (Role.INBOX, Role.SENT, Role.DRAFTS, Role.ARCHIVE, Role.TRASH, Role.JUNK)
 ANYWHERE = "anywhere"
@@ -21,6 +23,8 @@ SYNONYMS = {
     "bin": "trash",
     "draft": "drafts",
 }
+# For the choices whose name does not say enough.
+_GLOSSES: dict[Choice, str] = {Trait.BULK: "a newsletter, list or notification"}
 
 
 class Value(Enum):
@@ -47,11 +51,18 @@ class Operator:
     meaning: str
     value: Value
     columns: tuple[Column, ...] = ()  # Where words or a person are sought.
-    choices: Mapping[str, Trait | FileKind] = field(default_factory=dict)
+    choices: tuple[Choice, ...] = ()
 
     @property
     def name(self) -> str:
         return self.example.partition(":")[0]
+
+
+def _one_of(name: str, verb: str, *choices: Choice) -> Operator:
+    """An operator whose example and meaning are made from its choices."""
+    *others, last = [f"{each} ({_GLOSSES[each]})" if each in _GLOSSES else each for each in choices]
+    meaning = f"{verb} {', '.join(others)} or {last}"
+    return Operator(f"{name}:{choices[0]}", meaning, Value.CHOICE, choices=choices)
 
 
 _EVERYONE = (Column.FROM, Column.TO, Column.CC, Column.BCC)
@@ -64,28 +75,8 @@ _OPERATORS = (
     Operator("subject:devis", "In the subject", Value.WORDS, (Column.SUBJECT,)),
     Operator("body:toiture", "In the text of the message", Value.WORDS, (Column.BODY,)),
     Operator("filename:pdf", "In an attachment’s name", Value.WORDS, (Column.FILENAMES,)),
-    Operator(
-        "has:attachment",
-        "Has an attachment, pdf, spreadsheet or link",
-        Value.CHOICE,
-        choices={
-            "attachment": Trait.ATTACHMENT,
-            "pdf": FileKind.PDF,
-            "spreadsheet": FileKind.SPREADSHEET,
-            "link": Trait.LINK,
-        },
-    ),
-    Operator(
-        "is:unread",
-        "Is unread, read, flagged, or bulk (a newsletter, list or notification)",
-        Value.CHOICE,
-        choices={
-            "unread": Trait.UNREAD,
-            "read": Trait.READ,
-            "flagged": Trait.FLAGGED,
-            "bulk": Trait.BULK,
-        },
-    ),
+    _one_of("has", "Has an", Trait.ATTACHMENT, FileKind.PDF, FileKind.SPREADSHEET, Trait.LINK),
+    _one_of("is", "Is", Trait.UNREAD, Trait.READ, Trait.FLAGGED, Trait.BULK),
     Operator("in:inbox", f"In {', '.join(ROLES)}, anywhere, or a mailbox by name", Value.MAILBOX),
     Operator("label:chantiers", "Has a Gmail label, or is in that mailbox", Value.MAILBOX),
     Operator("id:a1@b.example", "Has this Message-ID", Value.MESSAGE_ID),

@@ -41,6 +41,7 @@ class Term(Node):
     quoted: bool
     typing: bool  # The query ends inside it, so more of it may come.
     spaced: bool = False  # From its operator, as prose would have it: "Save the date: June".
+    excluded: bool = False  # By a minus before it, or before brackets around it.
 
     @property
     def ends_in_prefix(self) -> bool:
@@ -56,6 +57,10 @@ class Parsed:
     tree: Node | None
     terms: list[Term]  # In the order typed.
     account: str  # The exact name of one chosen outside the text, as in Raycast's dropdown.
+
+    @property
+    def being_typed(self) -> Term | None:
+        return self.terms[-1] if self.terms and self.terms[-1].typing else None
 
 
 def parse(text: str, account: str = "", *, finished: bool = False) -> Parsed:
@@ -124,7 +129,11 @@ class _Parser:
                 self._require_more("The last - needs a word or a filter after it.")
         if isinstance(node, Term):
             node.spaced = spaced and not self._is_finished
-        return combine(Logic.NOT, [node]) if negated else node
+        if not negated:
+            return node
+        for term in self.terms[first_term:]:
+            term.excluded = not term.excluded
+        return combine(Logic.NOT, [node])
 
     def _term(self, operator: Operator | None) -> Term:
         start = self._at

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from enum import Enum, auto
 
 from mailspur.model import TextEnum
 
@@ -32,15 +31,15 @@ class Logic(TextEnum):
     NOT = "NOT"
 
 
-class Trait(Enum):
-    """Something that a message either has or has not."""
+class Trait(TextEnum):
+    """Something that a message either has or has not. The values are typed, as in `is:read`."""
 
-    UNREAD = auto()
-    READ = auto()
-    FLAGGED = auto()
-    ATTACHMENT = auto()
-    BULK = auto()
-    LINK = auto()
+    UNREAD = "unread"
+    READ = "read"
+    FLAGGED = "flagged"
+    ATTACHMENT = "attachment"
+    BULK = "bulk"
+    LINK = "link"
 
 
 class Node:

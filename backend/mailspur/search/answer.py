@@ -30,6 +30,31 @@ _MANY_FILES = 50
 _MANY_BYTES = 100_000_000
 
 
+@dataclass(frozen=True)
+class Paging:
+    """Which of the matches are asked for."""
+
+    offset: int
+    limit: int
+    is_counted: bool = True  # Counting every match can take as long as finding a page of them.
+
+    @property
+    def end(self) -> int:
+        return self.offset + self.limit
+
+    @property
+    def wanted(self) -> int:
+        """How many to put in order: at least a first screen, and one to tell if there are more."""
+        return max(self.end, FIRST_SCREEN) + 1
+
+    def of(self, keys: list[int]) -> list[int]:
+        return keys[self.offset : self.end]
+
+    def room_for_near(self, exact: int) -> int:
+        """Near matches only fill out a first screen."""
+        return 0 if self.offset else max(0, min(FIRST_SCREEN, self.limit) - exact)
+
+
 class ProposalKind(TextEnum):
     OPERATOR = "operator"
     PERSON = "person"

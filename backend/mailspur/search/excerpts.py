@@ -10,8 +10,8 @@ from functools import lru_cache
 from itertools import islice
 
 from mailspur.index.records import Message
-from mailspur.query.fillers import FILLERS
 from mailspur.query.tree import Column, Match
+from mailspur.query.word_forms import FILLERS
 from mailspur.search.hits import Hit
 from mailspur.text.display import one_line
 from mailspur.text.figures import figures_in

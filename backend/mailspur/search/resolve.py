@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from urllib.parse import unquote
 
@@ -16,7 +16,7 @@ from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import MARK, address_token
 from mailspur.model import Role
-from mailspur.query import quantities, tree
+from mailspur.query import filters, tree
 from mailspur.query.operators import ANYWHERE, ROLES, SYNONYMS, Operator, Value
 from mailspur.query.parser import Parsed, Term
 from mailspur.query.tree import Column, Group, Logic, Match, Node, Trait, combine
@@ -29,6 +29,7 @@ _LONGEST_RUN = 10  # Of words that are read together, as the groups of an IBAN a
 
 @dataclass
 class ResolvedQuery:
+    parsed: Parsed
     tree: Node | None = None
     scope: Scope = Scope.KEPT
     sought: list[Match] = field(default_factory=list)  # The words to rank by and to mark.
@@ -44,9 +45,9 @@ class ResolvedQuery:
 
 
 def resolve(parsed: Parsed, index: Index) -> ResolvedQuery:
-    resolver = _Resolver(index)
-    query = resolver.query
-    query.tree = resolver.all_of(tree.clauses(parsed.tree), negated=False, is_whole_query=True)
+    query = ResolvedQuery(parsed)
+    resolver = _Resolver(index, query)
+    query.tree = resolver.all_of(tree.clauses(parsed.tree), is_whole_query=True)
     # Symbols are not indexed. Beside a word they are punctuation; without one, leaving them out
     # would list all mail as if it matched.
     symbols = [term.value for term in parsed.terms if term.value and not words(term.value)]
@@ -70,52 +71,51 @@ def _keep_mailboxes_within_accounts(clauses: list[Node]) -> None:
 class _Resolver:
     """Each reader of a value returns None while that value says nothing yet."""
 
-    def __init__(self, index: Index) -> None:
-        self.query = ResolvedQuery()
+    def __init__(self, index: Index, query: ResolvedQuery) -> None:
+        self._query = query
         self._index = index
         self._mailboxes = list(index.mailboxes.values())
-        self._word_reader = WordReader(index, self.query.sought, self.query.dates)
-        self._negated = False  # Whether the term being read is excluded.
+        self._word_reader = WordReader(index, query.sought, query.dates)
+        self._readers: dict[Value, Callable[[Operator, Term], Node | None]] = {
+            Value.PERSON: self._person,
+            Value.CHOICE: self._choice,
+            Value.MAILBOX: self._mailbox,
+            Value.ACCOUNT: self._account,
+            Value.MESSAGE_ID: self._message_id,
+            **dict.fromkeys((Value.LEAST_SIZE, Value.GREATEST_SIZE), filters.size),
+            **dict.fromkeys((Value.LEAST_AGE, Value.GREATEST_AGE), filters.age),
+            **dict.fromkeys((Value.PERIOD, Value.FIRST_DATE, Value.END_DATE), self._date),
+        }
 
-    def all_of(
-        self, nodes: list[Node], *, negated: bool, is_whole_query: bool = False
-    ) -> Node | None:
+    def all_of(self, nodes: list[Node], *, is_whole_query: bool = False) -> Node | None:
         """Neighbouring words are first tried together: they may be one figure or period."""
         clauses = []
         while nodes:
-            run = [] if negated else _leading_words(nodes)
+            run = _leading_words(nodes)
             read = self._word_reader.start_of(run) if run else None
             if read and is_whole_query and not run[0].operator:
-                self.query.plain.append(read)
-            clauses.append(read.clause if read else self.node(nodes[0], negated=negated))
+                self._query.plain.append(read)
+            clauses.append(read.clause if read else self._node(nodes[0]))
             nodes = nodes[len(read.terms) if read else 1 :]
         return combine(Logic.AND, clauses)
-
-    def node(self, node: Node | None, *, negated: bool) -> Node | None:
-        if isinstance(node, Group) and node.logic is Logic.AND:
-            return self.all_of(node.children, negated=negated)
-        if isinstance(node, Group):
-            if node.logic is Logic.NOT:
-                negated = not negated
-            children = [self.all_of([child], negated=negated) for child in node.children]
-            return combine(node.logic, children)
-        if not isinstance(node, Term):
-            return None
-        self._negated = negated
-        if not node.operator:
-            return self._words(None, node)
-        try:
-            return _READERS[node.operator.value](self, node.operator, node) if node.value else None
-        except MailspurError as error:
-            if isinstance(error, AmbiguousDateError) or not node.spaced:
-                raise
-            return self._as_prose(node.operator, node)
 
     def chosen_account(self, name: str) -> Node:
         return self._in_accounts(name, [box for box in self._mailboxes if box.account == name])
 
-    def _words(self, operator: Operator | None, term: Term) -> Node | None:
-        return self._word_reader.match(operator, term, negated=self._negated)
+    def _node(self, node: Node) -> Node | None:
+        if isinstance(node, Group) and node.logic is Logic.AND:
+            return self.all_of(node.children)
+        if isinstance(node, Group):
+            return combine(node.logic, [self.all_of([child]) for child in node.children])
+        assert isinstance(node, Term)
+        if not node.operator or node.operator.value is Value.WORDS:
+            return self._word_reader.match(node)
+        try:
+            return self._readers[node.operator.value](node.operator, node) if node.value else None
+        except MailspurError as error:
+            if isinstance(error, AmbiguousDateError) or not node.spaced:
+                raise
+            return self._as_prose(node.operator, node)
 
     def _message_id(self, operator: Operator, term: Term) -> Node | None:
         typed = term.value
@@ -127,7 +127,7 @@ class _Resolver:
 
     def _as_prose(self, operator: Operator, term: Term) -> Node | None:
         prose = f"{operator.name} {term.value}"
-        return self._words(None, Term(None, prose, term.start, quoted=True, typing=term.typing))
+        return self._word_reader.match(replace(term, operator=None, value=prose, quoted=True))
 
     def _person(self, operator: Operator, term: Term) -> Node | None:
         typed = display.one_line(term.value).lower().strip("<>,;").removeprefix("mailto:")
@@ -139,7 +139,7 @@ class _Resolver:
         elif "@" in typed and contacts.is_known(self._index, typed):
             addresses = [typed]
         else:
-            return self._words(operator, term)
+            return self._word_reader.match(term)
         matches = [
             Match(f"{operator.name}:{address}", [address_token(address)], operator.columns)
             for address in addresses
@@ -147,10 +147,9 @@ class _Resolver:
         return combine(Logic.OR, matches)
 
     def _choice(self, operator: Operator, term: Term) -> Node | None:
-        name = _name_of_choice(operator, term)
-        choice = operator.choices[name]
+        choice = filters.choice(operator, term)
         if isinstance(choice, Trait):
-            return tree.HasTrait(f"{operator.name} {name}", choice)
+            return tree.HasTrait(f"{operator.name} {choice}", choice)
         # In the index, a mark ends each file's name.
         endings = [
             Match(f"a .{extension} file", [extension, MARK], (Column.FILENAMES,))
@@ -166,7 +165,7 @@ class _Resolver:
         found = found or mailboxes_named(self._mailboxes, typed, lambda box: box.name)
         begun = [name for name in (*ROLES, ANYWHERE) if term.typing and name.startswith(typed)]
         if typed == ANYWHERE or (not found and begun == [ANYWHERE]):
-            self._include_discarded()
+            self._include_discarded(term)
             return tree.Constant(ANYWHERE, True)
         found = found or [box for box in self._mailboxes if box.role in begun]
         if not found and begun and typed not in ROLES:
@@ -175,16 +174,16 @@ class _Resolver:
             hint = f"There are: {', '.join(sorted({box.name for box in self._mailboxes}))}."
             raise MailspurError("no_such_mailbox", f"No mailbox is called “{term.value}”.", hint)
         if any(box.role.is_discarded for box in found):
-            self._include_discarded()
+            self._include_discarded(term)
         names = " or ".join(sorted(map(str, found)))
         inside = _with_subfolders(found, self._mailboxes)
         if len(inside) > len(found):
             names += " or a folder inside"
         return tree.InMailboxes(f"in {names}", [box.key for box in inside])
 
-    def _include_discarded(self) -> None:
-        if not self._negated:
-            self.query.scope = Scope.ALL
+    def _include_discarded(self, term: Term) -> None:
+        if not term.excluded:
+            self._query.scope = Scope.ALL
 
     def _account(self, operator: Operator, term: Term) -> Node | None:
         if not words(term.value):
@@ -199,41 +198,19 @@ class _Resolver:
         names = " or ".join(sorted({box.account for box in found}))
         return tree.InMailboxes(f"account {names}", [box.key for box in found], is_account=True)
 
-    def _quantity(self, operator: Operator, term: Term) -> Node | None:
-        found = quantities.READERS[operator.value](operator, term)
-        # With the year first, there is only one way to read a date.
-        is_doubtful = quantities.RANGE in term.value or not term.value[:4].isdigit()
-        if isinstance(found, tree.During) and operator.value in quantities.DATES and is_doubtful:
-            self.query.dates.append(found.description)
-        return found
-
-
-_READERS: dict[Value, Callable[[_Resolver, Operator, Term], Node | None]] = {
-    Value.WORDS: _Resolver._words,
-    Value.PERSON: _Resolver._person,
-    Value.CHOICE: _Resolver._choice,
-    Value.MAILBOX: _Resolver._mailbox,
-    Value.ACCOUNT: _Resolver._account,
-    Value.MESSAGE_ID: _Resolver._message_id,
-    **dict.fromkeys(quantities.READERS, _Resolver._quantity),
-}
-
-
-def _name_of_choice(operator: Operator, term: Term) -> str:
-    """The first that the term spells or, while it is being typed, begins."""
-    typed = term.value.lower()
-    for spelling in (*operator.choices, *SYNONYMS):
-        name = SYNONYMS.get(spelling, spelling)
-        is_typed = spelling == typed or (term.typing and spelling.startswith(typed))
-        if is_typed and name in operator.choices:
-            return name
-    raise quantities.bad_value(operator, term, ", ".join(operator.choices))
+    def _date(self, operator: Operator, term: Term) -> Node | None:
+        during = filters.date(operator, term)
+        if during and filters.is_doubtful_date(term):
+            self._query.dates.append(during.description)
+        return during
 
 
 def _leading_words(nodes: list[Node]) -> list[Term]:
     """The unquoted words that these start with, as far as they are sought in the same place."""
     first = nodes[0]
-    if not isinstance(first, Term) or (first.operator and first.operator.value is not Value.WORDS):
+    if not isinstance(first, Term) or first.excluded:
+        return []
+    if first.operator and first.operator.value is not Value.WORDS:
         return []
     run = takewhile(
         lambda node: isinstance(node, Term) and not node.quoted and node.operator is first.operator,

@@ -1,23 +1,35 @@
-"""What typed words ask of the index: their forms, a figure's value, or a period."""
+"""What typed words ask of the index: their forms, a figure's value, or a period.
+
+The query is widened, and the index is not: this works on one that can no longer be rebuilt.
+"""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
 from datetime import date
+from itertools import product
 
-from mailspur.index import vocabulary
+from mailspur.index import contacts, fulltext
 from mailspur.index.reader import Index
-from mailspur.query import dates, numbers
+from mailspur.query import periods, word_forms
 from mailspur.query.operators import Operator, Value
 from mailspur.query.parser import Term
-from mailspur.query.tree import During, Group, Logic, Match, Node, combine
-from mailspur.query.values import Period
-from mailspur.search import forms
-from mailspur.text.figures import LONGEST_PART, Figure, FigureKind, only_figure
+from mailspur.query.periods import Period
+from mailspur.query.tree import During, Group, Logic, Match, Node, Phrase, combine
+from mailspur.text.figures import (
+    LONGEST_PART,
+    POINT,
+    Figure,
+    FigureKind,
+    day_value,
+    either_day_value,
+    only_figure,
+)
 from mailspur.text.folding import words
-from mailspur.text.terms import phrase_of, value_term
+from mailspur.text.terms import maybe_term, phrase_of, value_term
 
+_LONGEST_COMPOUND = 3  # Words, as in "arc-en-ciel".
 _DIGITS_BEYOND_CHANCE = 6
 _HALF_TYPED_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3})* [0-9]{1,2}")
 
@@ -53,37 +65,35 @@ class WordReader:
             if figure and (joins_groups or figure.kind is not FigureKind.IDENTIFIER):
                 return self._figure(terms, typed, figure)
             if terms[-1].typing and _HALF_TYPED_AMOUNT.fullmatch(typed):
-                as_words = combine(Logic.AND, [self.match(first.operator, each) for each in terms])
-                begun = numbers.of_value(typed.replace(" ", ""), is_half_typed=True)
-                return PlainWords(terms, _any_of([as_words]), begun.unproved_match())
-            if not first.operator and (period := dates.spoken_period(typed, date.today())):
-                as_words = combine(Logic.AND, [self.match(None, term) for term in terms])
+                as_words = combine(Logic.AND, [self.match(each) for each in terms])
+                begun = _hints_at(typed.replace(" ", ""), is_half_typed=True)
+                return PlainWords(terms, _any_of([as_words]), begun)
+            if not first.operator and (period := periods.spoken_period(typed, date.today())):
+                as_words = combine(Logic.AND, [self.match(term) for term in terms])
                 return PlainWords(terms, _any_of([as_words, self._during(typed, period)]))
-        match = self.match(first.operator, first)
+        match = self.match(first)
         if match and _is_digits(match):
-            value_terms = numbers.of_value(match.words[0], is_half_typed=match.is_prefix)
-            return PlainWords([first], match, value_terms.unproved_match())
+            unproved = _hints_at(match.words[0], is_half_typed=match.is_prefix)
+            return PlainWords([first], match, unproved)
         return PlainWords([first], match) if match else None
 
-    def match(
-        self, operator: Operator | None, term: Term, *, negated: bool = False
-    ) -> Match | None:
+    def match(self, term: Term) -> Match | None:
         """For one term by itself. None if it holds no word."""
-        phrase = words(term.value)
+        operator, phrase = term.operator, words(term.value)
         if not phrase:
             return None
         match = Match("", phrase)
         if (with_values := phrase_of(term.value)) != phrase:
             match.values = (tuple(with_values),)
             match.is_value_only = len(with_values) == 1 and not self._words_must_do(phrase)
-        if negated:  # Half a word is never excluded: `-re` must not hide every "réunion".
+        if term.excluded:  # Half a word is never excluded: `-re` must not hide every "réunion".
             return _described(operator, match)
         if term.ends_in_prefix:
             match.is_prefix = True
-            match.completions = vocabulary.completions(self._index, phrase)
+            match.completions = fulltext.completions(self._index, phrase)
         if not term.quoted:
             is_person = operator is not None and operator.value is Value.PERSON
-            find_forms = forms.of_name if is_person else forms.of_words
+            find_forms = _forms_of_name if is_person else _forms_of_words
             match.other_forms = tuple(find_forms(self._index, term.value))
             if _is_digits(match):
                 match.values = ((value_term(phrase[0]),),)
@@ -91,8 +101,10 @@ class WordReader:
         return match
 
     def _figure(self, terms: list[Term], typed: str, figure: Figure) -> PlainWords:
-        operator, value_terms = terms[0].operator, numbers.of_figure(figure)
-        match = Match("", words(typed), values=tuple((term,) for term in value_terms.exact))
+        operator = terms[0].operator
+        is_date = figure.kind is FigureKind.DATE
+        proofs, hints = _date_terms(figure) if is_date else _number_terms(figure)
+        match = Match("", words(typed), values=tuple((term,) for term in proofs))
         if figure.kind in (FigureKind.IDENTIFIER, FigureKind.PHONE):
             match.is_prefix = terms[-1].ends_in_prefix
         else:
@@ -101,8 +113,8 @@ class WordReader:
         exact = [match, self._groups_apart(terms, figure)]
         # Typed apart, its words may be apart in the mail too, as in "du 3 au 7 juin 2024".
         apart = [Match("", words(term.value)) for term in terms if words(term.value)]
-        unproved = [value_terms.unproved_match(), combine(Logic.AND, apart)]
-        days = [] if operator else dates.days(typed)
+        unproved = [hints, combine(Logic.AND, apart)]
+        days = [] if operator else periods.days(typed)
         if len(days) == 1:
             exact.append(self._during(typed, days[0]))
         else:
@@ -124,7 +136,7 @@ class WordReader:
     def _words_must_do(self, phrase: list[str]) -> bool:
         """An index that cannot be read again has no values, but so many digits are no accident."""
         is_long = sum(map(len, phrase)) >= _DIGITS_BEYOND_CHANCE
-        return is_long and vocabulary.lacks_values(self._index)
+        return is_long and fulltext.lacks_values(self._index)
 
     def _during(self, typed: str, period: Period) -> Node:
         self._dates_read.append(f"“{typed}”: also mail of {period.name}")
@@ -152,3 +164,99 @@ def _any_of(readings: list[Node | None]) -> Node:
     found = [reading for reading in readings if reading]
     # Several words stay in a group even of one reading, so that they make one clause.
     return found[0] if len(found) == 1 and isinstance(found[0], Match) else Group(Logic.OR, found)
+
+
+# The terms of the index that prove a figure's value, and those that only hint at it.
+
+
+def _number_terms(figure: Figure) -> tuple[list[str], Node | None]:
+    proofs = [value_term(figure.value)]
+    if figure.value.isalnum() and len(figure.value) > LONGEST_PART:
+        proofs.append(figure.value)
+    if figure.as_decimal:
+        proofs.append(value_term(figure.as_decimal))
+    others = () if figure.kind is FigureKind.AMOUNT else figure.maybe
+    hints = [_with_term(term) for value in others for term in (value_term(value), value)]
+    return proofs, combine(Logic.OR, [_hints_at(figure.value), *hints])
+
+
+def _date_terms(figure: Figure) -> tuple[list[str], Node | None]:
+    """03/02/2021 is a certain day only if the Date Order says which, typed or in mail."""
+    days = periods.in_chosen_order(list(figure.days))
+    spellings = {day: periods.in_chosen_order(_in_either_order(day)) for day in days}
+    exact = [figure.value]
+    if len(days) == 1:
+        (day,) = days
+        exact.append(day_value(day))
+        if len(spellings[day]) == 1:
+            exact += spellings[day]
+    possible = [value for day in days for value in (day_value(day), *spellings[day])]
+    hints = [value_term(value) for value in possible if value not in exact]
+    hints += map(maybe_term, possible)
+    proofs = [value_term(value) for value in dict.fromkeys(exact)]
+    return proofs, combine(Logic.OR, map(_with_term, hints))
+
+
+def _in_either_order(day: date) -> list[str]:
+    """Day first, then month first. None for a day that is clear in either order."""
+    if day.day > 12 or day.day == day.month:
+        return []
+    return [
+        either_day_value(day.day, day.month, day.year),
+        either_day_value(day.month, day.day, day.year),
+    ]
+
+
+def _hints_at(value: str, *, is_half_typed: bool = False) -> Node | None:
+    """What may be this value, or goes on from it: with cents or, if it is half typed, anyhow."""
+    terms = [maybe_term(value), value] if value.isalnum() else [maybe_term(value)]
+    longer = _with_term(value_term(value if is_half_typed else value + POINT), is_prefix=True)
+    return combine(Logic.OR, [*map(_with_term, terms), longer])
+
+
+def _with_term(term: str, *, is_prefix: bool = False) -> Match:
+    return Match("", [term], is_prefix=is_prefix, values=((term,),))
+
+
+# The other ways that the index holds what was typed.
+
+
+def _forms_of_words(index: Index, typed: str) -> list[Phrase]:
+    """A word or a compound in the other number, and as a correspondent spells their name."""
+    phrase = words(typed)
+    if len(phrase) > _LONGEST_COMPOUND:
+        return []
+    either_number = [[word, *word_forms.other_numbers(word)] for word in phrase]
+    _as_typed, *others = product(*either_number)
+    return _held(index, others) + _forms_of_name(index, typed)
+
+
+def _forms_of_name(index: Index, typed: str) -> list[Phrase]:
+    """Only the names of correspondents are respelled, or "oeuvre" would find "ouvre"."""
+    phrase = tuple(words(typed))
+    as_typed = word_forms.name_spellings(typed)
+    guesses = word_forms.name_guesses(phrase[0]) if len(phrase) == 1 else []
+    if not guesses and len(as_typed) == 1:
+        return []
+    forms: set[Phrase] = set()
+    for spelling in _held(index, [*as_typed, *guesses]):
+        if spelling == phrase and len(as_typed) == 1:
+            continue
+        for name in contacts.names_holding(index, spelling):
+            for part in map(word_forms.name_spellings, word_forms.name_parts(name)):
+                if part & as_typed:
+                    forms |= part | as_typed
+    return _held(index, sorted(forms - {phrase}))
+
+
+def _held(index: Index, phrases: list[Phrase]) -> list[Phrase]:
+    """Those that some message has. Leaving out the others keeps each later query small."""
+    if not phrases:
+        return []
+    known = set(fulltext.known_words(index, {word for phrase in phrases for word in phrase}))
+    return [
+        phrase
+        for phrase in dict.fromkeys(phrases)
+        if phrase and known.issuperset(phrase)
+        if len(phrase) == 1 or fulltext.has_phrase(index, phrase)
+    ]

@@ -4,48 +4,40 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 from heapq import heappop, heappush
 from itertools import islice
 
 from mailspur.errors import MailspurError
 from mailspur.index import lookups
 from mailspur.index.fulltext import FILES
-from mailspur.index.matching import Plan, Scope
+from mailspur.index.lookups import Appearance
+from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import File
 from mailspur.query import tree
 from mailspur.query.parser import Parsed, parse
 from mailspur.query.tree import Column
-from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer, Extent
-from mailspur.search.engine import Page, begin_answer
+from mailspur.search.answer import MOST_COUNTED, Answer, Extent, Paging
 from mailspur.search.hits import FileHit
 from mailspur.search.near import NearMatches
-from mailspur.search.no_match import explain_no_match
-from mailspur.search.resolve import resolve
+from mailspur.search.proposals import explain_no_match
+from mailspur.search.resolve import ResolvedQuery, resolve
 
 
-def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
+def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[FileHit]:
     """Files with the words in their name, then the others, each by their first appearance."""
-    query = resolve(parsed, index)
-    plan = Plan(index, FILES, query.tree, query.scope)
+    plan = QueryPlan(index, FILES, query.tree, query.scope)
     seen: set[object] = set()
-    wanted = max(page.end, FIRST_SCREEN) + 1
     named: list[int] = []
     in_name = [tree.within(clause, Column.FILENAMES) for clause in plan.text]
     if in_name != plan.text:
         by_name = _by_first_appearance(index, plan.walk(text=in_name), query.scope, seen)
-        named = list(islice(by_name, wanted))
+        named = list(islice(by_name, page.wanted))
     others = _by_first_appearance(index, plan.walk(), query.scope, seen)
-    ordered = [*named, *islice(others, wanted - len(named))]
+    ordered = [*named, *islice(others, page.wanted - len(named))]
 
-    answer = begin_answer(query, plan, replace(page, is_counted=False), ordered)
-    if ordered and page.is_counted:
-        sizes = plan.sizes(up_to=MOST_COUNTED)
-        answer.total = len(sizes)
-        if _is_understood(index, parsed):
-            answer.extent = Extent.of(sizes, is_partial=answer.total == MOST_COUNTED)
-    answer.hits = [_hit(index, file, query.scope) for file in index.files(page.of(ordered))]
+    hits = [_hit(index, file, query.scope) for file in index.files(page.of(ordered))]
+    answer = Answer(hits, more=len(ordered) > page.end)
     top_hits = set(named)
     for hit in answer.hits:
         hit.top_hit = hit.file.key in top_hits
@@ -57,7 +49,12 @@ def search_files(index: Index, parsed: Parsed, page: Page) -> Answer:
         for hit, shortfall in zip(answer.near, near.shortfalls(keys)):
             hit.shortfall = shortfall
     if not ordered:
-        explain_no_match(answer, parsed, query, plan)
+        explain_no_match(answer, query, plan)
+    elif page.is_counted:
+        sizes = plan.sizes(up_to=MOST_COUNTED)
+        answer.total = len(sizes)
+        if _is_understood(index, query.parsed):
+            answer.extent = Extent.of(sizes, is_partial=answer.total == MOST_COUNTED)
     return answer
 
 
@@ -72,7 +69,7 @@ def _hit(index: Index, file: File, scope: Scope) -> FileHit:
     return hit
 
 
-def _first_date(index: Index, file: lookups.Appearance, scope: Scope) -> int:
+def _first_date(index: Index, file: Appearance, scope: Scope) -> int:
     if isinstance(file.likeness, bytes):
         return lookups.first_appearance(index, file.likeness, scope).date
     return file.date
@@ -97,7 +94,7 @@ def _by_first_appearance(
     Each content is held back until the walk passes the date it first appeared: by then all its
     copies have been met, and nothing still to come can be newer.
     """
-    oldest: dict[object, lookups.Appearance] = {}
+    oldest: dict[object, Appearance] = {}
     held: list[tuple[int, int, object]] = []  # A heap, with the latest first date on top.
 
     def release(later_than: float) -> Iterator[int]:

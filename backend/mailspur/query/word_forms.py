@@ -1,10 +1,16 @@
-"""The singular of a plural and the plural of a singular, in French and in English."""
+"""What French and English say of a word: its other number, a name's spellings, if it is filler."""
 
 from __future__ import annotations
 
 import re
 
-_SHORTEST = 3
+from mailspur.query.tree import Phrase
+from mailspur.text.display import composed
+from mailspur.text.folding import words
+
+# Singular and plural.
+
+_SHORTEST_SINGULAR = 3
 
 # The ending of a singular, and that of its plural.
 _ENDINGS = (
@@ -68,6 +74,58 @@ def other_numbers(word: str) -> list[str]:
 
 
 def _is_pair(singular: str, plural: str) -> bool:
-    if len(singular) < _SHORTEST or plural in _FALSE_PLURALS or (singular, plural) in _FALSE_PAIRS:
+    if (
+        len(singular) < _SHORTEST_SINGULAR
+        or plural in _FALSE_PLURALS
+        or (singular, plural) in _FALSE_PAIRS
+    ):
         return False
     return not plural.endswith("ss")
+
+
+# The ways that a person's name is typed: O'Brien or OBrien, Müller or Mueller.
+
+_NAME_PART = re.compile(r"[^\W\d_]+(?:['’ʼ][^\W\d_]+)*")
+_WITHOUT_APOSTROPHES = str.maketrans("", "", "'’ʼ")
+_UMLAUTS_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe"})
+_SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e")
+_BEFORE_AN_APOSTROPHE = re.compile(r"(dell|dall|[odlnm])(.{3,})")
+
+
+def name_parts(name: str) -> list[str]:
+    return _NAME_PART.findall(composed(name))
+
+
+def name_spellings(part: str) -> set[Phrase]:
+    """Each way to type one part of a name, folded."""
+    part = composed(part).lower()
+    forms = {part, part.translate(_WITHOUT_APOSTROPHES)}
+    forms |= {form.translate(_UMLAUTS_SPELLED_OUT) for form in forms}
+    return {tuple(words(form)) for form in forms}
+
+
+def name_guesses(word: str) -> list[Phrase]:
+    """How the index would hold a folded word, were it a name typed without apostrophe or umlaut."""
+    found: list[Phrase] = []
+    if split := _BEFORE_AN_APOSTROPHE.fullmatch(word):
+        found.append(split.groups())
+    for umlaut in _SPELLED_OUT_UMLAUT.finditer(word):  # Each alone, then all of them.
+        found.append((word[: umlaut.start()] + word[umlaut.end() :],))
+    found.append((_SPELLED_OUT_UMLAUT.sub("", word),))
+    return [guess for guess in dict.fromkeys(found) if guess != (word,)]
+
+
+# Words that people type around what they remember, and that say nothing of the message.
+
+_ENGLISH_FILLERS = """
+    a about an and any anything are as at be by can concerning could did do does e email emails for
+    from had has have he her his how i in into is it its mail me message messages my of on one or
+    our re regarding s said says sent she so some someone something t that the their them there they
+    thing this those thread to was we were what when where which who why with wrote you your
+"""
+_FRENCH_FILLERS = """
+    a au aux avec c ce ces cet cette chez concernant courriel d dans de des du elle en envoye est et
+    il j je l la le les leur lui m ma mail me mel mes message mon n ne nos notre on ou par parlait
+    parle pour propos qu que qui quoi recu s sa se ses son sujet sur truc un une vos votre y
+"""
+FILLERS = frozenset(f"{_ENGLISH_FILLERS} {_FRENCH_FILLERS}".split())
