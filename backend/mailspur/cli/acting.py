@@ -1,11 +1,11 @@
-"""Commands that have Mail act on a message. Each imports its work late, to start quickly."""
+"""The commands that have Mail act on a message."""
 
 from __future__ import annotations
 
 import click
 
-from mailspur.cli.messages import id_argument
-from mailspur.cli.output import Report, done, reporting
+from mailspur.cli.output import Report, reporting
+from mailspur.messages import in_mail
 from mailspur.model import FlagColor
 
 source_option = click.option(
@@ -14,50 +14,42 @@ source_option = click.option(
 
 
 @click.command("open")
-@id_argument
+@click.argument("id")
 @reporting
 def open_(id: str) -> Report:
     """Open a message in Mail."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.open_message(id))
+    return _done(in_mail.open_message(id))
 
 
 @click.command()
 @click.option("--all", "to_all", is_flag=True, help="Reply to everyone.")
 @source_option
-@id_argument
+@click.argument("id")
 @reporting
 def reply(id: str, to_all: bool, source: str) -> Report:
     """Start a reply in Mail."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.respond(id, "reply-all" if to_all else "reply", source))
+    return _done(in_mail.respond(id, "reply-all" if to_all else "reply", source))
 
 
 @click.command()
 @source_option
-@id_argument
+@click.argument("id")
 @reporting
 def forward(id: str, source: str) -> Report:
     """Start forwarding a message in Mail."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.respond(id, "forward", source))
+    return _done(in_mail.respond(id, "forward", source))
 
 
 @click.command()
 @click.option("--read", is_flag=True, help="As read.")
 @click.option("--unread", is_flag=True, help="As unread.")
-@id_argument
+@click.argument("id")
 @reporting
 def mark(id: str, read: bool, unread: bool) -> Report:
     """Mark every copy of a message as read or unread."""
-    from mailspur.messages import in_mail
-
     if read == unread:
         raise click.UsageError("Give either --read or --unread.")
-    return done(in_mail.mark(id, read=read))
+    return _done(in_mail.mark(id, read=read))
 
 
 @click.command()
@@ -68,36 +60,31 @@ def mark(id: str, read: bool, unread: bool) -> Report:
     help="By default, red.",
 )
 @click.option("--clear", is_flag=True, help="Remove the flag.")
-@id_argument
+@click.argument("id")
 @reporting
 def flag(id: str, color: str, clear: bool) -> Report:
     """Flag every copy of a message."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.flag(id, None if clear else color))
+    return _done(in_mail.flag(id, None if clear else color))
 
 
 @click.command()
 @source_option
-@id_argument
+@click.argument("id")
 @click.argument("mailbox")
 @reporting
 def move(id: str, mailbox: str, source: str) -> Report:
     """Move a message, and verify it. MAILBOX is a role, or words of a name and account."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.move(id, mailbox, source))
+    return _done(in_mail.move(id, mailbox, source))
 
 
 @click.command()
 @source_option
-@id_argument
+@click.argument("id")
 @reporting
 def trash(id: str, source: str) -> Report:
     """Move a message to the Trash. Nothing is ever deleted for good."""
-    from mailspur.messages import in_mail
-
-    return done(in_mail.trash(id, source))
+    return _done(in_mail.trash(id, source))
 
 
-COMMANDS = [open_, reply, forward, mark, flag, move, trash]
+def _done(summary: str) -> Report:
+    return Report({"summary": summary}, [summary])

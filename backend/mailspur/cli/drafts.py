@@ -1,22 +1,22 @@
-"""`mailspur draft`. Each command imports its task when it runs, to start quickly."""
+"""`mailspur draft` and its commands."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import click
 
 from mailspur.cli.output import Report, echo, reporting
+from mailspur.drafts import deliver, folder
+from mailspur.drafts.draft import DraftFields
+from mailspur.drafts.folder import Shelf, StoredDraft
 from mailspur.errors import MailspurError, Notice
+from mailspur.messages.picking import put_in_draft
+from mailspur.search.answer import EveryMatch
 from mailspur.text import display
 
-if TYPE_CHECKING:
-    from mailspur.drafts.folder import Stored
-
-path_argument = click.argument("path")
 attachment_option = click.option(
     "--attachment",
     "file_ids",
@@ -57,22 +57,13 @@ def new(
     attach_all: str | None,
     reply_all: bool,
     no_open: bool,
-    **fields: str,
+    **texts: str,
 ) -> Report:
     """Write a draft with these files and folders, and open it."""
-    from mailspur.drafts import compose, deliver
-    from mailspur.messages.picking import copies_of
-
-    received, notices = copies_of(file_ids, attach_all)
-    written = compose.new_draft(
-        [*files, *received],
-        to=";".join(to),
-        cc=";".join(cc),
-        bcc=";".join(bcc),
-        reply_all=reply_all,
-        **fields,
+    fields = DraftFields(
+        to=";".join(to), cc=";".join(cc), bcc=";".join(bcc), reply_all=reply_all, **texts
     )
-    stored, notices = written.stored, notices + written.notices
+    stored, notices = put_in_draft(fields, files, _received(file_ids, attach_all))
     try:
         return _report(stored, notices if no_open else notices + deliver.open_draft(stored))
     except MailspurError as error:
@@ -85,71 +76,54 @@ def new(
 @reporting
 def list_(discarded: bool, sent: bool) -> Report:
     """List the drafts that wait."""
-    from mailspur.drafts import listing
-
-    found = listing.chosen(only_discarded=discarded, only_sent=sent)
-    lines = [f"{each.path}\n  {each.title} · {each.describe()}" for each in found.drafts]
-    data = {
-        "drafts": [each.to_json() for each in found.drafts],
-        "notices": [notice.to_json() for notice in found.notices],
-    }
+    drafts, notices = folder.listed(Shelf.chosen(discarded=discarded, sent=sent))
+    lines = [f"{each.path}\n  {each.title} · {each.describe()}" for each in drafts]
     nothing = "No draft can be restored." if discarded or sent else "No draft is waiting."
-    return Report(data, lines or [nothing], found.notices)
+    return Report({"drafts": drafts, "notices": notices}, lines or [nothing], notices)
 
 
 @draft.command()
-@path_argument
+@click.argument("path")
 @reporting
 def show(path: str) -> Report:
     """Show a draft."""
-    from mailspur.drafts.folder import load_any
-
-    stored = load_any(path)
+    stored = folder.load_any(path)
     return replace(_report(stored, []), lines=_describe(stored))
 
 
 @draft.command()
 @attachment_option
 @attach_all_option
-@path_argument
+@click.argument("path")
 @click.argument("files", nargs=-1)
 @reporting
 def attach(
     path: str, files: tuple[str, ...], file_ids: tuple[str, ...], attach_all: str | None
 ) -> Report:
     """Add files and folders to a draft."""
-    from mailspur.drafts import compose
-    from mailspur.messages.picking import copies_of
-
     if not files and not file_ids and attach_all is None:
         raise click.UsageError("Name a file, or use --attachment or --attach-all.")
-    received, notices = copies_of(file_ids, attach_all)
-    written = compose.attach(path, [*files, *received])
-    return _report(written.stored, notices + written.notices)
+    stored, notices = put_in_draft(path, files, _received(file_ids, attach_all))
+    return _report(stored, notices)
 
 
 @draft.command("open")
-@path_argument
+@click.argument("path")
 @reporting
 def open_(path: str) -> Report:
     """Open a draft in Mail."""
-    from mailspur.drafts.deliver import open_draft
-    from mailspur.drafts.folder import load
-
-    stored = load(path)
-    return _report(stored, open_draft(stored))
+    stored = folder.load(path)
+    return _report(stored, deliver.open_draft(stored))
 
 
 @draft.command()
 @click.option(
     "--confirm", metavar="DIGEST", default="", help="The digest shown when the draft was reviewed."
 )
-@path_argument
+@click.argument("path")
 @reporting
 def send(path: str, confirm: str) -> Report:
     """Show exactly what would leave and, once that is confirmed, send it."""
-    from mailspur.drafts import deliver
-
     if not confirm:
         stored = deliver.review(path)
         preview = [*_describe(stored), "", deliver.SEND_CAVEAT]
@@ -157,11 +131,8 @@ def send(path: str, confirm: str) -> Report:
             unconfirmed = MailspurError(
                 "unconfirmed", "Nothing was sent.", f"To send, add --confirm {stored.digest}"
             )
-            return Report(
-                {"draft": stored.to_json(), "caveat": deliver.SEND_CAVEAT},
-                preview,
-                failure=unconfirmed,
-            )
+            data = {"draft": stored, "caveat": deliver.SEND_CAVEAT}
+            return Report(data, preview, failure=unconfirmed)
         echo("\n".join(preview), err=True)
         click.confirm("Send it?", abort=True, err=True)
         confirm = stored.digest
@@ -172,33 +143,32 @@ def send(path: str, confirm: str) -> Report:
 
 
 @draft.command()
-@path_argument
+@click.argument("path")
 @reporting
 def discard(path: str) -> Report:
     """Discard a draft. It can be restored for 30 days."""
-    from mailspur.drafts import compose
-
-    moved = compose.discard(path)
+    moved = folder.discard(path)
     return Report(moved.to_json(), [moved.summary])
 
 
 @draft.command()
-@path_argument
+@click.argument("path")
 @reporting
 def restore(path: str) -> Report:
     """Bring back a draft that was discarded, or filed as sent."""
-    from mailspur.drafts import compose
-
-    moved = compose.restore(path)
+    moved = folder.restore(path)
     return Report(moved.to_json(), [moved.summary])
 
 
-def _report(stored: Stored, notices: list[Notice]) -> Report:
-    data = {"draft": stored.to_json(), "notices": [notice.to_json() for notice in notices]}
-    return Report(data, [str(stored.path)], notices)
+def _received(file_ids: tuple[str, ...], query: str | None) -> list[str]:
+    return list(file_ids) if query is None else [*file_ids, EveryMatch(query).id]
 
 
-def _describe(stored: Stored) -> Iterator[str]:
+def _report(stored: StoredDraft, notices: list[Notice]) -> Report:
+    return Report({"draft": stored, "notices": notices}, [str(stored.path)], notices)
+
+
+def _describe(stored: StoredDraft) -> Iterator[str]:
     yield f"From: {stored.draft.sender or '(left to Mail)'}"
     for field, people in stored.draft.recipients.items():
         if people:
@@ -207,6 +177,3 @@ def _describe(stored: Stored) -> Iterator[str]:
     for file in stored.draft.attachments:
         yield f"Attachment: {file.name} ({display.size(len(file.data))})"
     yield f"\n{stored.draft.body}"
-
-
-COMMANDS = [draft]

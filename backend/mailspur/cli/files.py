@@ -1,10 +1,9 @@
-"""Commands for attachments. Each imports its task when it runs, to start quickly."""
+"""The commands that find and save attachments."""
 
 from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -16,10 +15,12 @@ from mailspur.cli.messages import (
     query_argument,
 )
 from mailspur.cli.output import Report, echo, reporting
-from mailspur.text import display
-
-if TYPE_CHECKING:
-    from mailspur.messages.attachments import FileSet, Saved
+from mailspur.messages import attachments
+from mailspur.messages.attachments import FileSet, Saved
+from mailspur.messages.labels import file_facts
+from mailspur.search.answer import EveryMatch
+from mailspur.search.find import find_files
+from mailspur.search.hits import FileHit
 
 
 @click.command()
@@ -39,23 +40,16 @@ def files(
 ) -> Report:
     """Search attachments by name, content, subject and people."""
     if folder:
-        from mailspur.messages import attachments
-        from mailspur.search.answer import EveryMatch
-
         return _save_set(attachments.matching(EveryMatch(" ".join(query))), folder)
 
-    from mailspur.search.find import find_files
-
     answer = find_files(" ".join(query), offset=offset, limit=limit)
-    lines = []
-    for file in answer.files + answer.near_files:
-        facts = [file.name, file.size_label, file.who, display.when(file.first_message.date)]
-        if file.history:
-            facts.append(file.copies_label)
-        if file.shortfall:
-            facts.append(str(file.shortfall))
-        lines.append(f"{file.id}  {' · '.join(facts)}")
-    return answer_report(answer, lines, explain=explain)
+    return answer_report(answer, map(_describe, answer.hits + answer.near), explain=explain)
+
+
+def _describe(hit: FileHit) -> str:
+    facts = file_facts(hit)
+    parts = [hit.file.name, facts.size, facts.who, facts.when, facts.copies, hit.shortfall]
+    return f"{hit.file.id}  {' · '.join(str(part) for part in parts if part)}"
 
 
 @click.command()
@@ -69,16 +63,12 @@ def save(ids: tuple[str, ...], folder: Path | None) -> Report:
 
     With several ids, names start with the date and the sender, and identical files are saved once.
     """
-    from mailspur.messages import attachments
-
     if len(ids) > 1:
         return _save_set(attachments.chosen(ids), folder)
     return _report(attachments.save(ids[0], folder))
 
 
 def _save_set(file_set: FileSet, folder: Path | None) -> Report:
-    from mailspur.messages import attachments
-
     if file_set.extent.is_large:
         echo(f"{file_set.extent}, to {attachments.save_folder(folder)}.", err=True)
         if sys.stdin.isatty() and sys.stderr.isatty():
@@ -88,6 +78,3 @@ def _save_set(file_set: FileSet, folder: Path | None) -> Report:
 
 def _report(saved: Saved) -> Report:
     return Report(saved.to_json(), map(str, saved.paths), saved.notices)
-
-
-COMMANDS = [files, save]

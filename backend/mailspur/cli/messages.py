@@ -1,22 +1,26 @@
-"""Commands that find and read messages. Each imports its task when it runs, to start quickly."""
+"""The commands that find and read messages."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
 from mailspur.cli.output import Report, reporting
 from mailspur.errors import NoAccessError, NoBodyError
-from mailspur.index.records import File, Message
+from mailspur.index.records import File
+from mailspur.messages.conversation import read_conversation
+from mailspur.messages.highlights import add_excerpts
+from mailspur.messages.read import read
+from mailspur.search.answer import Answer
+from mailspur.search.find import find_messages, find_thread
+from mailspur.search.hits import FileHit, Hit, title_of, who_of
 from mailspur.text import display
 
-if TYPE_CHECKING:
-    from mailspur.search.answer import Answer
+_MOST_WITH_EXCERPTS = 100  # Of more results, only as many get one as can be read in a moment.
 
-id_argument = click.argument("id")
 query_argument = click.argument("query", nargs=-1)
 limit_option = click.option(
     "--limit", type=click.IntRange(1, 10**9), default=20, help="Results to show (20)."
@@ -47,15 +51,12 @@ def search(query: tuple[str, ...], limit: int, offset: int, sort: str, explain: 
 def search_report(
     query: str, *, limit: int, offset: int = 0, sort: str = "best", explain: bool = False
 ) -> Report:
-    from mailspur.messages.highlights import add_excerpts
-    from mailspur.search.find import find_messages
-
     answer = find_messages(query, offset=offset, limit=limit, sort=sort)
-    add_excerpts(answer, hurried=limit > 100)
-    return answer_report(answer, _describe(answer.messages + answer.near_messages), explain=explain)
+    add_excerpts(answer, hurried=limit > _MOST_WITH_EXCERPTS)
+    return answer_report(answer, _describe(answer.hits + answer.near), explain=explain)
 
 
-def answer_report(answer: Answer, results: Iterable[str], *, explain: bool = False) -> Report:
+def answer_report(answer: Answer[Any], results: Iterable[str], *, explain: bool = False) -> Report:
     data = answer.to_json()
     lines = [f"{proposal.title:<22}{proposal.detail}" for proposal in answer.completions]
     if explain:
@@ -69,30 +70,29 @@ def answer_report(answer: Answer, results: Iterable[str], *, explain: bool = Fal
     return Report(data, lines, answer.notices)
 
 
-def _describe(messages: list[Message]) -> Iterator[str]:
-    for message in messages:
+def _describe(hits: list[Hit]) -> Iterator[str]:
+    for hit in hits:
+        message = hit.message
         marks = ("● " if message.unread else "") + ("⚑ " if message.flag else "")
-        yield f"{message.id}  {marks}{message.title}"
+        yield f"{message.id}  {marks}{title_of(message)}"
         places = ", ".join(map(str, message.mailboxes))
         details = [
-            str(message.shortfall or ""),
-            f"{message.who} · {display.when(message.date)} · {places}",
+            str(hit.shortfall or ""),
+            f"{who_of(message)} · {display.when(message.date)} · {places}",
         ]
-        if message.matched_file:
-            details.append(f"📎 found in {message.matched_file}")
+        if hit.matched_file:
+            details.append(f"📎 found in {hit.matched_file}")
         elif message.filenames:
             details.append(f"📎 {', '.join(message.filenames)}")
-        for detail in filter(None, [*details, message.excerpt]):
+        for detail in filter(None, [*details, hit.excerpt]):
             yield f"{'':{len(message.id)}}  {detail}"
 
 
 @click.command()
-@id_argument
+@click.argument("id")
 @reporting
 def show(id: str) -> Report:
     """Read a message, or the text of an attachment, from disk and without Mail."""
-    from mailspur.messages.read import read
-
     if File.SEPARATOR in id:
         return _file_report(id)
     try:
@@ -104,37 +104,27 @@ def show(id: str) -> Report:
 
 
 def _file_report(id: str) -> Report:
-    from mailspur.messages.file_text import text_of, text_or_reason
+    from mailspur.messages import file_text  # The document readers would slow every search.
 
-    file, extracted = text_of(id)
-    data = file.to_json() | {"state": extracted.state, "body": extracted.text}
-    return Report({"file": data}, [text_or_reason(extracted)])
+    file, extracted = file_text.text_of(id)
+    data = FileHit.of(file).to_json() | {"state": extracted.state, "body": extracted.text}
+    return Report({"file": data}, [file_text.text_or_reason(extracted)])
 
 
 @click.command()
-@id_argument
+@click.argument("id")
 @reporting
 def thread(id: str) -> Report:
     """List the whole conversation, oldest first."""
-    from mailspur.search.find import find_thread
-
     answer = find_thread(id, limit=sys.maxsize)
-    return answer_report(answer, _describe(answer.messages))
+    return answer_report(answer, _describe(answer.hits))
 
 
 @click.command()
-@id_argument
+@click.argument("id")
 @reporting
 def conversation(id: str) -> Report:
     """Read the whole conversation, oldest first, without repeated quotations."""
-    from mailspur.messages.conversation import read_conversation
-
     whole = read_conversation(id)
-    data = {
-        "messages": [each.to_json() for each in whole.messages],
-        "notices": [notice.to_json() for notice in whole.notices],
-    }
+    data = {"messages": whole.messages, "notices": whole.notices}
     return Report(data, [str(whole)], whole.notices)
-
-
-COMMANDS = [search, show, thread, conversation]

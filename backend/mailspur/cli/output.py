@@ -19,15 +19,11 @@ from mailspur.text.display import one_line, printable
 
 @dataclass
 class Report:
-    data: Mapping[str, object]
+    data: Mapping[str, object]  # For `--json`. A record in it is given by its `to_json`.
     lines: Iterable[str]
     notices: Iterable[Notice] = ()  # For the terminal; `data` has its own.
     # Set when something went wrong, and there is a report all the same.
     failure: MailspurError | None = None
-
-
-def done(summary: str) -> Report:
-    return Report({"summary": summary}, [summary])
 
 
 def reporting(command: Callable[..., Report]) -> Callable[..., None]:
@@ -63,7 +59,7 @@ def fail(
     data: Mapping[str, object] | None = None,
 ) -> NoReturn:
     if as_json:
-        _print_json({**(data or {}), "error": error.to_json()})
+        _print_json({**(data or {}), "error": error})
     else:
         echo(f"{one_line(error.message)}\n{one_line(error.hint)}", err=True)
     sys.exit(status)
@@ -74,4 +70,5 @@ def echo(text: str, *, err: bool = False) -> None:
 
 
 def _print_json(data: Mapping[str, object]) -> None:
-    click.echo(json.dumps({"version": JSON_VERSION, **data}))
+    answer = {"version": JSON_VERSION, **data}
+    click.echo(json.dumps(answer, default=lambda record: record.to_json()))

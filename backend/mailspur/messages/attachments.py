@@ -9,18 +9,19 @@ from pathlib import Path
 from typing import Any
 
 from mailspur import settings
-from mailspur.applemail.content import Content
 from mailspur.errors import MailspurError, NoBodyError, Notice
 from mailspur.handoff import file_copies
-from mailspur.handoff.programs import open_item, run_script
-from mailspur.index import identical
-from mailspur.index.originals import original
+from mailspur.handoff.apps import open_item, run_script
+from mailspur.index import lookups
 from mailspur.index.reader import Index
 from mailspur.index.records import File
+from mailspur.mime.content import Content
+from mailspur.originals import original
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 from mailspur.search.find import find_files
+from mailspur.search.hits import title_of
 from mailspur.system import disk
-from mailspur.system.contents import content_digest
+from mailspur.system.hashes import content_digest
 from mailspur.text import display
 
 _NO_LIMIT = sys.maxsize // 2
@@ -76,11 +77,11 @@ class Saved:
 def matching(search: EveryMatch) -> FileSet:
     """Near matches are left out. Raises if they are not the files that were shown."""
     answer = find_files(search.query, limit=_NO_LIMIT, account=search.account, count=False)
-    if not answer.files:
+    if not answer.hits:
         hint = " ".join(notice.message for notice in answer.notices if notice.code != "no_match")
         cause = f"No file matches “{search.query}”."
         raise MailspurError("no_match", cause, hint or "Try fewer words.")
-    file_set = FileSet(sorted(answer.files, key=_date), answer.notices)
+    file_set = FileSet(sorted((hit.file for hit in answer.hits), key=_date), answer.notices)
     if search.mark and search.mark != file_set.extent.mark:
         raise SetChangedError(file_set.extent)
     return file_set
@@ -98,7 +99,7 @@ def _named_by(index: Index, id: str) -> list[File]:
         return [index.file(id)]
     message = index.message(id)
     if not message.filenames:
-        cause = f"“{message.title}” has no attachment."
+        cause = f"“{title_of(message)}” has no attachment."
         raise MailspurError("no_attachments", cause, "Choose another message.")
     return index.files_of(message)
 
@@ -248,7 +249,7 @@ def _distinct_contents(file_set: FileSet) -> Iterator[tuple[File, bytes | None]]
 
 def _read_identical(index: Index, file: File) -> bytes | None:
     """To save space, Mail may have removed an old message's file and kept an identical one."""
-    for key in reversed(identical.keys_of_copies(index, file)):
+    for key in reversed(lookups.keys_of_copies(index, file)):
         (data,) = _read_own(index, index.files([key]))
         if data is not None:
             return data
@@ -264,14 +265,9 @@ def _read_own(index: Index, files: list[File]) -> list[bytes | None]:
 
 
 def _read_from(content: Content, file: File) -> bytes | None:
-    # Until a sync has read a message again, the index may list a part that is now left out.
-    in_place = [
-        each
-        for each in content.attachments + content.unlisted
-        if (each.part, each.name) == (file.part, file.name)
-    ]
+    named = [each for each in content.attachments if each.name == file.name]
     # Another copy of the message may number its parts differently.
-    found = in_place or [each for each in content.attachments if each.name == file.name]
+    found = [each for each in named if each.part == file.part] or named
     if len(found) != 1 or found[0].source is None:
         return None
     return found[0].read()

@@ -10,6 +10,7 @@ from mailspur.index.reader import Index
 from mailspur.messages import labels, read
 from mailspur.messages.read import FullMessage
 from mailspur.search.find import find_thread
+from mailspur.search.hits import title_of
 from mailspur.text import display
 from mailspur.text.quotations import EarlierMessages
 
@@ -24,7 +25,7 @@ class Conversation:
     notices: list[Notice]
 
     def __str__(self) -> str:
-        subject = self.messages[0].message.title
+        subject = title_of(self.messages[0].message)
         title = f"{subject} · {display.count(len(self.messages), 'message')}"
         return "\n\n".join([title, *(_entry(each, subject) for each in self.messages)])
 
@@ -33,7 +34,7 @@ def read_conversation(id: str) -> Conversation:
     thread = find_thread(id, limit=sys.maxsize)
     earlier, messages = EarlierMessages(), []
     with Index() as index:
-        for message in thread.messages or [index.message(id)]:
+        for message in [hit.message for hit in thread.hits] or [index.message(id)]:
             full = read.text_or_reason(index, message)
             body = earlier.removed_from(full.body)
             if full.body.strip() and not body:
@@ -56,7 +57,7 @@ def _entry(full: FullMessage, first_subject: str) -> str:
     for field in ("to", "cc"):
         if people := message.recipients(field):
             lines.append(f"{field.title()}: {', '.join(person.label for person in people)}")
-    if not message.title.endswith(first_subject):
-        lines.append(f"Subject: {message.title}")
+    if not title_of(message).endswith(first_subject):
+        lines.append(f"Subject: {title_of(message)}")
     lines += [f"📎 {labels.name_and_size(file)}" for file in full.files]
     return "\n".join([*lines, "", full.body]).rstrip()

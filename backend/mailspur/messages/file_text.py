@@ -3,23 +3,19 @@
 from __future__ import annotations
 
 import re
-from contextlib import closing, suppress
+from contextlib import suppress
 
-from mailspur.applemail.records import Attachment
-from mailspur.applemail.spans import Span
-from mailspur.applemail.transfer import Payload
-from mailspur.documents import formats, layout, limits
-from mailspur.documents.formats import FileKind
-from mailspur.documents.outcome import Extracted
-from mailspur.documents.readers import Readers
+from mailspur.documents.cells import SHEET_TITLE
+from mailspur.documents.extract import read_to_show
+from mailspur.documents.formats import FileKind, format_of
+from mailspur.documents.pieces import Extracted
 from mailspur.errors import NoBodyError
-from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.index.records import File
-from mailspur.macreaders.reading import read_further
 from mailspur.messages import highlights, read
 from mailspur.messages.attachments import contents
 from mailspur.model import FileState
+from mailspur.originals import original
 from mailspur.search import excerpts
 from mailspur.text import display
 
@@ -38,25 +34,16 @@ _FROM_THE_START = "[The start of the file]"
 
 def text_of(id: str) -> tuple[File, Extracted]:
     file, data = contents(id)
-    if len(data) > limits.MAX_BYTES:
-        return file, Extracted(FileState.TOO_LARGE)
-    extracted = Extracted(FileState.UNSUPPORTED)
-    if formats.is_supported(file.name, data):
-        with closing(Readers(1, folded=False)) as readers:
-            _, extracted = next(readers.read(iter([(id, (file.name, _labelled(file, data)))])))
-    if extracted.state is FileState.INDEXED and not extracted.text.strip():
-        extracted = Extracted(FileState.NO_TEXT)
-    extracted = read_further(file.name, data, extracted)
+    extracted = read_to_show(file.name, data, _charset(file))
     return file, Extracted(extracted.state, display.printable(extracted.text).strip("\n "))
 
 
-def _labelled(file: File, data: bytes) -> Attachment:
-    """The bytes, with the charset that the file's message gives them."""
-    charset = None
-    with Index() as index, suppress(NoBodyError):  # They may be those of an identical file.
+def _charset(file: File) -> str | None:
+    """The one that its message gives it. None if the bytes had to come from an identical file."""
+    with Index() as index, suppress(NoBodyError):
         listed = original(index, file.message).attachments
-        charset = next((each.charset for each in listed if each.name == file.name), None)
-    return Attachment(file.part, file.name, len(data), Payload(Span.of_bytes(data)), charset)
+        return next((each.charset for each in listed if each.name == file.name), None)
+    return None
 
 
 def text_or_reason(extracted: Extracted) -> str:
@@ -67,7 +54,7 @@ def text_or_reason(extracted: Extracted) -> str:
 def plain_view(id: str, query: str) -> str:
     """For a view that has no tables, where a tab would hide an empty cell."""
     file, text = _from_the_match(id, query)
-    if file.kind is FileKind.SPREADSHEET:
+    if _is_table(file):
         text = text.replace("\t", " │ ")
     return f"{file.name}\n\n{text}"
 
@@ -80,7 +67,7 @@ def marked_view(id: str, query: str) -> list[tuple[str, bool]]:
 def _from_the_match(id: str, query: str) -> tuple[File, str]:
     """No launcher can be told where to scroll, so the match is brought to the top."""
     file, extracted = text_of(id)
-    is_table = file.kind is FileKind.SPREADSHEET
+    is_table = _is_table(file)
     lines = text_or_reason(extracted).split("\n")
     if not is_table:
         lines = [piece for line in lines for piece in _LONG_LINE.findall(line) or [""]]
@@ -93,9 +80,13 @@ def _from_the_match(id: str, query: str) -> tuple[File, str]:
     return file, read.shortened("\n".join(lines), "Open the file")
 
 
+def _is_table(file: File) -> bool:
+    return format_of(file.name).kind is FileKind.SPREADSHEET
+
+
 def _headings(lines: list[str], found: int, start: int) -> list[str]:
     """The name of the match's sheet and its first full row, if they come before `start`."""
-    tops = [number for number in range(found + 1) if lines[number].startswith(layout.SHEET_TITLE)]
+    tops = [number for number in range(found + 1) if lines[number].startswith(SHEET_TITLE)]
     top = max(tops, default=0)
     rows = lines[top:start]
     name = rows[:1] if tops else []

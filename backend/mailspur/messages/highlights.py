@@ -6,17 +6,18 @@ import time
 from pathlib import Path
 
 from mailspur.errors import MailspurError
-from mailspur.index.originals import original
 from mailspur.index.reader import Index
 from mailspur.messages.read import FullMessage, with_text
+from mailspur.originals import original
 from mailspur.query.parser import parse
 from mailspur.query.tree import Match
 from mailspur.search import excerpts
 from mailspur.search.answer import FIRST_SCREEN, Answer
+from mailspur.search.hits import Hit
 from mailspur.search.resolve import resolve
 from mailspur.sync.caches import PREVIEW, PREVIEWS
 from mailspur.system import places
-from mailspur.system.cancellation import stop_if_abandoned
+from mailspur.system.pacing import stop_if_abandoned
 
 _HURRIED_SECONDS = 0.4
 
@@ -39,12 +40,14 @@ def marked(text: str, query: str) -> list[tuple[str, bool]]:
     return [(piece, is_marked) for piece, is_marked in pieces if piece]
 
 
-def add_excerpts(answer: Answer, *, hurried: bool = False, with_previews: bool = False) -> None:
+def add_excerpts(
+    answer: Answer[Hit], *, hurried: bool = False, with_previews: bool = False
+) -> None:
     """If `hurried`, only to as many messages as can be read in a moment.
 
     `with_previews` leaves these messages, and no other, in files for Quick Look.
     """
-    messages = answer.messages + answer.near_messages
+    hits = answer.hits + answer.near
     if not (answer.sought or with_previews):
         return
     previews = places.unasked_cache() / PREVIEWS if with_previews else None
@@ -52,7 +55,8 @@ def add_excerpts(answer: Answer, *, hurried: bool = False, with_previews: bool =
         previews.mkdir(mode=0o700, parents=True, exist_ok=True)
     deadline = time.monotonic() + _HURRIED_SECONDS
     with Index() as index:
-        for position, message in enumerate(messages):
+        for position, hit in enumerate(hits):
+            message = hit.message
             stop_if_abandoned()
             if hurried and position >= FIRST_SCREEN and time.monotonic() > deadline:
                 break
@@ -63,18 +67,18 @@ def add_excerpts(answer: Answer, *, hurried: bool = False, with_previews: bool =
                 reason = f"{error.message} {error.hint}"
                 full = FullMessage(message, index.files_of(message), body=reason)
             else:
-                stand_ins = answer.stand_ins if message.shortfall else []
-                excerpts.add_excerpt(message, full.body, answer.sought + stand_ins)
+                stand_ins = answer.stand_ins if hit.shortfall else []
+                excerpts.add_excerpt(hit, full.body, answer.sought + stand_ins)
             if previews:
-                _write_preview(full, previews)
+                hit.preview = str(_write_preview(full, previews))
     if previews:
-        current = {message.preview for message in messages}
+        current = {hit.preview for hit in hits}
         for path in previews.glob(PREVIEW):
             if str(path) not in current:
                 path.unlink(missing_ok=True)
 
 
-def _write_preview(full: FullMessage, folder: Path) -> None:
+def _write_preview(full: FullMessage, folder: Path) -> Path:
     path = folder / f"{full.message.id}.txt"
     data = str(full).encode("utf-8-sig")  # The signature tells Quick Look the encoding.
     try:
@@ -83,4 +87,4 @@ def _write_preview(full: FullMessage, folder: Path) -> None:
         is_current = False
     if not is_current:
         path.write_bytes(data)
-    full.message.preview = str(path)
+    return path

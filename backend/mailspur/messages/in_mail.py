@@ -20,16 +20,17 @@ from mailspur.errors import (
     MessageGoneError,
     NoSuchMessageError,
 )
-from mailspur.handoff.programs import open_item, run_script
-from mailspur.index.originals import StoredCopy, stored_copies
+from mailspur.handoff.apps import open_item, run_script
+from mailspur.index.lookups import stored_copies
 from mailspur.index.reader import Index, is_restricted
-from mailspur.index.records import Mailbox, Message
+from mailspur.index.records import Mailbox, Message, StoredCopy
 from mailspur.model import FlagColor, Role
-from mailspur.search.mailbox_names import named, names_account
+from mailspur.search.hits import title_of
+from mailspur.search.resolve import mailboxes_named, names_account
 from mailspur.sync.background import request_sync
 from mailspur.sync.freshness import without_details
 from mailspur.sync.run import sync_messages
-from mailspur.system import disk, log
+from mailspur.system import locks, log
 from mailspur.text.folding import words
 
 SECONDS_FOR_A_TURN = 5  # To wait for a running sync to let go of the write lock.
@@ -73,7 +74,7 @@ def open_message(id: str) -> str:
         open_item(located.message.link)  # Unlike a script, this needs no permission.
     else:
         located.tell_mail(located.copies[0], "open")
-    return f"Opened “{located.message.title}”."
+    return f"Opened “{title_of(located.message)}”."
 
 
 def respond(id: str, verb: str, source: str = "") -> str:
@@ -155,14 +156,16 @@ def _locate(id: str) -> Located:
         if fresh:
             located, present = fresh, _still_there(fresh)
     if not present:
-        raise MessageGoneError(f"“{located.message.title}” is no longer in Mail.", "Search again.")
+        raise MessageGoneError(
+            f"“{title_of(located.message)}” is no longer in Mail.", "Search again."
+        )
     return replace(located, copies=present)
 
 
 def _after_a_sync(id: str, deadline: float) -> Located | None:
     """None if the message is gone."""
     while True:
-        with disk.lock("write", wait=False) as held:
+        with locks.hold("write", wait=False) as held:
             if held:
                 _sync()
                 break
@@ -264,8 +267,8 @@ def _called(mailboxes: list[Mailbox], name: str) -> list[Mailbox]:
         roles.append(Role.ALL)  # Gmail archives to All Mail.
     return (
         [box for box in mailboxes if box.role in roles or words(name) == words(box.name)]
-        or named(mailboxes, name, lambda box: box.name)
-        or named(mailboxes, name, lambda box: f"{box.account} {box.name}")
+        or mailboxes_named(mailboxes, name, lambda box: box.name)
+        or mailboxes_named(mailboxes, name, lambda box: f"{box.account} {box.name}")
     )
 
 

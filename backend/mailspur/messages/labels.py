@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mailspur.index.records import File, Message
+from mailspur.search.hits import FileHit, size_label, title_of
 from mailspur.text import display
 
 
@@ -21,13 +22,13 @@ class FileFacts(NamedTuple):
         return " · ".join(fact for fact in self if fact)
 
 
-def file_facts(file: File) -> FileFacts:
-    when = display.when(file.first_message.date)
-    return FileFacts(file.who, when, file.copies_label, file.size_label)
+def file_facts(hit: FileHit) -> FileFacts:
+    when = display.when(hit.first_message.date)
+    return FileFacts(hit.who, when, hit.copies_label, size_label(hit.file))
 
 
 def name_and_size(file: File) -> str:
-    return f"{file.name} ({file.size_label})"
+    return f"{file.name} ({size_label(file)})"
 
 
 def heading(message: Message, files: Sequence[File] = ()) -> dict[str, str]:
@@ -39,7 +40,7 @@ def heading(message: Message, files: Sequence[File] = ()) -> dict[str, str]:
         "Cc": ", ".join(map(str, message.recipients("cc"))),
         "Bcc": ", ".join(map(str, message.recipients("bcc"))),
         "Date": display.day_and_time(message.date),
-        "Subject": message.title,
+        "Subject": title_of(message),
         "In": ", ".join(map(str, message.mailboxes)),
         "Attachments": ", ".join(attachments),
     }

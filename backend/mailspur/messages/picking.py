@@ -7,12 +7,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mailspur import settings
-from mailspur.drafts.finder import find_on_disk
+from mailspur.drafts import compose
+from mailspur.drafts.disk_search import find_on_disk
+from mailspur.drafts.draft import DraftFields
+from mailspur.drafts.folder import StoredDraft
 from mailspur.errors import MailspurError, NoAccessError, Notice
-from mailspur.index.records import File
 from mailspur.messages.labels import file_facts
-from mailspur.search.answer import EveryMatch
 from mailspur.search.find import find_files
+from mailspur.search.hits import FileHit
 from mailspur.system import places
 
 _RECEIVED = "received:"
@@ -37,7 +39,7 @@ def candidates(query: str) -> tuple[list[Candidate], list[Notice]]:
     paths, notices = find_on_disk(query, _ON_DISK_SHOWN)
     on_disk = [_on_disk(path) for path in paths]
     try:
-        received = [_received(file) for file in _search_mail(query)]
+        received = [_received(hit) for hit in _search_mail(query)]
     except NoAccessError as error:
         received = []
         notices.append(error)
@@ -73,12 +75,19 @@ def paths_of(keys: Sequence[str]) -> tuple[list[str], list[Notice]]:
     return list(dict.fromkeys(paths)), notices
 
 
-def copies_of(file_ids: Sequence[str], query: str | None) -> tuple[list[str], list[Notice]]:
-    """Paths for these received files, and for every match of a file search if one is given."""
-    targets = list(file_ids)
-    if query is not None:
-        targets.append(EveryMatch(query).id)
-    return paths_of([key_of_received(target) for target in targets])
+def put_in_draft(
+    draft: DraftFields | str, paths: Sequence[str], received: Sequence[str]
+) -> tuple[StoredDraft, list[Notice]]:
+    """Attach files to a new draft with these fields, or to the waiting one of that name.
+
+    Each of `received` is a file's id, or names every match of a search.
+    """
+    copies, left_out = paths_of([key_of_received(target) for target in received])
+    if isinstance(draft, DraftFields):
+        stored, notices = compose.write_draft(draft, [*paths, *copies])
+    else:
+        stored, notices = compose.add_files(draft, [*paths, *copies])
+    return stored, left_out + notices
 
 
 def short_path(path: str) -> str:
@@ -86,12 +95,12 @@ def short_path(path: str) -> str:
     return f"~{path.removeprefix(home)}" if path.startswith(f"{home}/") else path
 
 
-def _search_mail(query: str) -> list[File]:
+def _search_mail(query: str) -> list[FileHit]:
     if not query or query.startswith(("/", "~/")):
         return []
     if not places.has_index():  # Drafting needs none, and must not start its build.
         return []
-    return find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).files
+    return find_files(query, limit=_RECEIVED_SHOWN, live=True, count=False).hits
 
 
 def _on_disk(path: str) -> Candidate:
@@ -99,5 +108,5 @@ def _on_disk(path: str) -> Candidate:
     return Candidate(key=path, name=name, origin=folder)
 
 
-def _received(file: File) -> Candidate:
-    return Candidate(key=key_of_received(file.id), name=file.name, origin=str(file_facts(file)))
+def _received(hit: FileHit) -> Candidate:
+    return Candidate(key_of_received(hit.file.id), hit.file.name, origin=str(file_facts(hit)))

@@ -6,15 +6,16 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from mailspur.applemail.content import Content
 from mailspur.errors import MailspurError, NoAccessError
-from mailspur.index.originals import original, unavailable
 from mailspur.index.reader import Index
 from mailspur.index.records import File, Message
 from mailspur.messages import labels
+from mailspur.messages.details import Detail, details_in
+from mailspur.mime.content import Content
 from mailspur.model import BodyState
+from mailspur.originals import original, unavailable
+from mailspur.search.hits import Hit
 from mailspur.text import display
-from mailspur.text.details import Detail, details_in
 from mailspur.text.links import MAX_LINKS, Link
 
 _MAX_SHOWN = 200_000
@@ -46,7 +47,7 @@ class FullMessage:
             {"id": file.id, "name": file.name, "size": file.size, "state": file.state}
             for file in self.files
         ]
-        return self.message.to_json() | {"attachments": files, "body": self.body}
+        return Hit.of(self.message).to_json() | {"attachments": files, "body": self.body}
 
     def to_full_json(self) -> dict[str, object]:
         """With what can be opened or copied from it."""

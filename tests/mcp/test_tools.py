@@ -1,13 +1,14 @@
 """`mailspur mcp`, through the SDK's own client."""
 
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
 from tests.support.assistant import converse
 from tests.support.mac import wait_until
-from tests.support.store import mail
+from tests.support.store import APRIL_2023, DUPONT, ME, mail
 
 pytest.importorskip("mcp", reason="needs Python 3.10")
 
@@ -121,6 +122,43 @@ def test_it_acts_on_the_files_that_it_was_told_of_and_on_no_guess(mac):
     converse(mac, conversation)
 
 
+def test_a_large_set_is_saved_only_given_its_count(mac):
+    mac.receive(mail(files=[(f"ticket {n}.txt", b"%02d" % n) for n in range(51)]))
+
+    async def conversation(assistant):
+        for count in (0, 50):
+            refusal = await assistant.refusal("save_all", query="ticket", count=count)
+            assert "51 files, 102 bytes" in refusal
+        assert not (mac.folder / "Downloads").exists()
+        assert len((await assistant.call("save_all", query="ticket", count=51))["saved"]) == 51
+
+    converse(mac, conversation)
+
+
+def test_received_files_go_in_a_draft_and_those_left_out_are_named(mac):
+    mac.store.add(mail("Mars", files=[("facture 3.txt", b"three")]), mac.inbox, file="hollow")
+    files = [("facture 1.txt", b"one"), ("facture 2.txt", b"two")]
+    mac.receive(mail("Relance", to=[ME, "Ada Byron <ada@x.example>"], files=files))
+    (file,) = mac.json("files", "filename:1")["results"]
+
+    async def conversation(assistant):
+        reply = await assistant.call(
+            "draft_new", reply_to=file["message"]["id"], reply_all=True, attachments=[file["id"]]
+        )
+        assert reply["draft"]["cc"] == [{"name": "Ada Byron", "address": "ada@x.example"}]
+        assert reply["draft"]["attachments"] == [{"name": "facture 1.txt", "size": 3}]
+
+        empty = (await assistant.call("draft_new", subject="Factures"))["draft"]
+        for answer in (
+            await assistant.call("draft_new", attach_all="facture"),
+            await assistant.call("draft_attach", path=empty["path"], attach_all="facture"),
+        ):
+            assert len(answer["draft"]["attachments"]) == 2
+            assert "facture 3.txt" in answer["notices"][0]["message"]
+
+    converse(mac, conversation)
+
+
 def test_answers_are_paged_and_bounded(mac):
     text = " ".join(map(str, range(9000)))
     mac.receive(mail("x" * 5000, text, to=[f"p{n}@x.example" for n in range(70)]))
@@ -135,6 +173,29 @@ def test_answers_are_paged_and_bounded(mac):
             offset = message["next_offset"]
         assert ("".join(pages), len(pages)) == (text, 3)
         await assistant.refusal("search", limit=51)
+
+    converse(mac, conversation)
+
+
+def test_the_pages_of_a_conversation_hold_all_of_it_once(mac):
+    bodies = ["Début", "mot\n" * 7000 + "fin", *(f"Réponse {n}" for n in range(60))]
+    first = mail(body=bodies[0])
+    replies = [
+        mail("Re: Devis", body, date=APRIL_2023 + 60 * n, references=[first.message_id])
+        for n, body in enumerate(bodies[1:], start=1)
+    ]
+    mac.receive(first, *replies)
+    id = mac.one("début")["id"]
+
+    async def conversation(assistant):
+        offset, read = 0, []
+        while offset is not None:
+            page = await assistant.call("conversation", id=id, offset=offset)
+            assert len(page["messages"]) <= 50
+            for each in page["messages"]:
+                read.append(read.pop() + each["body"] if each["continued"] else each["body"])
+            offset = page["next_offset"]
+        assert read == bodies
 
     converse(mac, conversation)
 
@@ -207,6 +268,20 @@ def test_changing_mail_is_one_setting(demo):
 
     converse(demo, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1")
     assert demo.one("couvreur is:unread in:trash")["flag_color"] == "green"
+
+
+def test_a_draft_that_was_filed_as_sent_is_listed_read_and_restored(mac):
+    path = mac.json("draft new", "--no-open", "--to", DUPONT, "--subject", "Plan")["draft"]["path"]
+    mac.store.add(mail("Plan", sender=ME, to=[DUPONT], date=int(time.time()) + 60), mac.sent)
+    mac.sync()
+
+    async def conversation(assistant):
+        (filed,) = (await assistant.call("draft_list", sent=True))["drafts"]
+        shown = await assistant.call("draft_show", path=filed["path"])
+        assert shown["draft"]["subject"] == "Plan"
+        assert (await assistant.call("draft_restore", path=filed["path"]))["path"] == path
+
+    converse(mac, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1")
 
 
 def test_sending_is_another_and_needs_the_digest(demo):

@@ -1,5 +1,8 @@
+"""What every command has in common."""
+
 import json
 
+from mailspur.cli import mailspur
 from tests.support.store import mail
 
 
@@ -27,3 +30,16 @@ def test_a_failure_is_a_cause_and_a_remedy(mac):
 def test_no_control_character_reaches_the_terminal(mac):
     mac.receive(mail("Devis \x1b[2J\x9b\u202e", raw=b"\ndevis \x1b]0;x\x07", message_id=""))
     assert "".join(mac.run("search", "devis").out.split("\n")).isprintable()
+
+
+def test_every_command_is_loaded_under_its_own_name():
+    assert [command.name for command in mailspur.commands.values()] == list(mailspur.commands)
+
+
+def test_a_search_loads_neither_the_sync_nor_the_document_readers(mac):
+    mac.receive(mail())
+    mac.env["PYTHONPROFILEIMPORTTIME"] = "1"
+    lines = mac.spawn("search", "devis").err.splitlines()
+    imported = {line.rpartition("|")[2].strip() for line in lines}
+    assert "mailspur.search.find" in imported
+    assert not imported & {"mailspur.sync.run", "multiprocessing"}

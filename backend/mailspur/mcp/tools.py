@@ -1,0 +1,339 @@
+"""An assistant's tools. Their signatures and docstrings are what it reads.
+
+They resemble the commands, and differ on purpose: in paging, folders and confirmations.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from mailspur import settings
+from mailspur.drafts import deliver, folder
+from mailspur.drafts.draft import DraftFields
+from mailspur.drafts.folder import Shelf, StoredDraft
+from mailspur.errors import MailspurError, Notice
+from mailspur.index.reader import Index
+from mailspur.index.records import prominence
+from mailspur.mcp.limits import (
+    CHANGES_MAIL,
+    MAX_ITEMS,
+    READS,
+    SENDS,
+    TEXT_PAGE,
+    WRITES_FILES,
+    Limit,
+    Offset,
+    Power,
+    Reply,
+    allowed_path,
+    page,
+    text_page,
+)
+from mailspur.messages import attachments, file_text, highlights, in_mail, picking, read
+from mailspur.messages.attachments import FileSet
+from mailspur.messages.conversation import read_conversation
+from mailspur.query.operators import OPERATORS, SYNTAX
+from mailspur.search import find
+from mailspur.search.answer import EveryMatch, Extent, SetChangedError
+from mailspur.search.hits import FileHit
+from mailspur.sync.background import start_sync
+from mailspur.sync.status import status as current_status
+from mailspur.system import places
+
+_HEADING_ROOM = TEXT_PAGE // (MAX_ITEMS - 1) + 1  # So that a page never has too many messages.
+
+Color = Literal["red", "orange", "yellow", "green", "blue", "purple", "gray"]
+ToolFunction = Callable[..., Reply]
+
+TOOLS: list[tuple[ToolFunction, Power]] = []
+# By query, the mark of the files that the assistant was last told of, until it acts on them.
+_told: dict[str, str] = {}
+
+
+def _tool(power: Power) -> Callable[[ToolFunction], ToolFunction]:
+    def register(function: ToolFunction) -> ToolFunction:
+        TOOLS.append((function, power))
+        return function
+
+    return register
+
+
+# Messages and the index
+
+
+@_tool(READS)
+def search(
+    query: str = "", limit: Limit = 20, offset: Offset = 0, sort: Literal["best", "date"] = "best"
+) -> Reply:
+    """Search every account of Apple Mail, attachments' text included. The last word is a prefix.
+    `results` match exactly; `near` lack the words in their `missing`. Syntax:"""
+    answer = find.find_messages(
+        query, offset=offset, limit=limit, sort=sort, live=True, finished=True
+    )
+    highlights.add_excerpts(answer)
+    return answer.to_json() | {"explanation": answer.explanation}
+
+
+search.__doc__ = "\n".join(
+    [search.__doc__ or "", *(f"{example}: {meaning}" for example, meaning in SYNTAX.items())]
+    + [f"{operator.example}: {operator.meaning}" for operator in OPERATORS.values()]
+)
+
+
+@_tool(READS)
+def show(id: str, offset: Offset = 0) -> Reply:
+    """Read a message. For more of a long one, pass `next_offset` back as `offset`."""
+    message = read.read(id)
+    return {"message": message.to_full_json() | text_page(message.body, offset)}
+
+
+@_tool(READS)
+def thread(id: str, limit: Limit = 20, offset: Offset = 0) -> Reply:
+    """List a message's whole conversation, oldest first. To read it, use `conversation`."""
+    return find.find_thread(id, offset=offset, limit=limit, live=True).to_json()
+
+
+@_tool(READS)
+def conversation(id: str, offset: Offset = 0) -> Reply:
+    """Read a message's whole conversation, oldest first, with its files and without the
+    quotations that repeat earlier messages.
+
+    For more, pass `next_offset` back as `offset`. A long body goes on in the next page.
+    """
+    whole = read_conversation(id)
+    end = offset + TEXT_PAGE
+    messages, start = [], 0
+    for each in whole.messages:
+        body = each.body[max(0, offset - start) : max(0, end - start)]
+        if body or offset <= start < end:
+            messages.append(each.to_json() | {"body": body, "continued": start < offset})
+        start += max(len(each.body), _HEADING_ROOM)
+    return {
+        "messages": messages,
+        "total": len(whole.messages),
+        "next_offset": end if end < start else None,
+        "notices": whole.notices,
+    }
+
+
+@_tool(READS)
+def mailboxes(limit: Limit = 50, offset: Offset = 0) -> Reply:
+    """List mailboxes, with their account and role."""
+    with Index() as index:
+        listed = sorted(index.mailboxes.values(), key=lambda box: (box.account, prominence(box)))
+    return page("mailboxes", listed, offset, limit) | {"notices": find.freshness().notices()}
+
+
+@_tool(READS)
+def status() -> Reply:
+    """What the index covers, by account, and what it lacks."""
+    return current_status().to_json()
+
+
+@_tool(WRITES_FILES)
+def sync(force: bool = False) -> Reply:
+    """Start bringing the index up to date; `status` shows how it goes.
+
+    Every tool does this first, if Mail has changed. `force` goes on past a `check_failed` or a
+    `sudden_loss`, and may drop messages from the index: ask the user.
+    """
+    places.require_reach()
+    start_sync(force=force)
+    return {"summary": "A sync has started."}
+
+
+@_tool(CHANGES_MAIL)
+def mark(id: str, read: bool) -> Reply:
+    """Mark every copy of a message as read or unread."""
+    return {"summary": in_mail.mark(id, read=read)}
+
+
+@_tool(CHANGES_MAIL)
+def flag(id: str, color: Color = "red", clear: bool = False) -> Reply:
+    """Flag every copy of a message, or clear the flag."""
+    return {"summary": in_mail.flag(id, None if clear else color)}
+
+
+@_tool(CHANGES_MAIL)
+def move(id: str, mailbox: str) -> Reply:
+    """Move a message to a mailbox, given by its role or by words of its name and account."""
+    return {"summary": in_mail.move(id, mailbox)}
+
+
+@_tool(CHANGES_MAIL)
+def trash(id: str) -> Reply:
+    """Move a message to the Trash."""
+    return {"summary": in_mail.trash(id)}
+
+
+# Attachments
+
+
+@_tool(READS)
+def files(query: str = "", limit: Limit = 20, offset: Offset = 0) -> Reply:
+    """Search attachments by name, content, subject and people, with the syntax of `search`."""
+    answer = find.find_files(query, offset=offset, limit=limit, live=True, finished=True)
+    extent = answer.extent or Extent.of({})
+    if not extent.is_partial:
+        _told[query] = extent.mark
+    return answer.to_json()
+
+
+@_tool(READS)
+def show_file(id: str, offset: Offset = 0) -> Reply:
+    """Read the text of an attachment, by the id from `files` or `show`.
+
+    `state` says why there may be none.
+    """
+    file, extracted = file_text.text_of(id)
+    described = FileHit.of(file).to_json() | {"state": extracted.state}
+    return {"file": described | text_page(extracted.text, offset)}
+
+
+@_tool(WRITES_FILES)
+def save(id: str, to: str = "") -> Reply:
+    """Save one attachment, or all those of a message, to an allowed folder.
+
+    Nothing is overwritten.
+    """
+    return attachments.save(id, allowed_path(to or settings.SAVE_FOLDER.text())).to_json()
+
+
+@_tool(WRITES_FILES)
+def save_all(query: str, to: str = "", count: int = 0) -> Reply:
+    """Save every exact match of a `files` search to an allowed folder.
+
+    Names start with the date and the sender. Identical files are saved once, nothing is
+    overwritten, and `missing` names those that are not on this Mac. A large set is refused with
+    its count and size, as is one that is not what `files` or `count` said: tell the user, and if
+    they agree, call again with the new `count`.
+    """
+    destination = allowed_path(to or settings.SAVE_FOLDER.text())
+    file_set = _as_told(query)
+    extent = file_set.extent
+    if count != extent.count and (count or extent.is_large):
+        _told[query] = extent.mark
+        hint = f"If the user wants them all, call again with count={extent.count}."
+        raise MailspurError("unconfirmed", f"Nothing was saved: that is {extent}.", hint)
+    return attachments.save_set(file_set, destination).to_json()
+
+
+def _as_told(query: str) -> FileSet:
+    """Every match, unless they are no longer those that the assistant was told of."""
+    file_set = attachments.matching(EveryMatch(query))
+    extent = file_set.extent
+    if _told.pop(query, extent.mark) != extent.mark:
+        _told[query] = extent.mark
+        raise SetChangedError(extent)
+    return file_set
+
+
+# Drafts
+
+
+@_tool(READS)
+def draft_list(
+    limit: Limit = 20, offset: Offset = 0, discarded: bool = False, sent: bool = False
+) -> Reply:
+    """List the drafts that wait, or the `discarded` ones, or those filed as `sent`, newest first.
+
+    `notices` name unreadable files.
+    """
+    drafts, notices = folder.listed(Shelf.chosen(discarded=discarded, sent=sent))
+    return page("drafts", drafts, offset, limit) | {"notices": notices}
+
+
+@_tool(READS)
+def draft_show(path: str, offset: Offset = 0) -> Reply:
+    """Read a draft."""
+    return _draft(folder.load_any(path), [], offset)
+
+
+@_tool(WRITES_FILES)
+def draft_new(
+    files: Sequence[str] = (),
+    to: str = "",
+    cc: str = "",
+    bcc: str = "",
+    sender: str = "",
+    subject: str = "",
+    body: str = "",
+    reply_to: str = "",
+    reply_all: bool = False,
+    attachments: Sequence[str] = (),
+    attach_all: str = "",
+) -> Reply:
+    """Write a draft; nothing is sent.
+
+    `files` are full paths in allowed folders, and `attachments` are ids of received files.
+    `attach_all` is a query of the tool `files`, and attaches its every exact match.
+    `reply_to` is a message's id, and `reply_all` answers everyone on it but the user.
+    """
+    fields = DraftFields(
+        to=to,
+        cc=cc,
+        bcc=bcc,
+        sender=sender,
+        subject=subject,
+        body=body,
+        reply_to=reply_to,
+        reply_all=reply_all,
+    )
+    return _with_files(fields, files, attachments, attach_all)
+
+
+@_tool(WRITES_FILES)
+def draft_attach(
+    path: str, files: Sequence[str] = (), attachments: Sequence[str] = (), attach_all: str = ""
+) -> Reply:
+    """Add files to a draft. `files`, `attachments` and `attach_all` are as in `draft_new`."""
+    return _with_files(path, files, attachments, attach_all)
+
+
+@_tool(WRITES_FILES)
+def draft_open(path: str) -> Reply:
+    """Open a draft in Mail, for the user to edit and send."""
+    stored = folder.load(path)
+    return _draft(stored, deliver.open_draft(stored))
+
+
+@_tool(CHANGES_MAIL)
+def draft_discard(path: str) -> Reply:
+    """Discard a draft. For 30 days, `draft_restore` brings it back from the `path` returned."""
+    return folder.discard(path).to_json()
+
+
+@_tool(CHANGES_MAIL)
+def draft_restore(path: str) -> Reply:
+    """Bring back a draft that was discarded, or filed as sent."""
+    return folder.restore(path).to_json()
+
+
+@_tool(SENDS)
+def draft_send(path: str, confirm: str = "") -> Reply:
+    """Send a draft, in two steps.
+
+    Without `confirm`, returns exactly what would leave and a digest: show that to the user. Only
+    once they agree, call again with the digest as `confirm`. After a timeout, never call again.
+    """
+    if confirm:
+        return _draft(deliver.send(path, confirm, settings.MCP_ALLOW_SEND), []) | {"sent": True}
+    stored = deliver.review(path, settings.MCP_ALLOW_SEND)
+    return {"sent": False, "draft": stored, "caveat": deliver.SEND_CAVEAT}
+
+
+def _with_files(
+    draft: DraftFields | str, files: Sequence[str], file_ids: Sequence[str], query: str
+) -> Reply:
+    paths = [str(allowed_path(path)) for path in files]
+    received = list(file_ids)
+    if query:
+        received.append(EveryMatch(query, mark=_as_told(query).extent.mark).id)
+    stored, notices = picking.put_in_draft(draft, paths, received)
+    return _draft(stored, notices)
+
+
+def _draft(stored: StoredDraft, notices: list[Notice], offset: int = 0) -> Reply:
+    draft = stored.summary.to_json() | text_page(stored.draft.body, offset)
+    return {"draft": draft, "notices": notices}
