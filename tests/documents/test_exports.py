@@ -11,9 +11,8 @@ from openpyxl.comments import Comment
 from mailspur.demo.papers import pdf, pdf_of_pages, shown
 from mailspur.documents import limits
 from mailspur.documents.cells import StyledCell
-from mailspur.documents.extract import extract
 from mailspur.model import FileState
-from tests.support.files import zipped
+from tests.support.files import file_states, text_in, zipped
 from tests.support.store import mail
 
 INVOICE = """<?xml version="1.0" encoding="UTF-8"?>
@@ -24,13 +23,7 @@ SIGNED_START = "3080 06092a864886f70d010702 a080 3080 020101 3100 3080 06092a864
 
 
 def text(name, data, state=FileState.INDEXED):
-    extracted = extract((name, data if isinstance(data, bytes) else data.encode()))
-    assert extracted.state is state
-    return extracted.text.strip()
-
-
-def states(mac):
-    return mac.json("status")["attachments"]
+    return text_in(name, data, state).strip()
 
 
 def test_ledgers_are_found_to_their_last_row_and_spoil_no_neighbour(mac):
@@ -42,7 +35,7 @@ def test_ledgers_are_found_to_their_last_row_and_spoil_no_neighbour(mac):
     ]
     mac.receive(mail(files=files))
     assert mac.subjects("ardoises zinguerie voliges cheneau") == ["Devis"]
-    assert states(mac) == {"indexed": 3}
+    assert file_states(mac) == {"indexed": 3}
 
 
 def test_the_limit_cuts_a_large_file_and_not_what_follows_it_in_an_archive(monkeypatch):
@@ -62,7 +55,7 @@ def test_what_an_archive_holds_unread_is_counted_and_mentioned(mac):
         (f"{name}.zip", zipped({name: data, "a.txt": "tuile"})) for name, data in unread.items()
     ]
     mac.receive(mail(files=[*files, ("cut.pdf", unread["cut.pdf"]), ("a.txt", b"x")]))
-    assert states(mac) == {"partly_read": 3, "damaged": 1, "indexed": 1}
+    assert file_states(mac) == {"partly_read": 3, "damaged": 1, "indexed": 1}
     assert mac.subjects("tuile") == ["Devis"]
     assert (
         "4 attachments have not been read in full:"

@@ -135,10 +135,9 @@ def test_what_an_earlier_release_left_unmarked_or_unfinished_is_replaced(mac, fi
 
     (mac.folder / "Downloads").mkdir()
     for folder in (mac.folder / "Downloads", mac.home / "cache"):
-        (leftover := folder / f"{disk.UNFINISHED}old").touch()
-        os.utime(leftover, (0, 0))
+        (folder / f"{disk.UNFINISHED}old").touch()
     attachments.save(file_id)
-    file_copies.unasked().trim()
+    mac.sync()
     assert list(mac.folder.rglob(f"{disk.UNFINISHED}*")) == []
 
 

@@ -2,7 +2,6 @@
 
 import os
 import time
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,6 +13,7 @@ from mailspur.documents.pieces import Extracted
 from mailspur.errors import MailspurError
 from mailspur.model import FileState
 from mailspur.sync import mac_pass
+from tests.support.files import file_states, office_file
 from tests.support.mac_readers import SAMPLE_TEXT, MacReaders, sample
 from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
@@ -26,17 +26,13 @@ PAGES = ("devis.pages", b"PK\x03\x04 a quote")
 def blank_pdf(name, password=None):
     data = pdf()
     if password:  # Stands for AES too, which playa opens where a compiled library is installed.
-        data = (Path(__file__).with_name("files") / "locked.pdf").read_bytes()
+        data = office_file("locked.pdf")[1]
     return name, data + f"% {name}\n".encode()  # The comment makes each file distinct.
 
 
 @pytest.fixture
 def readers(mac):
     return MacReaders(mac)
-
-
-def states(mac):
-    return {state: count for state, count in mac.json("status")["attachments"].items() if count}
 
 
 def doctor_on(mac, name):
@@ -72,12 +68,12 @@ def test_each_kind_of_file_is_found_by_its_words(mac, readers):
     }.items():
         assert mac.one(query)["matched_file"] == name
     unread = {"no_text": 1, "too_large": 1, "encrypted": 1, "unsupported": 1}
-    assert states(mac) == {"indexed": 5, **unread}
+    assert file_states(mac) == {"indexed": 5, **unread}
     assert {(nice, mode) for _, _, nice, mode in readers.calls()} <= {
         ("19", "-rw-------"),
         ("20", "-rw-------"),
     }
-    assert list((mac.home / "cache/reading").iterdir()) == []
+    assert list(mac.private.glob("reading/*")) == []
     mac.sync()
     assert readers.calls() == []
     mac.assert_equals_fresh_build()
@@ -124,7 +120,7 @@ def test_a_reader_that_fails_its_sample_is_left_off_until_macos_changes(mac, rea
     mac.receive(mail(files=[PHOTO, PAGES]))
     mac.sync()
     assert readers.files_read() == ["photo.png", "scan.pdf"]
-    assert states(mac) == {"unsupported": 2}
+    assert file_states(mac) == {"unsupported": 2}
     assert "left off: it misread the sample scan.pdf" in doctor_on(mac, "Vision")
     assert "left off: Spotlight has no importer" in doctor_on(mac, "mdimport")
     assert "has read its sample" in doctor_on(mac, "PDFKit")
@@ -140,7 +136,7 @@ def test_a_failure_is_not_no_text_and_is_retried_ever_later(mac, readers):
     readers.answer("accurate", scan, "not JSON")
     readers.answer("mdimport", PAGES, "{\n    kMDItemKind = Document;\n}")
     mac.receive(mail(files=[scan, PAGES]))
-    assert states(mac) == {"damaged": 2}
+    assert file_states(mac) == {"damaged": 2}
     assert mac.json("search", "devis")["notices"] == []
 
     readers.calls()
@@ -159,15 +155,15 @@ def test_a_reader_that_hangs_is_stopped(mac, readers):
     readers.hang("accurate", PHOTO)
     with mock.patch.object(macos, "MAX_SCAN_SECONDS", 0.3):
         mac.receive(mail(files=[PHOTO]))
-    assert states(mac) == {"damaged": 1}
-    assert list((mac.home / "cache/reading").iterdir()) == []
+    assert file_states(mac) == {"damaged": 1}
+    assert list(mac.private.glob("reading/*")) == []
 
 
 def test_a_reader_kept_waiting_over_its_sample_is_tried_again(mac, readers):
     readers.teach("accurate", PHOTO, "quincaillerie")
     with mock.patch.object(macos, "MAX_SCAN_SECONDS", 1e-6):
         mac.receive(mail(files=[PHOTO]))
-    assert states(mac) == {"unsupported": 1}
+    assert file_states(mac) == {"unsupported": 1}
     mac.sync()
     assert mac.one("quincaillerie")
 
@@ -176,7 +172,7 @@ def test_a_long_scan_is_read_ten_pages_to_a_process(mac, readers):
     scan = blank_pdf("acte.pdf")
     readers.teach("accurate", scan, "", pages=["notaire"] * 10, pageCount=60)
     mac.receive(mail(files=[scan]))
-    assert (readers.files_read().count("acte.pdf"), states(mac)) == (6, {"indexed": 1})
+    assert (readers.files_read().count("acte.pdf"), file_states(mac)) == (6, {"indexed": 1})
 
 
 def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
@@ -204,7 +200,7 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
 
 
 def test_the_copy_that_a_killed_sync_left_is_removed(mac):
-    leftover = mac.home / "cache/reading/tmpa1b2c3d4/file.pdf"
+    leftover = mac.private / "reading/tmpa1b2c3d4/file.pdf"
     leftover.parent.mkdir(parents=True)
     leftover.touch()
     with mac.holding("reading"):
@@ -216,7 +212,7 @@ def test_the_copy_that_a_killed_sync_left_is_removed(mac):
 
 def test_nothing_is_started_off_macos(mac):
     mac.receive(mail(files=[PHOTO, PAGES]))
-    assert states(mac) == {"unsupported": 2}
+    assert file_states(mac) == {"unsupported": 2}
     assert mac.calls("osascript") == []
 
 

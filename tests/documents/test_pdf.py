@@ -4,12 +4,13 @@ import pytest
 
 from mailspur.demo.papers import pdf, pdf_of_pages
 from mailspur.documents.extract import extract
+from mailspur.documents.pieces import Source
 from mailspur.text.folding import words
 from tests.support.store import mail
 
 
 def read(data):
-    return " ".join(words(extract(("a.pdf", data)).text))
+    return " ".join(words(extract(Source.of_bytes("a.pdf", data)).text))
 
 
 @pytest.mark.parametrize(

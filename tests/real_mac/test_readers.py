@@ -4,8 +4,7 @@ import sys
 
 import pytest
 
-from mailspur.macreaders import proofs
-from mailspur.macreaders.readers import READERS
+from mailspur.documents.macos import READERS
 from tests.support.mac_readers import sample
 from tests.support.store import mail
 
@@ -15,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "darwin", reason="needs macOS")
 @pytest.mark.parametrize("reader", READERS, ids=lambda reader: reader.name)
 def test_each_reader_proves_itself(reader, tmp_path, monkeypatch):
     monkeypatch.setenv("MAILSPUR_HOME", str(tmp_path))
-    assert proofs.objection_to(reader) == ""
+    assert reader.objection() == ""
 
 
 @pytest.mark.parametrize("name", ["photo.png", "scan.pdf", "encrypted.pdf"])

@@ -110,10 +110,10 @@ class MacReader:
         program may be unable to read behind the guard. With `retry`, a failure is not kept.
         """
         try:
-            conditions = [macos_build(), formats.READER_VERSION, str(_folder_of_copies())]
+            conditions = [macos_build(), formats.READER_VERSION, str(places.private_file(_COPIES))]
         except ReaderFailed as failure:
             return str(failure)
-        proof = Path(settings.home(), f"proof.{self.name}")
+        proof = places.state_file(f"proof.{self.name}")
         with suppress(OSError, ValueError, TypeError):
             proved_under, objection = json.loads(proof.read_bytes())
             if proved_under == conditions and not (retry and objection):
@@ -261,18 +261,14 @@ READERS = (PDFKIT, SPOTLIGHT, VISION)
 # The copy that a program is given.
 
 
-def _folder_of_copies() -> Path:
-    return places.unasked_cache() / _COPIES
-
-
 @contextmanager
 def _private_copy(data: bytes, extension: str) -> Iterator[Path]:
     """Its name is ours, so that nothing the sender wrote reaches a command line."""
-    parent = _folder_of_copies()
+    copies = places.private_file(_COPIES)
     with locks.hold(_COPIES, shared=True):
-        parent.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        parent.mkdir(mode=0o700, exist_ok=True)
-        with TemporaryDirectory(dir=parent) as scratch:
+        for folder in (copies.parents[1], copies.parent, copies):  # One by one, for the mode.
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=copies) as scratch:
             path = Path(scratch, f"file{extension}").absolute()
             path.touch(mode=0o600)
             path.write_bytes(data)
@@ -280,17 +276,13 @@ def _private_copy(data: bytes, extension: str) -> Iterator[Path]:
 
 
 def remove_leftovers() -> None:
-    """Remove the copies of processes that were killed while reading.
-
-    Some may be outside the guard, from before the index was moved behind it.
-    """
-    for parent in {_folder_of_copies(), Path(settings.cache(), _COPIES)}:
-        if not parent.exists():
-            continue
-        with locks.hold(_COPIES, wait=False) as nobody_is_reading:
-            if nobody_is_reading:
-                for scratch in parent.glob("tmp????????"):  # As `TemporaryDirectory` names them.
-                    shutil.rmtree(scratch)
+    """Remove the copies of processes that were killed while reading."""
+    folder = places.private_file(_COPIES)
+    if not folder.exists():
+        return
+    with locks.hold(_COPIES, wait=False) as nobody_is_reading:
+        if nobody_is_reading:
+            shutil.rmtree(folder)
 
 
 # Starting macOS's programs.

@@ -1,25 +1,29 @@
 """A spreadsheet that is shown keeps its sheets, rows and columns."""
 
 import io
-from contextlib import closing
 from datetime import datetime, timedelta
 
 import pytest
 from openpyxl import Workbook
 
 from mailspur.documents.cells import StyledCell
-from mailspur.documents.extract import extract
-from mailspur.documents.readers import Readers
+from mailspur.documents.extract import read_to_show
 from mailspur.model import FileState
-from tests.documents.test_types import FILES, parts, zipped
+from tests.support.files import office_file, parts_of, text_in, zipped
 
 TABLE = "Sheet: a\n\tNom\tPrix\n\nun deux\t\t1,5"
 
 
 def shown(name, data):
-    extracted = extract((name, data), laid_out=True)
-    assert extracted.state is FileState.INDEXED
-    return extracted.text
+    return text_in(name, data, laid_out=True)
+
+
+def open_spreadsheet(table, footer=""):
+    namespaces = """xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+      xmlns:o="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
+      xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0" """
+    content = f'<d {namespaces}><t:table t:name="a">{table}</t:table></d>'
+    return {**parts_of("sheet.ods"), "content.xml": content, "styles.xml": f"<p>{footer}</p>"}
 
 
 def test_a_workbook_is_read_for_showing_in_rows():
@@ -29,13 +33,11 @@ def test_a_workbook_is_read_for_showing_in_rows():
         book.active.append(row)
     book.create_sheet("b").append([-3])
     book.save(file := io.BytesIO())
-    with closing(Readers(1, folded=False)) as readers:
-        ((_, extracted),) = readers.read(iter([(1, ("x.xlsx", file.getvalue()))]))
-    assert extracted.text == f"{TABLE}\nSheet: b\n-3"
+    assert read_to_show("x.xlsx", file.getvalue()).text == f"{TABLE}\nSheet: b\n-3"
 
 
 def test_old_and_new_workbooks_look_the_same():
-    old, new = (shown(name, (FILES / name).read_bytes()) for name in ("sheet.xls", "sheet.xlsx"))
+    old, new = (shown(*office_file(name)) for name in ("sheet.xls", "sheet.xlsx"))
     assert old == new
 
 
@@ -57,14 +59,31 @@ def test_html_called_xls():
 
 
 def test_repeats_in_an_open_document():
-    content = """<d xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
-      xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0"><t:table t:name="a">
+    parts = open_spreadsheet("""
       <t:table-row t:number-rows-repeated="2"><t:table-cell t:number-columns-repeated="2"/>
       <t:table-cell><p>un<s/>deux</p></t:table-cell>
       <t:table-cell t:number-columns-repeated="999999999"/></t:table-row>
-      <t:table-row t:number-rows-repeated="999999999"/></t:table></d>"""
-    file = zipped({**parts("sheet.ods"), "content.xml": content})
-    assert shown("a.ods", file) == "Sheet: a\n\t\tun deux\n\t\tun deux"
+      <t:table-row t:number-rows-repeated="999999999"/>""")
+    assert shown("a.ods", zipped(parts)) == "Sheet: a\n\t\tun deux\n\t\tun deux"
+    assert text_in("a.ods", zipped(parts)).split() == ["a", "un", "deux"]
+
+
+def test_an_open_document_is_found_by_more_than_it_shows():
+    table = """<t:shapes><p>cadre</p></t:shapes><t:table-row><t:table-cell o:value="0.196">
+      <o:annotation><p>trop cher</p></o:annotation><p>19,6%</p></t:table-cell></t:table-row>"""
+    file = zipped(open_spreadsheet(table, footer="siret"))
+    assert shown("a.ods", file) == "Sheet: a\n19,6%\ntrop cher\ncadre"
+    found = text_in("a.ods", file).split()
+    assert found == ["a", "19,6%", "0.196", "trop", "cher", "cadre", "siret"]
+
+
+@pytest.mark.parametrize("laid_out", [False, True])
+def test_an_open_document_with_entities_or_a_password_is_refused(laid_out):
+    parts = open_spreadsheet("")
+    bomb = {**parts, "content.xml": '<!DOCTYPE d [<!ENTITY a "x">]>' + parts["content.xml"]}
+    locked = {**parts, "META-INF/manifest.xml": "<encryption-data/>"}
+    assert text_in("a.ods", zipped(bomb), FileState.DAMAGED, laid_out=laid_out) == ""
+    assert text_in("a.ods", zipped(locked), FileState.ENCRYPTED, laid_out=laid_out) == ""
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,20 @@
-"""Older Office files, saved messages, and files inside files."""
+"""The table of formats, older Office files, saved messages, and files inside files."""
 
 import subprocess
 import sys
-import zipfile
 from email.message import EmailMessage
-from pathlib import Path
+from pkgutil import resolve_name
 
 import pytest
 from compressed_rtf import compress
 
-from mailspur.documents import limits
-from mailspur.documents.extract import extract
+from mailspur.documents import limits, macos
+from mailspur.documents.formats import FORMATS
 from mailspur.model import FileState
-from tests.documents.compound_files import compound, doc, msg, ppt
-from tests.support.files import zipped
+from tests.support.compound_files import compound, doc, msg, ppt
+from tests.support.files import parts_of, text_in, zipped
 from tests.support.store import mail
 
-FILES = Path(__file__).with_name("files")
 SUBJECT, BODY, RTF_BODY, HTML_BODY = 0x37, 0x1000, 0x1009, 0x1013
 RTF = rb"{\rtf1\ansi\ansicpg1252{\fonttbl{\f0 Arial;}}c\'9cur d\u233?{\b cor}}"
 INVITATION = (
@@ -38,15 +36,19 @@ def saved_message(subject, name, data):
     return message.as_bytes()
 
 
-def parts(name):
-    with zipfile.ZipFile(FILES / name) as package:
-        return {part: package.read(part) for part in package.namelist()}
-
-
 def words(name, data, state=FileState.INDEXED):
-    extracted = extract((name, data))
-    assert extracted.state is state
-    return extracted.text.split()
+    return text_in(name, data, state).split()
+
+
+def test_no_extension_is_in_two_rows():
+    extensions = [name for row in FORMATS for name in row.extensions]
+    assert len(extensions) == len(set(extensions))
+
+
+def test_every_reader_that_a_row_names_exists():
+    for row in FORMATS:
+        assert not row.reader or callable(resolve_name(f"mailspur.documents.{row.reader}"))
+        assert set(row.macos.values()) <= {reader.name for reader in macos.READERS}
 
 
 def test_each_type_is_found_by_its_words(mac):
@@ -100,6 +102,13 @@ def test_content_comes_before_name(name, data):
     assert words(name, data)[-2:] == ["cœur", "décor"]
 
 
+def test_an_archive_is_read_under_a_wrong_name_but_iwork_is_left_to_macos():
+    archive = zipped({"a.txt": "tuile"})
+    assert words("a.rar", archive) == words("a", archive) == ["a.txt", "tuile"]
+    assert words("a.pages", archive, FileState.UNSUPPORTED) == []
+    assert words("a.xlsb", zipped({"[Content_Types].xml": ""}), FileState.UNSUPPORTED) == []
+
+
 @pytest.mark.parametrize(
     "body",
     [{BODY: "cœur décor"}, {HTML_BODY: b"<p>c&oelig;ur d&eacute;cor"}, {RTF_BODY: compress(RTF)}],
@@ -117,7 +126,7 @@ def test_strict_and_backslashed_packages_read_like_the_usual(name):
             data = data.replace(usual, b"http://purl.oclc.org/ooxml/%s/" % family)
         return data
 
-    usual = parts(name)
+    usual = parts_of(name)
     expected = words(name, zipped(usual))
     assert expected
     assert words(name, zipped({path: strict(data) for path, data in usual.items()})) == expected
@@ -183,7 +192,8 @@ def test_limits_hold_for_nested_files_together(monkeypatch, limit, value):
 def test_a_text_file_imports_no_other_reader():
     script = (
         "import sys; from mailspur.documents.extract import extract;"
-        "assert extract(('a.txt', b'tuile')).text == 'tuile'; print(*sys.modules)"
+        "from mailspur.documents.pieces import Source;"
+        "assert extract(Source.of_bytes('a.txt', b'tuile')).text == 'tuile'; print(*sys.modules)"
     )
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"olefile", "oxmsg", "striprtf", "compressed_rtf", "openpyxl"} & set(modules)
+    assert not {"olefile", "oxmsg", "striprtf", "compressed_rtf", "openpyxl", "xlrd"} & set(modules)
