@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mailspur.model import TextEnum
-from mailspur.text.ibans import IBAN_LENGTHS
+from mailspur.text.figures import IBAN_LENGTHS
 
 _URL = re.compile(r"(?:https?://|mailto:|www\.)\S+")
 _ODD_SPACES = str.maketrans("\u00a0\u202f\u2009\u2011", "   -")

@@ -1,4 +1,3 @@
 from mailspur.messages.details import Detail as Detail  # MOVED
 from mailspur.messages.details import DetailKind as DetailKind  # MOVED
 from mailspur.messages.details import details_in as details_in  # MOVED
-from mailspur.text.ibans import IBAN_LENGTHS as IBAN_LENGTHS  # MOVED

@@ -1,1 +1,0 @@
-from mailspur.mime.payload import Span as Span  # MOVED

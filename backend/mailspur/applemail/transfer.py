@@ -1,1 +1,0 @@
-from mailspur.mime.payload import Payload as Payload  # MOVED
