@@ -1,3 +1,5 @@
+"""Narrowing a search with operators."""
+
 import time
 from datetime import datetime, timedelta, timezone
 
@@ -57,14 +59,8 @@ def indexed(tmp_path_factory):
     return mac
 
 
-@pytest.fixture
-def mac(indexed):
-    indexed.env.pop("MAILSPUR_DATE_ORDER", None)
-    return indexed
-
-
-def letters(mac, query):
-    return "".join(sorted(subject[0] for subject in mac.subjects(query)))
+def letters(indexed, query):
+    return "".join(sorted(subject[0] for subject in indexed.subjects(query)))
 
 
 @pytest.mark.parametrize(
@@ -89,6 +85,9 @@ def letters(mac, query):
         "from:@cabinet.example": "BD",
         "from:me": "C",
         "to:me": "ABD",
+        "de:martin": "BD",
+        "a\u0300:me objet:devis": "A",
+        "label:inbox -objet:devis": "D",
         "to:martin": "C",
         "cc:martin": "A",
         "bcc:dupont": "C",
@@ -110,6 +109,7 @@ def letters(mac, query):
         "in:trash": "E",
         "devis in:anywhere": "ABE",
         "devis -in:trash": "AB",
+        "-(facture OR -in:trash)": "E",
         'account:"maison bleue"': "D",
         "date:2023": "AB",
         "date:2024-06": "C",
@@ -125,8 +125,8 @@ def letters(mac, query):
         "newer_than:999y": "ABCD",
     }.items(),
 )
-def test_meaning(mac, query, expected):
-    assert letters(mac, query) == expected
+def test_meaning(indexed, query, expected):
+    assert letters(indexed, query) == expected
 
 
 @pytest.mark.parametrize(
@@ -138,19 +138,21 @@ def test_meaning(mac, query, expected):
         'a OR (b -"c d") OR',
     ],
 )
-def test_every_beginning_of_a_query_is_valid(mac, query):
-    mac.env["MAILSPUR_DATE_ORDER"] = "dmy"
+def test_every_beginning_of_a_query_is_valid(indexed, monkeypatch, query):
+    monkeypatch.setitem(indexed.env, "MAILSPUR_DATE_ORDER", "dmy")
     for length in range(len(query) + 1):
-        assert "results" in typed(mac, query[:length])
+        assert "results" in typed(indexed, query[:length])
 
 
 @pytest.mark.parametrize(
     ("order", "expected", "reading"), [("dmy", "A", "3 Apr 2023"), ("mdy", "", "4 Mar 2023")]
 )
-def test_the_date_order_setting_decides_and_is_echoed(mac, order, expected, reading):
-    mac.env["MAILSPUR_DATE_ORDER"] = order
-    assert letters(mac, "date:03/04/2023") == expected
-    assert f"during {reading}" in mac.run("search", "date:03/04/2023").out
+def test_the_date_order_setting_decides_and_is_echoed(
+    indexed, monkeypatch, order, expected, reading
+):
+    monkeypatch.setitem(indexed.env, "MAILSPUR_DATE_ORDER", order)
+    assert letters(indexed, "date:03/04/2023") == expected
+    assert f"during {reading}" in indexed.run("search", "date:03/04/2023").out
 
 
 @pytest.mark.parametrize(
@@ -158,6 +160,7 @@ def test_the_date_order_setting_decides_and_is_echoed(mac, order, expected, read
     [
         ("after:03/04/2023", "ambiguous_date", "3 Apr 2023 or 4 Mar 2023"),
         ("after:2023-02-30 ", "bad_query", "2023-02-30"),
+        ("date:2024..2023 ", "bad_query", "2024..2023"),
         ("after:demain", "bad_query", "demain"),
         ("larger:1,500K", "bad_query", "1,500K"),
         ("is:purple", "bad_query", "purple"),
@@ -167,28 +170,69 @@ def test_the_date_order_setting_decides_and_is_echoed(mac, order, expected, read
         ("(" * 11, "query_too_big", "10 brackets"),
     ],
 )
-def test_what_cannot_be_read_is_said(mac, query, code, cause):
-    error = mac.error("search", query)
+def test_what_cannot_be_read_is_said(indexed, query, code, cause):
+    error = indexed.error("search", query)
     assert error["code"] == code
     assert cause in error["message"]
 
 
 @pytest.mark.parametrize("leaf", ["subject:devi", "in:inbox", "-from:me"])
 @pytest.mark.parametrize("level", ["x -y z OR -(", "is:read -y in:sent OR -(", "-x OR -(y "])
-def test_the_deepest_query_allowed_fits_sqlite(mac, level, leaf):
-    assert "results" in mac.json("search", "--", level * MAX_DEPTH + leaf)
+def test_the_deepest_query_allowed_fits_sqlite(indexed, level, leaf):
+    assert "results" in indexed.json("search", "--", level * MAX_DEPTH + leaf)
 
 
-def test_matches_only_in_the_trash_are_said(mac):
-    answer = mac.json("search", "perime")
+def test_matches_only_in_the_trash_are_said(indexed):
+    answer = indexed.json("search", "perime")
     assert [notice["code"] for notice in answer["notices"]] == ["only_discarded"]
-    assert letters(mac, answer["suggestions"][0]["query"]) == "E"
+    assert letters(indexed, answer["suggestions"][0]["query"]) == "E"
 
 
-def test_explain(mac):
-    explanation = mac.json("search", "--explain", "from:me OR date:2023-04 -is:read gros-œu")[
+def test_explain(indexed):
+    explanation = indexed.json("search", "--explain", "from:me OR date:2023-04 -is:read gros-œu")[
         "explanation"
     ]
     assert explanation == (
         "(from:camille@atelier.example OR during Apr 2023) AND NOT is read AND “gros oeu…”, leaving out Trash and Junk"
     )
+
+
+@pytest.mark.parametrize("name", [name for name, each in OPERATORS.items() if each.choices])
+def test_every_choice_is_in_the_help_is_completed_and_can_be_sought(indexed, name):
+    (help,) = [each for each in typed(indexed, "?")["completions"] if each["query"] == f"{name}:"]
+    completed = [each["query"] for each in typed(indexed, f"{name}:")["completions"]]
+    assert completed == [f"{name}:{choice} " for choice in OPERATORS[name].choices]
+    for choice in OPERATORS[name].choices:
+        assert f" {choice}" in help["detail"]
+        assert "results" in indexed.json("search", f"{name}:{choice}")
+
+
+def test_a_message_is_found_by_its_id_or_link(indexed):
+    message = indexed.one("facture")
+    for id in (message["message_id"], f"<{message['message_id']}>", message["link"]):
+        assert letters(indexed, f"id:{id}") == "C"
+
+
+def test_has_link(mac):
+    html = '<a href="https://suivi.example/x?utm_source=a">Suivre</a>'
+    mac.receive(mail("Lien", "", html=html), mail("Nu", "voir https://a.example"), mail("Rien"))
+    assert sorted(mac.subjects("has:link")) == ["Lien", "Nu"]
+
+
+def test_a_mailbox_is_searched_with_the_folders_inside_it(mac):
+    for path in ("Sites", "Sites/Lyon", "Sites/Lyon/Lot 4", "Sites 2019", "INBOX/Clients"):
+        mac.store.add(mail(path), mac.store.add_mailbox(mac.account, path))
+    mac.store.add(mail("Other"), mac.store.add_mailbox(mac.store.add_account("Home"), "Sites/Nice"))
+    mac.receive(mail("New"))
+    assert set(mac.subjects("in:sites/lyon ")) == {"Sites/Lyon", "Sites/Lyon/Lot 4"}
+    assert set(mac.subjects("in:sites ")) == {"Sites", "Sites/Lyon", "Sites/Lyon/Lot 4", "Other"}
+    assert set(mac.subjects("-in:sites ")) == {"Sites 2019", "INBOX/Clients", "New"}
+    assert mac.subjects("in:inbox") == ["New"]
+
+
+def test_a_mailbox_and_an_account_are_asked_of_one_copy(mac):
+    message = mail()
+    mac.store.add(message, mac.store.add_mailbox(mac.store.add_account("Home"), "Archive"))
+    mac.receive(message)
+    assert mac.search("account:home in:inbox") == []
+    assert mac.one("account:work in:inbox") == mac.one("account:work account:home")

@@ -1,8 +1,10 @@
+"""What comes first among the matches."""
+
 import time
 
 import pytest
 
-from tests.support.store import DAY, mail
+from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 
 NOW = int(time.time())
 OTHER = "Noé <noe@macon.example>"
@@ -49,3 +51,28 @@ def test_the_form_typed_beats_newer_mail_with_another_form(mac, typed, others):
     newer = [aged(days, f"Lot {days}", "les chevaux") for days in range(1, others + 1)]
     mac.receive(aged(others + 1, "Lot ancien", "le cheval"), *newer)
     assert mac.subjects(typed)[0] == "Lot ancien"
+
+
+def newsletter(number):
+    raw = b"List-Id: <news.bati.example>\n\ntoiture"
+    return mail(
+        "Toiture", raw=raw, message_id="", sender="Bâti <l@bati.example>", date=APRIL_2023 + number
+    )
+
+
+@pytest.mark.parametrize("count", [20, 69, 230])
+def test_bulk_mail_never_pushes_a_correspondent_off_the_first_screen(mac, count):
+    mac.store.add(mail("Bonjour", sender=ME, to=[DUPONT]), mac.sent)
+    old = [
+        mail(f"Ancien {n}", "la toiture " + "et " * 900, date=APRIL_2023 - n * 400 * DAY)
+        for n in range(4)
+    ]
+    mac.receive(*old, *map(newsletter, range(1, count + 1)))
+    found = mac.subjects("toiture -subject:bonjour")
+    assert {each.subject for each in old} <= set(found[:9])
+    assert (len(found), len(mac.search("is:bulk"))) == (count + 4, count)
+    pages = [
+        mac.json("search", "--limit", 5, "--offset", n, "toiture -subject:bonjour")
+        for n in range(0, 20, 5)
+    ]
+    assert [result["subject"] for page in pages for result in page["results"]] == found[:20]

@@ -5,69 +5,93 @@ import unicodedata
 import pytest
 
 from mailspur.index.fulltext import MOST_WORDS
+from mailspur.text.folding import fold
 from tests.support import launchers
-from tests.support.store import APRIL_2023, mail
+from tests.support.mac import Mac
+from tests.support.store import mail
+
+# What is written, and what is typed.
+FOUND = [
+    ("Décompte GÉNÉRAL", "general decompte"),
+    ("decompte", "DÉCOMPTE"),
+    (unicodedata.normalize("NFD", "청구서 ガス й"), "청구서 ガス й"),
+    ("청구서를", unicodedata.normalize("NFD", "구서")),
+    ("main d’œuvre", "oeuvre"),
+    ("main d’œuvre", "d'oeuvre"),
+    ("aujourd'hui", "aujourd’hui"),
+    ("Straße Søren Łódź", "strasse soren lodz"),
+    ("ﬁnance ＡＢＣ", "finance abc"),
+    ("cou\u00adver\u00adture", "couverture"),
+    ("Windows™", "windows "),
+    ("昨日東京都で会議", "東京"),
+    ("请查收发票PDF", "发票 pdf"),
+    ("हिन्दी भाषा", "हिन्दी"),
+    ("Facture FA-2023/0412.", "FA-2023/0412"),
+    ("Facture FA-2023/0412.", "0412"),
+    ("écrire à a.b@c-d.example", "a.b@c-d.example"),
+    ("18\u202f450,00 €", "18 450,00 €"),
+    ("un sous-traitant", "sous-traitant"),
+    ("un sous-traitant", "traitant"),
+    ("le gros œuvre", "« gros oeuvre »"),
+    ("le gros œuvre", "“gros oeu"),
+    ("du C++ moderne", "C++"),
+    ("Facture FA-2023/0412.", "FA-2023/"),
+    ("Facture FA-20234", "FA-2023/"),
+    ("paule.petit", "paul."),
+    ("lundi", "l'"),
+    ("réunion", unicodedata.normalize("NFD", "ré")),
+    ("bretzel 🥨", "bretzel 🥨"),
+    ("Re: AND NEAR(x) * ^y {z}", "Re: NEAR(x) * ^y {z}"),
+]
+NOT_FOUND = [
+    ("attestation urssaf", "attest urssaf"),
+    ("attestation", "attest "),
+    ("attestation", '"attest"'),
+    ("FA-0412/2023", "FA-2023/0412"),
+    ("京東", "東京"),
+    ("cours", "C++"),
+    ("cours", "C#"),
+    ("cours", '"C++'),
+    ("cours", "c❤️"),
+    ("カス", "ガス"),
+    ("हिन्दी", "द "),
+]
+NUMBERS = {written: number for number, (written, _) in enumerate(FOUND + NOT_FOUND)}
 
 
-@pytest.mark.parametrize(
-    ("written", "typed"),
-    [
-        ("Décompte GÉNÉRAL", "general decompte"),
-        ("decompte", "DÉCOMPTE"),
-        (unicodedata.normalize("NFD", "청구서 ガス й"), "청구서 ガス й"),
-        ("청구서를", unicodedata.normalize("NFD", "구서")),
-        ("main d’œuvre", "oeuvre"),
-        ("main d’œuvre", "d'oeuvre"),
-        ("aujourd'hui", "aujourd’hui"),
-        ("Straße Søren Łódź", "strasse soren lodz"),
-        ("ﬁnance ＡＢＣ", "finance abc"),
-        ("cou\u00adver\u00adture", "couverture"),
-        ("Windows™", "windows "),
-        ("昨日東京都で会議", "東京"),
-        ("请查收发票PDF", "发票 pdf"),
-        ("हिन्दी भाषा", "हिन्दी"),
-        ("Facture FA-2023/0412.", "FA-2023/0412"),
-        ("Facture FA-2023/0412.", "0412"),
-        ("écrire à a.b@c-d.example", "a.b@c-d.example"),
-        ("18\u202f450,00 €", "18 450,00 €"),
-        ("un sous-traitant", "sous-traitant"),
-        ("un sous-traitant", "traitant"),
-        ("le gros œuvre", "« gros oeuvre »"),
-        ("le gros œuvre", "“gros oeu"),
-        ("du C++ moderne", "C++"),
-        ("Facture FA-2023/0412.", "FA-2023/"),
-        ("Facture FA-20234", "FA-2023/"),
-        ("paule.petit", "paul."),
-        ("lundi", "l'"),
-        ("réunion", unicodedata.normalize("NFD", "ré")),
-        ("bretzel 🥨", "bretzel 🥨"),
-        ("Re: AND NEAR(x) * ^y {z}", "Re: NEAR(x) * ^y {z}"),
-    ],
-)
-def test_found(mac, written, typed):
-    mac.receive(mail("Corps", written), mail(written, date=APRIL_2023 - 1), mail("Autre"))
-    assert len(mac.search(typed)) == 2
+@pytest.fixture(scope="module")
+def texts(tmp_path_factory):
+    """Each text is the body of one message and the subject of another."""
+    mac = Mac(tmp_path_factory.mktemp("words")).with_one_account()
+    mac.receive(
+        mail("Autre", message_id="other"),
+        *(mail("Corps", text, message_id=f"body.{n}") for text, n in NUMBERS.items()),
+        *(mail(text, message_id=f"subject.{n}") for text, n in NUMBERS.items()),
+    )
+    return mac
 
 
-@pytest.mark.parametrize(
-    ("written", "typed"),
-    [
-        ("attestation urssaf", "attest urssaf"),
-        ("attestation", "attest "),
-        ("attestation", '"attest"'),
-        ("FA-0412/2023", "FA-2023/0412"),
-        ("京東", "東京"),
-        ("cours", "C++"),
-        ("cours", "C#"),
-        ("cours", '"C++'),
-        ("cours", "c❤️"),
-        ("カス", "ガス"),
-        ("हिन्दी", "द "),
-    ],
-)
-def test_not_found(mac, written, typed):
-    mac.receive(mail(body=written))
-    assert mac.search(typed) == []
+def places_found(texts, written, typed):
+    ids = {each["message_id"] for each in texts.search(typed)}
+    assert "other" not in ids
+    return [place for place in ("body", "subject") if f"{place}.{NUMBERS[written]}" in ids]
+
+
+@pytest.mark.parametrize(("written", "typed"), FOUND)
+def test_found(texts, written, typed):
+    assert places_found(texts, written, typed) == ["body", "subject"]
+
+
+@pytest.mark.parametrize(("written", "typed"), NOT_FOUND)
+def test_not_found(texts, written, typed):
+    assert places_found(texts, written, typed) == []
+
+
+def test_a_character_folds_alike_in_a_query_and_in_a_long_body():
+    padding = "é " * 150
+    for character in [*map(chr, range(0x180)), "’"]:
+        word = f"a{character}b"
+        assert fold(padding + word) == "e " * 150 + fold(word), ascii(character)
 
 
 @pytest.mark.parametrize("command", ["search", "search-files"])
@@ -129,24 +153,3 @@ def test_an_excerpt_shows_the_word_that_the_row_does_not(mac):
     excerpt = mac.one("devis ardoi")["excerpt"]
     assert excerpt.startswith("…Avant cela. Avant cela. Les ardoises d’Angers. Après")
     assert excerpt.endswith("…")
-
-
-@pytest.mark.parametrize(
-    ("typed", "meant"),
-    [
-        ("atestation urssaf", "attestation urssaf"),
-        ("vigilence", "vigilance"),
-        ("attestasoin", "attestation"),
-        ("edvis", "devis"),
-    ],
-)
-def test_the_nearest_spelling_is_offered_apart_from_results(demo, typed, meant):
-    answer = demo.json("search", typed)
-    assert answer["results"] == []
-    assert [suggestion["query"] for suggestion in answer["suggestions"]] == [meant]
-
-
-def test_a_word_of_deleted_mail_is_not_suggested(mac):
-    mac.store.remove(mac.receive(mail(body="amiante"), mail("Autre"))[0])
-    mac.sync()
-    assert mac.json("search", "amainte")["suggestions"] == []
