@@ -83,7 +83,8 @@ def _trim_copies() -> None:
 def _sweep() -> None:
     """Not under the write lock, since the Save Folder may be on a server that does not answer."""
     with log.carrying_on():
-        folders = [Path(settings.home()), Shelf.WAITING.path, *caches.every_cache()]
+        roots = [Path(settings.home()), *caches.every_cache()]
+        folders = [*roots, *(root / places.OWN_FOLDER for root in roots), Shelf.WAITING.path]
         for copies in (file_copies.asked_for(), file_copies.unasked()):
             folders += copies.folders()
         if places.has_disk_access():  # Otherwise macOS would ask the user, out of the blue.
