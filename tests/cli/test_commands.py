@@ -1,6 +1,7 @@
 """What every command has in common."""
 
 import json
+import sys
 
 from mailspur.cli import mailspur
 from tests.support.store import mail
@@ -34,6 +35,12 @@ def test_no_control_character_reaches_the_terminal(mac):
 
 def test_every_command_is_loaded_under_its_own_name():
     assert [command.name for command in mailspur.commands.values()] == list(mailspur.commands)
+
+
+def test_a_command_that_cannot_be_loaded_fails_like_any_other(mac, monkeypatch):
+    monkeypatch.setitem(sys.modules, "mailspur.cli.trials", None)
+    monkeypatch.delattr("mailspur.cli.trials", raising=False)
+    assert mac.error("check")["hint"]
 
 
 def test_a_search_loads_neither_the_sync_nor_the_document_readers(mac):

@@ -320,7 +320,7 @@ def test_an_apple_id_names_only_the_account_whose_address_it_is(mac):
 
 def test_every_table_that_a_search_could_read_is_shadowed(mac):
     mac.receive(mail())
-    only_for_syncs = {"blocks", "awaited", "rereads", "mac_readings", "tombstones"}
+    only_for_syncs = {"blocks", "awaited", "mac_readings", "tombstones"}
     tables = re.findall(r"CREATE (?:VIRTUAL )?TABLE (\w+)", schema.creation_script())
     query = "SELECT name FROM sqlite_temp_master WHERE type = 'view'"
     views = open_index(mac, "Work", lambda index: index.column(query))

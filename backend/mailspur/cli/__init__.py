@@ -12,6 +12,7 @@ import click
 from mailspur import __version__
 from mailspur.cli.output import fail
 from mailspur.errors import MailspurError
+from mailspur.system.log import explain
 
 _COMMANDS = {
     "search": "mailspur.cli.messages:search",
@@ -75,5 +76,7 @@ def main(arguments: list[str] | None = None) -> None:
         command = error.ctx.command_path if error.ctx else "mailspur"
         problem = MailspurError("usage", error.format_message(), f"See `{command} --help`.")
         fail(problem, as_json="--json" in arguments, status=2)
+    except ImportError as error:  # A command is loaded before it can report for itself.
+        fail(explain(error), as_json="--json" in arguments)
     except click.Abort:
         sys.exit(130)

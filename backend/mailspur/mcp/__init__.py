@@ -75,6 +75,7 @@ def _answering(tool: ToolFunction) -> ToolFunction:
             if is_restricted():
                 _require_known_accounts()
             reply = tool(**arguments)
+            # Records become plain values, which can be bounded.
             reply = json.loads(json.dumps(reply, default=lambda record: record.to_json()))
         except Exception as error:
             raise _refusal(explain(error)) from error

@@ -35,14 +35,14 @@ from mailspur.text.folding import words
 
 SECONDS_FOR_A_TURN = 5  # To wait for a running sync to let go of the write lock.
 # Mail's database shows a change within two seconds; a move may wait on the server.
-_SECONDS_FOR_STATE = 3
 SECONDS_FOR_MOVE = 10
+_SECONDS_FOR_STATE = 3
 _SECONDS_BETWEEN_LOOKS = 0.25
 _NO_FLAG = -1  # Mail's flag index for a message that has none.
 
 
 @dataclass(frozen=True)
-class Located:
+class _Located:
     message: Message
     copies: list[StoredCopy]
     shares_message_id: bool  # With a different message, so that a link could open either.
@@ -93,16 +93,14 @@ def respond(id: str, verb: str, source: str = "") -> str:
 
 def mark(id: str, *, read: bool) -> str:
     state = "read" if read else "unread"
-    located = _tell_every_copy(id, "mark", state)
-    _, shown = _confirm(id, lambda now: now.message.unread != read, _SECONDS_FOR_STATE)
-    return _outcome(f"Marked as {state}", located, shown=shown)
+    outcome = _change_every_copy(id, "mark", state, lambda message: message.unread != read)
+    return f"Marked as {state} {outcome}"
 
 
 def flag(id: str, color: str | None) -> str:
     number = FlagColor(color).number if color else _NO_FLAG
-    located = _tell_every_copy(id, "flag", str(number))
-    _, shown = _confirm(id, lambda now: now.message.flag == color, _SECONDS_FOR_STATE)
-    return _outcome(f"Flagged {color}" if color else "Cleared the flag", located, shown=shown)
+    outcome = _change_every_copy(id, "flag", str(number), lambda message: message.flag == color)
+    return f"Flagged {color} {outcome}" if color else f"Cleared the flag {outcome}"
 
 
 def move(id: str, mailbox: str | int, source: str = "") -> str:
@@ -137,17 +135,20 @@ def _is_in(copy: StoredCopy, role: Role) -> bool:
     return any(mailbox.role == role for mailbox in copy.mailboxes)
 
 
-def _tell_every_copy(id: str, verb: str, value: str) -> Located:
+def _change_every_copy(id: str, verb: str, value: str, holds: Callable[[Message], bool]) -> str:
+    """Returns the end of a sentence: where it was done, and whether that shows yet."""
     located = _locate(id)
     for copy in located.copies:
         located.tell_mail(copy, verb, value)
-    return located
+    _, is_shown = _confirm(id, lambda now: holds(now.message), _SECONDS_FOR_STATE)
+    caveat = "" if is_shown else " Mail accepted this, but its database does not show it yet."
+    return f"in {_where(located.copies)}.{caveat}"
 
 
 # Where the message is now
 
 
-def _locate(id: str) -> Located:
+def _locate(id: str) -> _Located:
     """The index can be a moment behind Mail, so its copies are checked against the store first."""
     located = _look_up(id)
     present = _still_there(located)
@@ -156,13 +157,12 @@ def _locate(id: str) -> Located:
         if fresh:
             located, present = fresh, _still_there(fresh)
     if not present:
-        raise MessageGoneError(
-            f"“{title_of(located.message)}” is no longer in Mail.", "Search again."
-        )
+        cause = f"“{title_of(located.message)}” is no longer in Mail."
+        raise MessageGoneError(cause, "Search again.")
     return replace(located, copies=present)
 
 
-def _after_a_sync(id: str, deadline: float) -> Located | None:
+def _after_a_sync(id: str, deadline: float) -> _Located | None:
     """None if the message is gone."""
     while True:
         with locks.hold("write", wait=False) as held:
@@ -189,13 +189,13 @@ def _sync() -> None:
         raise
 
 
-def _look_up(id: str) -> Located:
+def _look_up(id: str) -> _Located:
     with Index() as index:
         message = index.message(id)
-        return Located(message, stored_copies(index, message), index.shares_message_id(message))
+        return _Located(message, stored_copies(index, message), index.shares_message_id(message))
 
 
-def _still_there(located: Located) -> list[StoredCopy]:
+def _still_there(located: _Located) -> list[StoredCopy]:
     try:
         with Store(settings.MAIL_ROOT.path()) as store:
             now = store.copies([copy.row for copy in located.copies])
@@ -285,18 +285,11 @@ def _only_one(found: list[Mailbox], name: str, condition: str) -> Mailbox:
 # Whether Mail did it
 
 
-def _outcome(done: str, located: Located, *, shown: bool) -> str:
-    summary = f"{done} in {_where(located.copies)}."
-    if shown:
-        return summary
-    return f"{summary} Mail accepted this, but its database does not show it yet."
-
-
-def _verify_move(before: Located, copy: StoredCopy, destination: Mailbox, name: str) -> str:
+def _verify_move(before: _Located, copy: StoredCopy, destination: Mailbox, name: str) -> str:
     """On Gmail, Mail can report a move and do nothing."""
     source = copy.mailboxes[0]
 
-    def has_moved(now: Located) -> bool:
+    def has_moved(now: _Located) -> bool:
         if not _is_among(destination, now.message.mailboxes):
             return False
         if source.role is Role.ALL:  # A Gmail message stays in All Mail under any label.
@@ -323,8 +316,8 @@ def _verify_move(before: Located, copy: StoredCopy, destination: Mailbox, name: 
 
 
 def _confirm(
-    id: str, holds: Callable[[Located], bool], seconds: float
-) -> tuple[Located | None, bool]:
+    id: str, holds: Callable[[_Located], bool], seconds: float
+) -> tuple[_Located | None, bool]:
     """Sync until the index shows the change.
 
     Returns the message as last seen, if it could be, and whether it did.
