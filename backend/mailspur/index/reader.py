@@ -9,16 +9,13 @@ from typing import Any, NoReturn
 
 from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
-from mailspur.index import storage
-from mailspur.index import migrations
+from mailspur.index import migrations, storage
 from mailspur.index.records import File, Mailbox, Message
 from mailspur.index.records import prominence as prominence  # MOVED
-from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, FORMAT
+from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
-from mailspur.system import pacing
-from mailspur.system import disk
-from mailspur.system import places
+from mailspur.system import disk, pacing, places
 
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
 _SEARCH_AGAIN = "Search again to get a current id."
@@ -83,7 +80,7 @@ class Index:
     """
 
     def __init__(self, *, every_account: bool = False) -> None:
-        """`every_account` lifts an assistant's limit to some accounts, for Mailspur's own upkeep.
+        """`every_account` lifts an assistant's limit to some accounts, for Mailspur's own chores.
 
         What is then read must not be passed on to the assistant.
         """

@@ -13,10 +13,9 @@ Phrase = tuple[str, ...]  # Folded words in a row.
 
 
 class Column(TextEnum):
-    """The parts of a message that words are sought in. The values name columns of the index."""
+    """The parts of a message that an operator can name. The values name columns of the index."""
 
     BODY = "body"
-    DOCUMENTS = "documents"  # The text inside attachments.
     SUBJECT = "subject"
     FROM = "sender"
     TO = "direct"

@@ -74,13 +74,9 @@ def other_numbers(word: str) -> list[str]:
 
 
 def _is_pair(singular: str, plural: str) -> bool:
-    if (
-        len(singular) < _SHORTEST_SINGULAR
-        or plural in _FALSE_PLURALS
-        or (singular, plural) in _FALSE_PAIRS
-    ):
+    if len(singular) < _SHORTEST_SINGULAR or plural.endswith("ss"):
         return False
-    return not plural.endswith("ss")
+    return plural not in _FALSE_PLURALS and (singular, plural) not in _FALSE_PAIRS
 
 
 # The ways that a person's name is typed: O'Brien or OBrien, Müller or Mueller.

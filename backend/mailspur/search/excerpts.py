@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 
-from mailspur.index.records import Message
 from mailspur.query.tree import Column, Match
 from mailspur.query.word_forms import FILLERS
 from mailspur.search.hits import Hit
@@ -27,7 +26,7 @@ _QUOTE_MARKS = re.compile(r"\n[> ]+")
 _fold_character = lru_cache(maxsize=20_000)(fold)
 
 
-def add_excerpt(hit: Hit | Message, body: str, sought: list[Match]) -> None:  # TEMPORARY: a Hit
+def add_excerpt(hit: Hit, body: str, sought: list[Match]) -> None:
     """The words around a match in the body, by preference one that the row does not show."""
     matches = [match for match in sought if match.may_be_in(Column.BODY)]
     if not matches:

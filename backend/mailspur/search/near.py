@@ -50,6 +50,7 @@ class NearMatches:
     def __init__(self, plan: QueryPlan, query: ResolvedQuery) -> None:
         self._plan = plan
         self._plain = query.plain
+        # By identity, since the same word in quotes makes an equal clause, and that one binds.
         loose = [id(plain.clause) for plain in query.plain]
         self._binding = [clause for clause in plan.clauses if id(clause) not in loose]
         telling = {plain.typed.lower(): plain for plain in query.plain if not _is_filler(plain)}
