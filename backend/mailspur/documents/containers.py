@@ -155,9 +155,7 @@ def _outlook_body(message: Message) -> Iterator[str]:
 def _as_whole_file(enclosed: Storage) -> Storage:
     """An enclosed message's properties start 8 bytes sooner than the library expects."""
     streams = [
-        replace(stream, bytes_=bytes(8) + stream.bytes_)
-        if stream.name == OUTLOOK_STREAM
-        else stream
-        for stream in enclosed.streams
+        replace(each, bytes_=bytes(8) + each.bytes_) if each.name == OUTLOOK_STREAM else each
+        for each in enclosed.streams
     ]
     return replace(enclosed, streams=tuple(streams))

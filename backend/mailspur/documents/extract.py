@@ -30,6 +30,7 @@ from mailspur.model import FileState
 from mailspur.system.workers import Key, Pool, WorkerStopped
 from mailspur.text.terms import terms_of
 
+# What the readers import only when a file calls for it.
 _LIBRARIES = ("ftfy", "openpyxl", "playa", "xlrd", "compressed_rtf", "olefile", "oxmsg", "striprtf")
 
 

@@ -50,6 +50,7 @@ class Format:
     extensions: tuple[str, ...]  # In lower case, without the dot.
     kind: FileKind
     reader: str | None = None
+    is_zipped: bool = False  # A zip file inside, which is not to be taken for an archive.
     # The name of the reader in `macos.py` that takes over a file which is left in such a state.
     macos: Mapping[FileState, str] = field(default_factory=dict)
     media_type: str = ""  # For a draft's attachment, where Python 3.9's `mimetypes` has none.
@@ -60,9 +61,8 @@ class Format:
         return _TYPE_IDENTIFIERS[self.kind]
 
 
-# The readers that a file's first bytes can call for too.
-_PDF = "pdf:read"
 _OFFICE = "office:read"
+_PDF = "pdf:read"
 _OLD_OFFICE = "old_office:read"
 _RICH_TEXT = "plain:rich_text"
 _ARCHIVE = "containers:archive"
@@ -77,21 +77,21 @@ _PPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentati
 
 FORMATS = (
     Format(("pdf",), FileKind.PDF, _PDF, macos=_SECURED_OR_SCANNED),
-    Format(("xlsx",), FileKind.SPREADSHEET, _OFFICE, media_type=_XLSX),
-    Format(("xlsm", "ods"), FileKind.SPREADSHEET, _OFFICE),
+    Format(("xlsx",), FileKind.SPREADSHEET, _OFFICE, is_zipped=True, media_type=_XLSX),
+    Format(("xlsm", "ods"), FileKind.SPREADSHEET, _OFFICE, is_zipped=True),
     Format(("xls",), FileKind.SPREADSHEET, _OLD_OFFICE),
     Format(("csv", "tsv"), FileKind.SPREADSHEET, "plain:table"),
-    Format(("numbers",), FileKind.SPREADSHEET, macos=_IWORK),
-    Format(("docx",), FileKind.DOCUMENT, _OFFICE, media_type=_DOCX),
-    Format(("docm", "odt"), FileKind.DOCUMENT, _OFFICE),
+    Format(("numbers",), FileKind.SPREADSHEET, is_zipped=True, macos=_IWORK),
+    Format(("docx",), FileKind.DOCUMENT, _OFFICE, is_zipped=True, media_type=_DOCX),
+    Format(("docm", "odt"), FileKind.DOCUMENT, _OFFICE, is_zipped=True),
     Format(("doc", "dot"), FileKind.DOCUMENT, _OLD_OFFICE),
     Format(("rtf",), FileKind.DOCUMENT, _RICH_TEXT),
-    Format(("pages",), FileKind.DOCUMENT, macos=_IWORK),
-    Format(("pptx",), FileKind.SLIDES, _OFFICE, media_type=_PPTX),
-    Format(("pptm", "ppsx", "odp"), FileKind.SLIDES, _OFFICE),
+    Format(("pages",), FileKind.DOCUMENT, is_zipped=True, macos=_IWORK),
+    Format(("pptx",), FileKind.SLIDES, _OFFICE, is_zipped=True, media_type=_PPTX),
+    Format(("pptm", "ppsx", "odp"), FileKind.SLIDES, _OFFICE, is_zipped=True),
     Format(("ppt", "pps"), FileKind.SLIDES, _OLD_OFFICE),
-    Format(("key",), FileKind.SLIDES, macos=_IWORK),
-    Format(("odg",), FileKind.OTHER, _OFFICE),
+    Format(("key",), FileKind.SLIDES, is_zipped=True, macos=_IWORK),
+    Format(("odg",), FileKind.OTHER, _OFFICE, is_zipped=True),
     Format(("jpg", "jpeg", "heic", "tif", "tiff"), FileKind.IMAGE, macos=_PICTURE),
     Format(("png", "gif", "webp"), FileKind.IMAGE, macos=_PICTURE),
     Format(("zip",), FileKind.ARCHIVE, _ARCHIVE),
@@ -126,14 +126,13 @@ def reader_for(name: str, start: bytes) -> str | None:
     row = format_of(name)
     if start.startswith(b"%PDF"):
         return _PDF
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+    if start.startswith(b"\xd0\xcf\x11\xe0"):  # An OLE compound file.
         return _OLD_OFFICE
     if start[:START_BYTES].lstrip().startswith(b"{\\rtf"):
         return _RICH_TEXT
-    if start.startswith(b"PK\x03\x04"):
-        is_zipped_by_design = row.reader == _OFFICE or row.macos == _IWORK
-        return row.reader if is_zipped_by_design else _ARCHIVE
-    if row.reader in (_OLD_OFFICE, _RICH_TEXT):
+    if start.startswith(b"PK\x03\x04"):  # A zip file.
+        return row.reader if row.is_zipped else _ARCHIVE
+    if row.reader in (_OLD_OFFICE, _RICH_TEXT):  # Yet it does not start like one.
         return "plain:misnamed"
     return row.reader
 

@@ -34,13 +34,14 @@ SCRIPTS = Path(__file__).parent / "scripts"
 SAMPLES = Path(__file__).parent / "samples"
 SAMPLE_WORDS = ("invoice", "garden", "4827")  # Every sample has them.
 
+SECONDS_FOR_A_FILE = 120
 MAX_SCANNED_PAGES = 200
 # Each page makes a bitmap of about 16 MB, which may be kept until the process ends.
 SCANNED_PAGES_A_PROCESS = 10
 MAX_SCAN_SECONDS = 180  # For each process. Vision's first request can alone take 15 seconds.
-SECONDS_FOR_A_FILE = 120
+
 _SECONDS_FOR_A_QUESTION = 10
-_LONGEST_CAUSE = 200
+_LONGEST_CAUSE = 200  # Characters.
 _TASKPOLICY = "/usr/sbin/taskpolicy"
 _LIMITED = 'ulimit -c 0; ulimit -S -t "$1"; shift; exec "$@"'
 # A program that waits for one of macOS's services uses no processor time, so the clock must end it

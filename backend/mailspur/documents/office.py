@@ -141,7 +141,7 @@ def _open_document(package: ZipFile) -> Iterator[Piece]:
 
 
 def _parsed_chunks(package: ZipFile, name: str, parser: expat.XMLParserType) -> Iterator[bytes]:
-    """Each chunk of a part, once the parser has had it and found it harmless. The last is empty."""
+    """Each chunk of a part, once the parser has had it and found it harmless."""
     parser.EntityDeclHandler = _refuse_entity
     with package.open(name) as part:
         while chunk := part.read(_CHUNK):
@@ -150,7 +150,7 @@ def _parsed_chunks(package: ZipFile, name: str, parser: expat.XMLParserType) -> 
             if part.tell() - parser.CurrentByteIndex > _LONGEST_TAG:
                 raise Refused(FileState.TOO_LARGE)
     parser.Parse(b"", True)
-    yield b""
+    yield b""  # Expat may have held something back until then.
 
 
 def _refuse_entity(*_: object) -> None:
@@ -185,7 +185,7 @@ class _TextInside:
                 length += len(rest)
                 if length > limits.MAX_CHARACTERS:
                     raise Refused(FileState.TOO_LARGE)
-        except Refused:
+        except Refused:  # What was read is kept.
             yield "".join(unfinished)
             raise
         yield "".join(unfinished)
@@ -235,6 +235,8 @@ class _OpenSpreadsheet:
         for chunk in _parsed_chunks(package, "content.xml", expat.ParserCreate()):
             tree.feed(chunk)
             yield from tree.read_events()
+        tree.close()
+        yield from tree.read_events()
 
     def _rows(self, table: Element) -> Iterator[list[Cell]]:
         empty_rows = 0  # Held back, since a sheet often ends with a million of them.

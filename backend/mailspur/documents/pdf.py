@@ -1,6 +1,8 @@
 """The text of a PDF: its pages, what was typed into its forms, and its comments.
 
 A PDF has no words, only glyphs and their places, so spaces and lines are worked out from the gaps.
+Of the libraries that do this, pypdf was slower and found fewer dates and reference numbers, and
+pdfminer.six needs a compiled module.
 """
 
 from __future__ import annotations

@@ -1,1 +1,0 @@
-from mailspur.documents.cells import SHEET_TITLE  # MOVED

@@ -1,1 +1,0 @@
-from mailspur.documents.pieces import Extracted  # MOVED

@@ -1,2 +1,0 @@
-from mailspur.documents.macos import SCRIPTS  # MOVED
-from mailspur.documents.macos import compile_script  # MOVED
