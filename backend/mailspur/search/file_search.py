@@ -65,7 +65,7 @@ def _hit(index: Index, file: File, scope: Scope) -> FileHit:
         hit.copies = copies
         first = lookups.first_appearance(index, file.digest, scope)
         if first.date < file.message.date:
-            hit.first_message = index.files([first.key])[0].message
+            (hit.first_message,) = index.messages([first.key >> FILES.shift])
     return hit
 
 
