@@ -307,4 +307,3 @@ def _launcher_name() -> str:
 
 
 from mailspur.sync.background import Task as Job  # MOVED
-from mailspur.sync.background import request_tidying as request_upkeep  # MOVED

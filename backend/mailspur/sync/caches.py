@@ -44,7 +44,7 @@ def clear_misplaced() -> None:
     """All that is in a cache that is not in use, and what earlier releases kept elsewhere."""
     in_use = places.unasked_cache()
     for cache in every_cache():
-        remove(filter(memo.is_memo, (cache / name for name in _OLD_MEMOS)), [])
+        _clear_old(cache)
         if cache != in_use:
             remove(files_in(cache), folders_in(cache))
             shutil.rmtree(cache / places.OWN_FOLDER, ignore_errors=True)
@@ -74,18 +74,13 @@ def launcher_caches() -> list[Path]:
 
 def files_in(cache: Path) -> list[Path]:
     """The previews, and the copies that nobody asked for."""
-    return [
-        *cache.glob(f"{PREVIEWS}/{PREVIEW}"),
-        *cache.glob(f"{_OLD_READINGS}/file*"),
-        *file_copies.unasked(cache).files(),
-    ]
+    return [*cache.glob(f"{PREVIEWS}/{PREVIEW}"), *file_copies.unasked(cache).files()]
 
 
 def folders_in(cache: Path) -> list[Path]:
     """Innermost first."""
     copies = file_copies.unasked(cache)
-    readings = [*cache.glob(_OLD_READINGS), cache / "reading"]
-    return [*copies.folders(), copies.root, cache / PREVIEWS, *readings]
+    return [*copies.folders(), copies.root, cache / PREVIEWS]
 
 
 def remove(files: Iterable[Path], folders: Iterable[Path]) -> None:
@@ -100,6 +95,13 @@ def remove(files: Iterable[Path], folders: Iterable[Path]) -> None:
 def trim() -> None:  # TEMPORARY: use maintenance
     file_copies.asked_for().trim()
     file_copies.unasked().trim()
+
+
+def _clear_old(cache: Path) -> None:
+    memos = filter(memo.is_memo, (cache / name for name in _OLD_MEMOS))
+    readings = list(cache.glob(_OLD_READINGS))
+    copies = [path for folder in readings for path in folder.glob("file*")]
+    remove([*memos, *copies], [*readings, cache / "reading"])
 
 
 def _is_gone(look_up: Callable[[str], object], id: str) -> bool:

@@ -1,4 +1,7 @@
-"""What the index covers, in the words that the launchers, the command line and the report share."""
+"""What the index covers, and whether Mail's store lets it be built.
+
+The launchers, the command line and the public report all tell the status in these words.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from mailspur import settings
 from mailspur.applemail.checks import Check, run_checks
@@ -15,7 +18,6 @@ from mailspur.applemail.store import Store
 from mailspur.errors import BadSettingError, DamagedIndexError, MailspurError, NoIndexError, Notice
 from mailspur.index.coverage import attachment_states, by_account
 from mailspur.index.reader import Index
-from mailspur.index.records import Mailbox, prominence
 from mailspur.index.schema import FORMAT
 from mailspur.model import WHY_UNREAD, BodyState, FileState
 from mailspur.sync import background
@@ -94,9 +96,6 @@ class Status:
     coverage: dict[str, object]
     notices: list[Notice]
 
-    def __getattr__(self, name: str) -> Any:  # TEMPORARY: use .counts
-        return getattr(self.counts, name)
-
     def to_json(self) -> dict[str, object]:
         return {
             "coverage": self.coverage,
@@ -163,13 +162,6 @@ def _reasons(counts: Mapping[_Reason, int], wording: Mapping[_Reason, str]) -> s
     return ", ".join(
         f"{counts[state]:,} {why}" for state, why in wording.items() if state in counts
     )
-
-
-def mailboxes() -> list[Mailbox]:
-    with Index() as index:
-        return sorted(
-            index.mailboxes.values(), key=lambda mailbox: (mailbox.account, prominence(mailbox))
-        )
 
 
 def obstacle_to_building() -> MailspurError | None:

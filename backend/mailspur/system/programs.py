@@ -1,1 +1,0 @@
-from mailspur.system.subprocesses import run_program  # MOVED
