@@ -83,7 +83,7 @@ def test_a_damaged_index_is_kept_while_it_cannot_be_rebuilt(workflow, busy):
 def test_an_index_of_a_newer_format_is_left_alone(workflow, busy):
     run_sql(busy.index, "PRAGMA user_version = 99")
     content = busy.index.read_bytes()
-    (busy.home / "index.damaged").write_text(str(busy.index.stat().st_ino))
+    (busy.state / "index.damaged").write_text(str(busy.index.stat().st_ino))
     alfred = Alfred(workflow, busy.env).keyword("mail")
     assert "Update Mailspur in Alfred" in alfred.item("newer Mailspur")["subtitle"]
     assert {

@@ -3,20 +3,19 @@
 import random
 import subprocess
 import sys
-from contextlib import closing
 from unicodedata import normalize
 
 import pytest
 
-from mailspur.applemail import content, texts
 from mailspur.demo.papers import pdf
 from mailspur.documents import limits
-from mailspur.documents.extract import extract
-from mailspur.documents.readers import Readers
+from mailspur.documents.extract import Readers, extract
+from mailspur.documents.pieces import Source
+from mailspur.mime import content
+from mailspur.mime.content import MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS
 from mailspur.text import folding
-from tests.applemail.test_content import html, multipart, raw
-from tests.documents.test_extraction import states
-from tests.support.files import zipped
+from tests.support.files import file_states, zipped
+from tests.support.raw_mail import html, multipart, raw
 from tests.support.store import mail
 
 PLAIN = "Content-Type: text/plain; charset=utf-8"
@@ -58,7 +57,7 @@ def test_long_text_folds_as_its_words_do():
 
 
 def test_the_start_of_a_long_body_is_indexed_and_counted(mac):
-    filler = "é " * texts.MAX_TEXT_BYTES
+    filler = "é " * MAX_TEXT_BYTES
     mac.receive(
         raw(
             multipart(
@@ -71,7 +70,7 @@ def test_the_start_of_a_long_body_is_indexed_and_counted(mac):
 
 
 def test_long_markup_around_a_short_text_is_read_whole(mac):
-    mac.receive(raw(html(f'<img src="data:{"A" * 2 * texts.MAX_TEXT_CHARACTERS}">ardoises')))
+    mac.receive(raw(html(f'<img src="data:{"A" * 2 * MAX_TEXT_CHARACTERS}">ardoises')))
     assert mac.subjects("ardoises") == ["Devis"]
     assert mac.json("status")["accounts"][0]["without_body"] == {}
 
@@ -85,22 +84,25 @@ def test_the_files_of_one_message_share_a_limit(mac, monkeypatch):
         )
     )
     assert (mac.subjects("ardoises zinguerie"), mac.search("cheneau")) == (["Devis"], [])
-    assert states(mac) == {"indexed": 1, "too_large": 1, "unsupported": 1}
+    assert file_states(mac) == {"indexed": 1, "too_large": 1, "unsupported": 1}
 
 
 def test_the_start_of_an_endless_paragraph_is_read(monkeypatch):
     monkeypatch.setattr(limits, "MAX_CHARACTERS", 100_000)
     document = zipped({"word/document.xml": f"<p><t>{'ardoises ' * 50_000}</t></p>"})
-    extracted = extract(("a.docx", document))
+    extracted = extract(Source.of_bytes("a.docx", document))
     state, text = extracted.state, extracted.text
     assert (state, text.split(None, 1)[0]) == ("too_large", "ardoises")
 
 
 def test_a_file_that_goes_away_is_left_waiting_and_the_next_is_read(tmp_path):
     gone = content.Attachment("2", "a.pdf", 1, tmp_path / "gone.pdf")
-    files = [(1, (gone.name, gone)), (2, ("b.pdf", pdf("ardoises")))]
-    with closing(Readers(1, folded=True)) as readers:
-        assert [result.state for _, result in readers.read(iter(files))] == ["waiting", "indexed"]
+    files = [Source(gone.name, gone.size, gone.chunks), Source.of_bytes("b.pdf", pdf("ardoises"))]
+    with Readers(1) as readers:
+        assert [result.state for _, result in readers.read(enumerate(files))] == [
+            "waiting",
+            "indexed",
+        ]
 
 
 def test_a_heavy_message_is_never_held_in_memory(mac):
@@ -119,4 +121,4 @@ def test_a_heavy_message_is_never_held_in_memory(mac):
         [sys.executable, "-c", program, "sync"], env=mac.env, capture_output=True, check=True
     )
     assert int(done.stdout.split()[-1]) < len(scan)
-    assert (mac.subjects("ardoises"), states(mac)) == (["Devis"], {"too_large": 1})
+    assert (mac.subjects("ardoises"), file_states(mac)) == (["Devis"], {"too_large": 1})

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from mailspur.applemail import database
+from mailspur.applemail import access
 from tests.support.interruptions import interruptions
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, Store, index_contents, mail
@@ -114,7 +114,7 @@ def test_mail_writing_and_checkpointing_during_syncs(busy):
 
 
 def test_mail_holding_a_lock(busy, monkeypatch):
-    monkeypatch.setattr(database, "BUSY_SECONDS", 0.1)
+    monkeypatch.setattr(access, "BUSY_SECONDS", 0.1)
     busy.store.db.execute("DELETE FROM messages")  # Uncommitted.
     assert busy.json("sync")["coverage"]["messages"] == 13
     busy.store.db.rollback()

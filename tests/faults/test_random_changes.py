@@ -23,8 +23,8 @@ MAILS = [
     )
     for number in range(8)
 ]
-LOOKALIKES = [mail("Alerte", f"alerte{number} commun", message_id="") for number in range(3)]
-LOOKALIKES += [
+SAME_ID = [mail("Alerte", f"alerte{number} commun", message_id="") for number in range(3)]
+SAME_ID += [
     mail("Scan", "scan commun", message_id="", files=[("scan.txt", b"page%d" % number)])
     for number in range(2)
 ]
@@ -51,7 +51,7 @@ class Changes(RuleBasedStateMachine):
     def pick(self, number):
         return sorted(self.rows)[number % len(self.rows)]
 
-    @rule(message=st.sampled_from(MAILS + LOOKALIKES * 2), box=some, file=files)
+    @rule(message=st.sampled_from(MAILS + SAME_ID * 2), box=some, file=files)
     def receive(self, message, box, file):
         box = self.boxes[box % 4]
         self.rows[self.store.add(message, box, file=file)] = message, box

@@ -67,15 +67,15 @@ def test_renumbering_then_a_kill_then_deletions(mac):
 def test_rows_that_vanish_in_the_middle_of_a_sync_are_not_dropped(mac, monkeypatch):
     rows = mac.receive(*(mail(f"N{n}", date=APRIL_2023 + n) for n in range(12)))
     mac.store.db.execute("UPDATE messages SET size = size + 1")
-    write = Writer.write_messages
+    note_remaining = Writer.note_remaining
 
-    def write_then_rebuild(*arguments, **options):
-        write(*arguments, **options)
+    def note_then_rebuild(index, count):
+        note_remaining(index, count)
         mac.store.forget(rows)
         mac.store.commit()
 
     monkeypatch.setattr("mailspur.sync.message_pass.BATCH_SIZE", 6)
-    monkeypatch.setattr(Writer, "write_messages", write_then_rebuild)
+    monkeypatch.setattr(Writer, "note_remaining", note_then_rebuild)
     assert mac.sync()["coverage"] | {"synced_at": None} == {
         "messages": 12,
         "with_body": 12,
@@ -85,7 +85,7 @@ def test_rows_that_vanish_in_the_middle_of_a_sync_are_not_dropped(mac, monkeypat
 
 
 def test_a_failing_sync_backs_off_and_stops_the_reruns(editable, mac):
-    edit(editable / "lib/mailspur/applemail/database.py", "BUSY_SECONDS = 10", "BUSY_SECONDS = 0.1")
+    edit(editable / "lib/mailspur/applemail/access.py", "BUSY_SECONDS = 10", "BUSY_SECONDS = 0.1")
     mac.receive(mail())
     mac.store.db.executescript("PRAGMA locking_mode = EXCLUSIVE; UPDATE messages SET read = 0")
     alfred = Alfred(editable, mac.env).keyword("mail devis").settle()
@@ -157,7 +157,7 @@ def test_alfred_has_deleted_mail_taken_out_even_without_disk_access(workflow, ma
     assert not any(b"jbody" in path.read_bytes() for path in mac.home.glob("index*"))
 
 
-@pytest.mark.parametrize("module", ["index/candidates.py", "index/ledger.py"])
+@pytest.mark.parametrize("module", ["index/lookups.py", "index/known_copies.py"])
 def test_a_bug_in_our_sql_is_logged_and_deletes_nothing(editable, mac, module):
     mac.receive(mail("Devis A"), mail("Devis B"))
     mac.store.add(mail("Autre"), mac.inbox)

@@ -41,8 +41,8 @@ def test_stored_digests_are_those_of_the_format(mac):
             (-553961129568493062, INBOX),
             (6309262831176726078, INBOX),
         }
-        assert db.execute("SELECT hex(digest) FROM attachments ORDER BY file").fetchall() == [
-            ("A40EB1645EBB2874FBFDE0E92B836828",),
-            ("89A48BC614C293389BB8AD32C0D46762",),
-            ("",),
-        ]
+        assert dict(db.execute("SELECT name, hex(digest) FROM attachments")) == {
+            'l\'été "bis".txt': "A40EB1645EBB2874FBFDE0E92B836828",
+            "plan.txt": "89A48BC614C293389BB8AD32C0D46762",
+            "c.txt": "",
+        }

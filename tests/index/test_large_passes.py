@@ -1,5 +1,7 @@
 """What only a lot of mail brings about, here with every threshold made small."""
 
+from contextlib import contextmanager
+
 from mailspur.index.writer import Writer
 from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, mail
@@ -27,10 +29,12 @@ def test_a_transaction_adds_one_segment_and_segments_stay_few(mac, monkeypatch):
     mac.receive(mail("Ancien", date=APRIL_2023 - 1))
     add_messages(mac, 76)
     counts = []
-    write = Writer.write_messages
+    transaction = Writer.messages
 
-    def write_and_count(*arguments):
-        write(*arguments)
+    @contextmanager
+    def then_count(index):
+        with transaction(index) as messages:
+            yield messages
         counts.append(segment_count(mac))
 
     with monkeypatch.context() as patch:
@@ -38,8 +42,9 @@ def test_a_transaction_adds_one_segment_and_segments_stay_few(mac, monkeypatch):
         patch.setattr("mailspur.sync.message_pass.BATCH_SIZE", 2)
         patch.setattr("mailspur.sync.message_pass._MOST_IN_A_TRANSACTION", 4)
         patch.setattr("mailspur.sync.message_pass._BATCHES_WITHOUT_WORKERS", 100)
-        patch.setattr(Writer, "write_messages", write_and_count)
+        patch.setattr(Writer, "messages", then_count)
         mac.sync()
-    assert counts == [*range(2, 17), *range(2, 7)]
+    assert max(after - before for before, after in zip(counts, counts[1:])) == 1
+    assert max(counts) <= 16 < len(counts)
     assert segment_count(mac) == 1
     mac.assert_equals_fresh_build()

@@ -4,17 +4,20 @@ import json
 from contextlib import contextmanager
 from unittest import mock
 
-from mailspur.applemail.walk import Walk
+from mailspur.mime.walk import Walk
 from tests.support.store import APRIL_2023, DUPONT, ME, mail
 
 
 def sync_without_reading(mac):
-    """In a process that may see the message files, but not open them."""
+    """In a process that may see the message files, but not open them.
+
+    It is forced past the check that a sample of them can be read.
+    """
     mac.store.commit()
     files = list(mac.store.folder.glob("**/*.emlx"))
     for file in files:
         file.chmod(0)
-    answer = json.loads(mac.spawn("sync", "--json").out)
+    answer = json.loads(mac.spawn("sync", "--force", "--json").out)
     for file in files:
         file.chmod(0o644)
     mac.assert_equals_fresh_build()
@@ -27,19 +30,19 @@ def counting_parses():
         yield parse
 
 
-def test_flags_labels_and_moves_open_no_file(mac):
+def test_flags_labels_and_moves_need_no_file(mac):
     store = mac.store
     gmail = store.add_account("Gmail")
     all_mail = store.add_mailbox(gmail, "[Gmail]/All Mail", "all")
     projects = store.add_mailbox(gmail, "Projets", backing=all_mail)
     labelled = store.add(mail("Étiqueté"), all_mail)
     unsent = store.add(mail("Parti", sender=DUPONT, to=[ME]), mac.sent)
-    lookalikes = [mail("Alerte", f"alerte{number}", message_id="") for number in range(2)]
+    same_id = [mail("Alerte", f"alerte{number}", message_id="") for number in range(2)]
     flagged, trashed, sent, alert, _ = mac.receive(
         mail("Marqué"),
         mail("Jeté", "amiante", files=[("notes.txt", b"ardoises")]),
         mail("Envoyé", sender=ME, to=[DUPONT]),
-        *lookalikes,
+        *same_id,
         file="whole",
     )
     (partial,) = mac.receive(mail("Rangé", files=[("plan.txt", b"lucarne")]), file="partial")
@@ -104,3 +107,10 @@ def test_a_sync_killed_while_renumbered_copies_take_each_others_rows(mac):
     assert mac.sync_killed_after(1, batch_size=1).returncode < 0
     mac.sync()
     mac.assert_equals_fresh_build()
+
+
+def test_renumbering_leaves_nothing_to_read_again(mac):
+    mac.receive(*(mail(f"N{n}", date=APRIL_2023 + n) for n in range(6)))
+    mac.store.renumber()
+    assert sync_without_reading(mac) == 6
+    assert mac.sync()["changed"] == 0

@@ -5,7 +5,6 @@ import sqlite3
 import subprocess
 import sys
 
-from mailspur.index.seqs import FreeSeqs
 from tests.support.store import APRIL_2023, mail
 
 ID_IN_VERSION_1_0 = "1d78f78b51a25a51"
@@ -19,7 +18,7 @@ def alert(body, **more):
     return mail("Alerte", body, message_id="", **more)
 
 
-def test_lookalikes_are_separate_messages_whose_ids_last(mac):
+def test_same_id_messages_are_separate_and_their_ids_last(mac):
     bodies = ["cave", "murs", "cour"]
     first, *others = (mac.store.add(alert(body), mac.inbox) for body in bodies)
     mac.store.update(first, date_received=APRIL_2023 + 1)
@@ -41,7 +40,7 @@ def test_lookalikes_are_separate_messages_whose_ids_last(mac):
     mac.assert_equals_fresh_build()
 
 
-def test_lookalikes_may_differ_only_in_a_file_or_a_recipient(mac):
+def test_same_id_messages_may_differ_only_in_a_file_or_a_recipient(mac):
     mac.store.add(alert("scan", files=[("scan.txt", b"cave")]), mac.archive, file="hollow")
     scans = [alert("scan", files=[("scan.txt", data)]) for data in (b"cave", b"murs")]
     mac.receive(*scans, alert("scan", files=[("scan.txt", b"cave")], to=["other@x.example"]))
@@ -52,7 +51,7 @@ def test_lookalikes_may_differ_only_in_a_file_or_a_recipient(mac):
     )
 
 
-def test_a_lookalike_that_takes_over_an_id_has_its_own_file_read(mac):
+def test_a_message_that_takes_over_an_id_has_its_own_file_read(mac):
     scans = [alert("scan", files=[("scan.txt", data)]) for data in (b"cave", b"murs")]
     first, second = (mac.store.add(scan, mac.inbox) for scan in scans)
     mac.store.update(first, date_received=APRIL_2023 + 1)
@@ -68,17 +67,19 @@ def test_a_lookalike_that_takes_over_an_id_has_its_own_file_read(mac):
     mac.assert_equals_fresh_build()
 
 
-def test_a_flood_takes_a_few_lookups_for_each_message():
-    db = sqlite3.connect(":memory:")
-    db.executescript(
-        "CREATE TABLE messages (seq INTEGER PRIMARY KEY); CREATE TABLE tombstones (seq)"
-    )
-    free, statements = FreeSeqs(db), []
-    db.set_trace_callback(statements.append)
-    for number in reversed(range(4000)):
-        db.execute("INSERT INTO messages VALUES (?)", (free.first_from(number // 2),))
-    assert db.execute("SELECT min(seq), max(seq) FROM messages").fetchone() == (0, 3999)
-    assert len(statements) < 4000 * 4
+def test_a_flood_takes_a_few_statements_for_each_message(mac, monkeypatch):
+    for number in range(400):
+        mac.store.add(mail(f"N{number}", raw=b"\n", message_id=""), mac.inbox)
+    connect, statements = sqlite3.connect, []
+
+    def traced(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.set_trace_callback(statements.append)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    assert mac.sync()["changed"] == 400
+    assert 400 < len(statements) < 400 * 30
 
 
 def test_heavy_messages_are_read_a_few_at_a_time(mac):

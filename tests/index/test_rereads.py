@@ -2,10 +2,10 @@
 
 import pytest
 
-from mailspur.applemail.records import TextPart
 from mailspur.demo.papers import pdf
 from mailspur.documents import formats
-from mailspur.sync import run
+from mailspur.mime.content import TextPart
+from mailspur.sync import entries, run
 from tests.support.store import mail
 
 
@@ -18,19 +18,19 @@ def indexed(mac):
 
 def first_pass_only(mac, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(run, "_read_attachments", lambda *_: True)
+        patch.setattr(run, "read_attachments", lambda *_, **__: True)
         return mac.sync()["changed"]
 
 
 def find_one_more_word(monkeypatch):
     visible = TextPart.visible
     monkeypatch.setattr(TextPart, "visible", lambda part, **_: f"{visible(part)} trouvaille")
-    monkeypatch.setattr(run, "READER_VERSION", 99)
+    monkeypatch.setattr(entries, "READER_VERSION", 99)
 
 
 def test_a_newer_reader_of_documents(indexed, monkeypatch):
     before = indexed.json("files")["results"]
-    monkeypatch.setitem(formats.READER_VERSIONS, formats.Reader.PLAIN_TEXT, 99)
+    monkeypatch.setattr(formats, "READER_VERSION", 99)
     assert first_pass_only(indexed, monkeypatch) == 0
     assert indexed.json("status")["attachments"] == {"waiting": 2}
     assert indexed.subjects("ardoises") == ["Devis"]
@@ -64,7 +64,7 @@ def test_new_text_does_not_wait_for_attachments_that_are_then_turned_off(indexed
 
 
 def test_turning_attachments_off_keeps_the_text_that_an_older_reader_found(indexed, monkeypatch):
-    monkeypatch.setitem(formats.READER_VERSIONS, formats.Reader.PLAIN_TEXT, 99)
+    monkeypatch.setattr(formats, "READER_VERSION", 99)
     first_pass_only(indexed, monkeypatch)
     indexed.env["MAILSPUR_INDEX_ATTACHMENTS"] = "0"
     assert indexed.sync()["changed"] == 0

@@ -1,4 +1,4 @@
-"""`python -m tests.support.short_sync BATCHES BATCH_SIZE`: a sync killed between two batches."""
+"""`python -m tests.support.short_sync BATCHES BATCH_SIZE`: a sync killed after so many batches."""
 
 import os
 import signal
@@ -6,22 +6,19 @@ import sys
 
 from mailspur.cli import main
 from mailspur.index.writer import Writer
-from mailspur.sync import message_pass, moves
+from mailspur.sync import message_pass
 
 if __name__ == "__main__":
     batches, message_pass.BATCH_SIZE = map(int, sys.argv[1:])
-    moves.BATCH_SIZE = message_pass.BATCH_SIZE
+    message_pass.MOVES_A_TRANSACTION = message_pass.BATCH_SIZE
+    note_remaining = Writer.note_remaining  # Each transaction of the message pass ends with it.
 
-    def or_die(write):
-        def write_or_die(*arguments, **options):
-            global batches
-            if not batches:
-                os.kill(os.getpid(), signal.SIGKILL)
-            batches -= 1
-            write(*arguments, **options)
+    def note_or_die(index, count):
+        global batches
+        if not batches:
+            os.kill(os.getpid(), signal.SIGKILL)
+        batches -= 1
+        note_remaining(index, count)
 
-        return write_or_die
-
-    Writer.write_messages = or_die(Writer.write_messages)
-    Writer.write_moves = or_die(Writer.write_moves)
+    Writer.note_remaining = note_or_die
     main(["sync"])

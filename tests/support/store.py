@@ -4,8 +4,7 @@ import shutil
 import sqlite3
 from urllib.parse import unquote
 
-from mailspur.demo.mail import Mail
-from mailspur.demo.store import STORE_UUID, Box, StoreWriter
+from mailspur.demo.store_writer import STORE_UUID, Box, Mail, StoreWriter
 
 ME = "Camille Roux <camille@atelier.example>"
 DUPONT = "Jean Dupont <jean.dupont@toitures.example>"

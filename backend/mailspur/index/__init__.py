@@ -1,1 +1,1 @@
-"""The index: its format, the one path that writes it, and what it can say of itself."""
+"""The index: its format, the two ways to write a message to it, and all SQL."""

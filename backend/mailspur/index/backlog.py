@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from mailspur.index.compaction import MAX_TOMBSTONE_SECONDS
 from mailspur.index.reader import Index
 from mailspur.index.schema import FILE_SHIFT
+from mailspur.index.segments import MAX_TOMBSTONE_SECONDS
 from mailspur.model import FileState
 
 # Spelled out and not bound, so that SQLite can tell that the partial index `waiting` applies.
@@ -15,12 +16,13 @@ _IS_WAITING = f"state = '{FileState.WAITING}'"
 
 
 @dataclass(frozen=True)
-class WaitingMessage:
-    """A message with attachments that have not been read."""
+class DueFile:
+    """A file that one of macOS's readers has yet to read, or is to try again."""
 
-    seq: int
-    id: str
-    rows: list[int]  # Of its copies, in Mail's database.
+    digest: bytes
+    name: str
+    message_id: str
+    failures: int  # So far, in a row.
 
 
 def waiting_attachments(index: Index) -> int:
@@ -33,22 +35,37 @@ def waiting_attachments_now() -> int:
         return waiting_attachments(index)
 
 
-def waiting_messages(index: Index, limit: int, *, skip: set[int]) -> list[WaitingMessage]:
-    """The newest ones whose `seq` is not in `skip`."""
-    query = f"""SELECT seq, id FROM attachments CROSS JOIN details ON seq = file >> {FILE_SHIFT}
+def waiting_messages(index: Index, limit: int, *, skip: set[str]) -> dict[str, dict[int, int]]:
+    """The newest that have attachments to read: the `signatures` of each, by its id."""
+    query = f"""SELECT id FROM attachments CROSS JOIN details ON seq = file >> {FILE_SHIFT}
         WHERE {_IS_WAITING} ORDER BY file DESC"""
-    found: dict[int, WaitingMessage] = {}
-    for seq, id in index.cursor(query):
-        if seq not in skip and seq not in found:
-            found[seq] = WaitingMessage(seq, id, rows_of(index, id))
+    found: dict[str, dict[int, int]] = {}
+    for (id,) in index.cursor(query):
+        if id not in skip and id not in found:
+            found[id] = signatures(index, id)
         if len(found) == limit:
             break
+    return found
+
+
+def signatures(index: Index, id: str) -> dict[int, int]:
+    """That of each copy of a message, by its row in Mail's database."""
+    return dict(index.rows("SELECT row, signature FROM copies WHERE id = ?", (id,)))
+
+
+def due_files(index: Index, reader: str, takes: Callable[[str], bool]) -> list[DueFile]:
+    """Newest first. The same bytes can have several names, and `takes` says which will do."""
+    query = f"""
+        SELECT r.digest, name, id, failures FROM mac_readings r
+        CROSS JOIN attachments a ON a.digest = r.digest
+        CROSS JOIN details ON seq = file >> {FILE_SHIFT}
+        WHERE reader = ? AND due_at <= ? ORDER BY file DESC"""
+    found: dict[bytes, DueFile] = {}
+    for row in index.cursor(query, (reader, time.time())):
+        file = DueFile(*row)
+        if takes(file.name):
+            found.setdefault(file.digest, file)
     return list(found.values())
-
-
-def rows_of(index: Index, id: str) -> list[int]:
-    """Those of a message's copies, in Mail's database."""
-    return index.column("SELECT row FROM copies WHERE id = ?", (id,))
 
 
 def compaction_is_overdue(index: Index) -> bool:

@@ -65,6 +65,22 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO reply_text (reply_text, rank) VALUES ('hashsize', 32000000)")
     db.execute("CREATE INDEX unread_files ON attachments (state) WHERE state <> 'indexed'")
 
+    # One number now stands for all readers of files. Without it, the next sync has every file read
+    # again, which also sees to what `rereads` and `is_news` were holding.
+    db.execute("DELETE FROM state WHERE name = 'document_readers'")
+    db.execute("DROP TABLE rereads")
+    db.execute("UPDATE details SET digest = NULL WHERE digest = 0")
+    db.execute("CREATE INDEX outdated ON details (seq) WHERE digest IS NULL")
+    db.execute("UPDATE state SET name = 'furthest_shift' WHERE name = 'spill'")
+
+    # macOS's readers find more than they did, so each file is due once. Its words stay meanwhile.
+    db.execute("ALTER TABLE mac_readings DROP COLUMN version")
+    db.execute("ALTER TABLE mac_readings DROP COLUMN is_news")
+    db.execute("ALTER TABLE mac_readings RENAME COLUMN pause TO failures")
+    db.execute("ALTER TABLE mac_readings RENAME COLUMN retry_at TO due_at")
+    db.execute("UPDATE mac_readings SET failures = 0, due_at = 0")
+    db.execute("CREATE INDEX due ON mac_readings (reader, due_at) WHERE due_at NOT NULL")
+
     # Until a sync says otherwise, the user is whoever `people.written_to` was counted for, and it
     # is not known which account has which address.
     db.execute(

@@ -11,6 +11,8 @@ APPLICATION_ID = 0x4D537072  # "MSpr"
 # A message's key, `seq`, is its date in seconds or the next free number. An attachment's key is its
 # message's `seq` shifted left by this many bits, plus its position in the message.
 FILE_SHIFT = 10
+# The rows of Mail's database that share a fingerprint: as many as share a folder in Mail's store.
+ROWS_PER_BLOCK = 1000
 
 # Tokens that folding never produces, so that no query can type them.
 # MARK is in every row, since FTS5's NOT needs a match to subtract from. It also follows each text,
@@ -46,6 +48,11 @@ def address_token(address: str) -> str:
     return ADDRESS_MARK + address.encode().hex()
 
 
+def files_of_seq(seq: str) -> str:
+    """A condition on `attachments`: that they are those of the message that this SQL names."""
+    return f"file BETWEEN {seq} << {FILE_SHIFT} AND ({seq} + 1 << {FILE_SHIFT}) - 1"
+
+
 TABLES = """
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE mailboxes (
@@ -69,6 +76,7 @@ CREATE TABLE details (
 );
 CREATE INDEX by_id_hash ON details (id_hash);
 CREATE INDEX by_topic ON details (topic);
+CREATE INDEX outdated ON details (seq) WHERE digest IS NULL;
 
 CREATE TABLE attachments (file INTEGER PRIMARY KEY, part, name, size, state, digest);
 CREATE INDEX waiting ON attachments (file) WHERE state = 'waiting';
@@ -89,10 +97,10 @@ CREATE TABLE copies (
 CREATE INDEX copies_of ON copies (id);
 CREATE TABLE blocks (block INTEGER PRIMARY KEY, fingerprint);
 CREATE TABLE awaited (id TEXT, path TEXT, changed_at, PRIMARY KEY (id, path)) WITHOUT ROWID;
-CREATE TABLE rereads (seq INTEGER PRIMARY KEY);
 CREATE TABLE mac_readings (
-    digest, reader, version, state, is_news, pause, retry_at, text, PRIMARY KEY (digest, reader)
+    digest, reader, state, failures, due_at, text, PRIMARY KEY (digest, reader)
 );
+CREATE INDEX due ON mac_readings (reader, due_at) WHERE due_at NOT NULL;
 CREATE TABLE tombstones (seq INTEGER PRIMARY KEY, since);
 """
 

@@ -1,13 +1,16 @@
-"""What the index says of itself."""
+"""What the index says of itself, in the table `state`."""
 
 from __future__ import annotations
 
+import sqlite3
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeVar
 
 from mailspur.model import plain_address
+
+Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class State:
     messages: int = 0
     with_body: int = 0
     remaining: int = 0  # Messages that the sync under way, or interrupted, has still to read.
-    spill: int = 0  # The furthest that any message's `seq` lies past its date.
+    furthest_shift: int = 0  # The furthest that any message's `seq` lies past its date.
     doubt: str = ""  # What a forced sync went past.
     # Not stored. `restriction.py` puts here the user's addresses that an assistant may not see,
     # as `plain_address` spells them.
@@ -31,6 +34,10 @@ class State:
     @classmethod
     def from_rows(cls, rows: Iterable[tuple[str, Any]]) -> State:
         return cls(**{name: value for name, value in rows if name in _NAMES})
+
+    @property
+    def spill(self) -> int:  # TEMPORARY: use furthest_shift
+        return self.furthest_shift
 
     @cached_property
     def own(self) -> frozenset[str]:
@@ -56,3 +63,14 @@ class State:
 
 
 _NAMES = {field.name for field in fields(State)}
+
+
+def get_state(db: sqlite3.Connection, name: str, *, default: Value) -> Value:
+    query = "SELECT coalesce((SELECT value FROM state WHERE name = ?), ?)"
+    value: Value
+    (value,) = db.execute(query, (name, default)).fetchone()
+    return value
+
+
+def set_state(db: sqlite3.Connection, **values: object) -> None:
+    db.executemany("INSERT OR REPLACE INTO state VALUES (?, ?)", values.items())

@@ -13,7 +13,7 @@ from mailspur import settings
 from mailspur.errors import DamagedIndexError, KnownError, MailspurError
 from mailspur.index import migrations, schema
 from mailspur.index.migrations import format_of
-from mailspur.system import disk, places
+from mailspur.system import disk, locks, places
 from mailspur.system.disk import identity, stamp
 from mailspur.text import display
 
@@ -92,6 +92,13 @@ def writable(path: str) -> Iterator[sqlite3.Connection]:
         raise explained from error
 
 
+@contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        yield
+
+
 def require_known_format(version: int) -> None:
     if version > schema.FORMAT:
         where = f" in {settings.launcher()}" if settings.launcher() else ""
@@ -108,10 +115,10 @@ def bring_up_to_date(path: str) -> None:
 
     It waits for another search that is migrating, but not for a sync, which may take minutes.
     """
-    with closing(_open_existing(path)) as db, disk.lock("migration"):
+    with closing(_open_existing(path)) as db, locks.hold("migration"):
         if not migrations.is_outdated(format_of(db)):
             return
-        with disk.lock("write", wait=False) as held:
+        with locks.hold("write", wait=False) as held:
             if not held:
                 raise UpgradeWaitsError(
                     "The index must be upgraded, and is waiting for a running sync to end.",
@@ -201,7 +208,7 @@ def explain_error(error: sqlite3.DatabaseError, path: str, opened: str) -> Excep
     is_disk_trouble = text.startswith(_DISK_TROUBLES)
     # "No such column" is a mistake in our query, unless the file has really lost that column.
     if not is_disk_trouble and (text.startswith(_PROOFS_OF_DAMAGE) or _lacks_columns(path)):
-        _damage_mark().write_text(opened)
+        _mark_damage(opened)
         return _damaged(text)
     if opened and identity(path) != opened:
         return _damaged(text)  # A sync has removed the file, and the evidence with it.
@@ -219,7 +226,7 @@ def _verify(db: sqlite3.Connection, path: str) -> None:
     if _seal(path).exists() and _seal(path).read_text() not in (stamp(path), identity(path)):
         (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
         if verdict != "ok":
-            _damage_mark().write_text(identity(path))
+            _mark_damage(identity(path))
             raise _damaged(verdict)
 
 
@@ -246,7 +253,12 @@ def _damage_mark() -> Path:
     It holds the identity of the damaged file, since a slow search can write it after a sync has
     already put a sound index in that file's place.
     """
-    return Path(settings.home(), "index.damaged")
+    return places.state_file("index.damaged")
+
+
+def _mark_damage(damaged: str) -> None:
+    places.make_state_folder()
+    _damage_mark().write_text(damaged)
 
 
 def _unmark_damage() -> None:

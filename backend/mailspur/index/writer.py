@@ -1,32 +1,30 @@
-"""Every change that a sync can make to the index. Each is one transaction."""
+"""The index, open for writing. Each of its methods that changes something is one transaction."""
 
 from __future__ import annotations
 
 import sqlite3
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from mailspur import settings
-from mailspur.applemail.mailboxes import StoreMailbox
-from mailspur.index import (
-    attachment_texts,
-    compaction,
-    mac_readings,
-    mailbox_rows,
-    rereads,
-    segments,
-    storage,
-)
-from mailspur.index.entry import AttachmentText, ReadAttachments
-from mailspur.index.ledger import Ledger
-from mailspur.index.message_batch import MessageBatch
-from mailspur.index.message_rows import ReadMessages
-from mailspur.index.placement import Move, save_moves
-from mailspur.index.sent_mail import SentMail
-from mailspur.index.seqs import FreeSeqs
-from mailspur.index.statements import get_state, set_state, transaction
+from mailspur.index import storage
+from mailspur.index.entry import AttachmentText
+from mailspur.index.known_copies import KnownCopies
+from mailspur.index.message_writer import MessageWriter
+from mailspur.index.reader import listed
+from mailspur.index.records import Mailbox
+from mailspur.index.schema import FILE_SHIFT, files_of_seq
+from mailspur.index.segments import Segments
+from mailspur.index.state import State, get_state, set_state
+from mailspur.index.storage import transaction
+from mailspur.index.tallies import SentMail
+from mailspur.model import FileState
 from mailspur.system.places import reachable_index
+
+# Has attachments read again. Their words stay meanwhile.
+_WAIT_AGAIN = f"""UPDATE attachments SET state = '{FileState.WAITING}'
+    WHERE state <> '{FileState.NOT_DOWNLOADED}'"""
 
 
 @contextmanager
@@ -39,10 +37,14 @@ def open_writer() -> Iterator[Writer]:
 class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._free_seqs = FreeSeqs(db)
-        self.ledger = Ledger(db)
-        self.was_interrupted = get_state(db, "remaining", default=0) > 0
+        self.known = KnownCopies(db)
+        self.segments = Segments(db)
         self.sent_mail = SentMail(db)
+        self.was_interrupted = self.state.remaining > 0
+
+    @property
+    def state(self) -> State:
+        return State.from_rows(self._db.execute("SELECT * FROM state"))
 
     @contextmanager
     def replacement(self) -> Iterator[Writer]:
@@ -50,11 +52,15 @@ class Writer:
         with storage.replacement(self._db) as db:
             yield Writer(db)
 
-    def message_count(self) -> int:
-        return get_state(self._db, "messages", default=0)
+    @contextmanager
+    def messages(self) -> Iterator[MessageWriter]:
+        """A transaction in which to `put` and `move` messages."""
+        with transaction(self._db):
+            messages = MessageWriter(self._db)
+            yield messages
+            messages.finish()
 
-    def body_count(self) -> int:
-        return get_state(self._db, "with_body", default=0)
+    # Around the message pass
 
     def overruled(self) -> str:
         """What `save_overruled` was last given, if anything."""
@@ -65,109 +71,87 @@ class Writer:
         with transaction(self._db):
             set_state(self._db, overruled=overruled, doubt=doubt)
 
-    def note_readers(self, *, message_reader: int) -> None:
-        """Have what older readers read be read again."""
+    def note_readers(self, *, message_reader: int, file_reader: int) -> None:
+        """Have what older readers read be read again. What they found is searchable meanwhile."""
         with transaction(self._db):
-            rereads.note_message_reader(self._db, message_reader)
-            if settings.INDEX_ATTACHMENTS.is_on():
-                rereads.note_document_readers(self._db)
-            else:
-                rereads.stop_waiting_for_attachments(self._db)
+            if message_reader > get_state(self._db, "message_reader", default=0):
+                self.known.read_again("true")
+                set_state(self._db, message_reader=message_reader)
+            if not settings.INDEX_ATTACHMENTS.is_on():
+                # No attachment pass will come to replace the text that `put` left outdated.
+                self.known.read_again("digest IS NULL")
+            elif file_reader > get_state(self._db, "file_reader", default=0):
+                self._db.execute(_WAIT_AGAIN)
+                set_state(self._db, file_reader=file_reader)
 
     def save_user(self, accounts: Mapping[str, Sequence[str]], own: set[str]) -> None:
         with transaction(self._db):
             self.sent_mail.save_user(accounts, own)
 
-    def begin_messages(
-        self, count: int, *, database: str, mailboxes: Iterable[StoreMailbox]
-    ) -> None:
+    def begin_messages(self, count: int, *, database: str, mailboxes: list[Mailbox]) -> None:
         """Start a pass that will write `count` messages from Mail's `database`."""
         with transaction(self._db):
-            mailbox_rows.save(self._db, mailboxes)
-            set_state(self._db, database=database, remaining=count)
-        segments.prepare_for(self._db, count)
-
-    def write_messages(self, batches: Iterable[ReadMessages]) -> None:
-        with transaction(self._db):
-            remaining = get_state(self._db, "remaining", default=0)
-            written = MessageBatch(
-                self._db, self._free_seqs, may_defer=settings.INDEX_ATTACHMENTS.is_on()
+            self._db.executemany(
+                """INSERT OR REPLACE INTO mailboxes
+                   VALUES (:key, :account_id, :account, :path, :name, :role, :data_folder)""",
+                map(vars, mailboxes),
             )
-            for batch in batches:
-                for shared_id, entries in batch.known.items():
-                    written.update(shared_id, entries)
-                written.add(batch.new)
-                written.write_text()
-                remaining -= len(batch.ids)
-            written.finish()
-            set_state(self._db, remaining=remaining)
+            set_state(self._db, database=database, remaining=count)
 
-    def write_moves(
-        self, moves: list[Move], *, mailboxes: Iterable[StoreMailbox], remaining: int
-    ) -> None:
-        with transaction(self._db):
-            mailbox_rows.save(self._db, mailboxes)
-            set_state(self._db, remaining=remaining)
-            save_moves(self._db, moves)
+    def note_remaining(self, count: int) -> None:
+        """As a part of the transaction that has written the others."""
+        set_state(self._db, remaining=count)
 
     def finish_messages(
-        self,
-        *,
-        fingerprint: str,
-        block_fingerprints: dict[int, int],
-        mailboxes: Iterable[StoreMailbox],
+        self, *, fingerprint: str, block_fingerprints: dict[int, int], mailboxes: list[Mailbox]
     ) -> None:
         """Record that the index equals the store that had these fingerprints and mailboxes."""
         with transaction(self._db):
-            self.ledger.save_fingerprints(block_fingerprints)
-            self.ledger.forget_one_fingerprint()
-            mailbox_rows.drop_unused(self._db, mailboxes)
+            self.known.save_fingerprints(block_fingerprints)
+            self.known.forget_one_fingerprint()
+            # The `+` hides the column's type, which would keep SQLite from using `by_place`.
+            self._db.execute(
+                """DELETE FROM places
+                   WHERE NOT EXISTS (SELECT 1 FROM messages WHERE place = +places.place)"""
+            )
+            # A mailbox that Mail no longer has is kept for as long as a message is in it.
+            self._db.execute(
+                f"""DELETE FROM mailboxes WHERE mailbox NOT IN (SELECT mailbox FROM places)
+                    AND mailbox NOT IN ({listed(mailbox.key for mailbox in mailboxes)})"""
+            )
             set_state(self._db, fingerprint=fingerprint, synced_at=time.time(), remaining=0)
 
-    def begin_attachments(self, count: int) -> None:
-        segments.prepare_for(self._db, count)
+    # What macOS's readers made of files. They are slow, so it is kept, by each file's digest.
 
-    def write_attachments(self, batch: list[ReadAttachments]) -> set[int]:
-        """Returns the `seq` of each message that was left out because it has changed meanwhile."""
+    def request_mac_reading(self, digest: bytes, reader: str) -> AttachmentText | None:
+        """What the reader made of this file, or None if it has yet to read it, and is now due to.
+
+        It is a part of the transaction that puts the file's message.
+        """
+        self._db.execute(
+            "INSERT OR IGNORE INTO mac_readings VALUES (?, ?, NULL, 0, 0, '')", (digest, reader)
+        )
+        query = "SELECT state, text FROM mac_readings WHERE digest = ? AND reader = ?"
+        state, text = self._db.execute(query, (digest, reader)).fetchone()
+        return AttachmentText(FileState(state), text, digest) if state else None
+
+    def save_mac_reading(self, reader: str, digest: bytes, read: AttachmentText) -> None:
+        """The messages that have this file then wait for the attachment pass."""
+        query = """UPDATE mac_readings SET state = ?, text = ?, failures = 0, due_at = NULL
+            WHERE digest = ? AND reader = ?"""
         with transaction(self._db):
-            first_read: list[ReadAttachments] = []
-            read_again: list[ReadAttachments] = []
-            for each in batch:
-                if rereads.is_requested(self._db, each.seq):
-                    read_again.append(each)
-                else:
-                    first_read.append(each)
-            changed = attachment_texts.add(self._db, first_read)
-            replaced = MessageBatch(self._db, self._free_seqs, may_defer=False)
-            for each in read_again:
-                if self.ledger.holds_exactly(each.entry):
-                    replaced.replace_text(each)
-                else:
-                    changed.add(each.seq)
-            replaced.finish()
-            return changed
+            self._db.execute(query, (read.state, read.text, digest, reader))
+            self._make_holders_wait(digest)
 
-    def save_mac_reading(self, reader: str, version: int, read: AttachmentText) -> None:
+    def save_mac_failure(self, reader: str, digest: bytes, *, due_at: float) -> None:
+        """What an earlier try found is kept."""
+        query = """UPDATE mac_readings SET state = coalesce(state, ?), failures = failures + 1,
+            due_at = ? WHERE digest = ? AND reader = ?"""
         with transaction(self._db):
-            mac_readings.save(self._db, reader, version, read)
+            self._db.execute(query, (FileState.DAMAGED, due_at, digest, reader))
+            self._make_holders_wait(digest)
 
-    def save_mac_failure(self, reader: str, version: int, digest: bytes) -> None:
-        with transaction(self._db):
-            mac_readings.save_failure(self._db, reader, version, digest)
-
-    def request_mac_rereads(self) -> None:
-        with transaction(self._db):
-            mac_readings.forget_deleted(self._db)  # Mail can be deleted while it is being read.
-            mac_readings.request_rereads(self._db)
-
-    def keep_segments_few(self) -> None:
-        segments.keep_few(self._db)
-
-    def merge_some(self) -> bool:
-        """Returns whether there is more to merge."""
-        return segments.merge_some(self._db)
-
-    def compact(self, *, only_if_due: bool) -> None:
-        if not only_if_due or compaction.is_due(self._db):
-            mac_readings.forget_deleted(self._db)
-            compaction.compact(self._db)
+    def _make_holders_wait(self, digest: bytes) -> None:
+        query = f"SELECT DISTINCT file >> {FILE_SHIFT} FROM attachments WHERE digest = ?"
+        holders = self._db.execute(query, (digest,)).fetchall()
+        self._db.executemany(f"{_WAIT_AGAIN} AND {files_of_seq('?1')}", holders)

@@ -3,39 +3,73 @@
 from __future__ import annotations
 
 import re
+import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
 from email.utils import parseaddr
 from pathlib import Path
 
-from mailspur.applemail.bulk import is_automatic, is_bulk
-from mailspur.applemail.content import Content
-from mailspur.applemail.copies import Copy
-from mailspur.applemail.pictures import has_made_up_name
-from mailspur.applemail.records import TextPart
-from mailspur.applemail.store import Store, changed_at
+from mailspur.applemail import layout
+from mailspur.applemail.emlx import read_content
+from mailspur.applemail.store import Copy, Outline, Store, changed_at
+from mailspur.documents import limits
 from mailspur.documents.formats import FileKind, format_of
-from mailspur.index.digests import link_digest, text_digest
-from mailspur.index.entry import Entry, ListedAttachment, SearchableText, ThreadLink, WatchedPath
+from mailspur.index.entry import (
+    Entry,
+    KnownCopy,
+    ListedAttachment,
+    Placement,
+    SearchableText,
+    ThreadLink,
+    WatchedPath,
+    link_digest,
+    mailbox_key,
+    text_digest,
+)
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
-from mailspur.model import FileState, Person
-from mailspur.sync.lookalikes import tell_apart
-from mailspur.sync.readings import MAX_BODY_CHARACTERS, Reading, best_reading
+from mailspur.mime.content import Attachment, Content, TextPart
+from mailspur.mime.headers import is_automatic, is_bulk
+from mailspur.mime.parse import Unreadable
+from mailspur.mime.pictures import has_made_up_name
+from mailspur.model import BodyState, FileState, Person, Role
+from mailspur.sync.same_id import tell_apart
+from mailspur.system.hashes import content_digest
 from mailspur.text.folding import fold, words
 from mailspur.text.markup import visible_text
 from mailspur.text.quotations import with_quotations_marked, without_quotations
-from mailspur.text.terms import terms_of
+from mailspur.text.terms import Terms, terms_of
 
+# Raise this when messages are read better than before, and each is read again in the background.
+READER_VERSION = 3
+
+MAX_BODY_CHARACTERS = 2_000_000
 _BATCH_CHARACTERS = 4_000_000
 _MOST_ATTACHMENTS = 1 << FILE_SHIFT
+_MOST_SITES = 100
 
 _REPLY_PREFIXES = re.compile(r"^(?:(?:re|r[eé]f|fwd?|tr|aw|wg|rv|sv)\s*:\s*)+", re.IGNORECASE)
 _WRAPPER_NAMES = {"winmail.dat", "smime.p7m", "smime.p7s"}
 
 
-def read_entries(store: Store, rows_by_id: dict[str, list[int]]) -> dict[str, list[Entry]]:
-    """For each id one entry, none if no row holds it now, or several if it stands for lookalikes.
+@dataclass
+class Reading:
+    """What came of reading one copy's file."""
 
+    copy: Copy
+    state: BodyState
+    content: Content | None = None
+    body: str = ""  # Its terms.
+    awaited: list[WatchedPath] = field(default_factory=list)
+    started_at: float = 0
+
+
+def read_entries(
+    store: Store, rows_by_id: dict[str, list[int]], *, with_digests: set[str]
+) -> dict[str, list[Entry]]:
+    """For each shared id one entry, none if no row holds it now, or several that share it.
+
+    The attachments of those in `with_digests` are given digests, to compare with what was read.
     To bound memory, the last ids are left out once the others have given much text.
     """
     copies_by_id = defaultdict(list)
@@ -44,22 +78,105 @@ def read_entries(store: Store, rows_by_id: dict[str, list[int]]) -> dict[str, li
     entries_by_id: dict[str, list[Entry]] = {}
     characters = 0
     for shared_id in rows_by_id:
-        entries = [
-            make_entry(id, copies, best_reading(store, copies))
-            for id, copies in tell_apart(copies_by_id[shared_id]).items()
-        ]
-        entries_by_id[shared_id] = entries
-        characters += sum(entry.text.characters for entry in entries)
+        entries_by_id[shared_id] = []
+        for id, copies in tell_apart(copies_by_id[shared_id]).items():
+            reading = best_reading(store, copies)
+            entry = make_entry(id, copies, reading)
+            if shared_id in with_digests and reading.content:
+                for listed, attachment in zip(entry.attachments, reading.content.attachments):
+                    listed.digest = _digest_if_readable(attachment)
+            entries_by_id[shared_id].append(entry)
+            characters += entry.text.characters
         if characters > _BATCH_CHARACTERS:
             break
     return entries_by_id
+
+
+# Reading its file
+
+
+def best_reading(store: Store, copies: list[Copy]) -> Reading:
+    """Read the likeliest copy, and the others only if it lacks something."""
+    readings = []
+    for copy in sorted(copies, key=_likeliest_first):
+        reading = _read(store, copy)
+        if reading.state is BodyState.INDEXED and not reading.awaited:
+            return reading
+        readings.append(reading)
+    best = min(readings, key=lambda each: (each.state is not BodyState.INDEXED, not each.content))
+    # What is missing may arrive for any of the copies.
+    awaited = {watched.path: watched for each in readings for watched in each.awaited}
+    return replace(best, awaited=list(awaited.values()))
+
+
+def _likeliest_first(copy: Copy) -> tuple[bool, bool, int, int]:
+    """Whole files, then partial ones, then copies with no file; the largest first."""
+    return not copy.file, copy.file.endswith(layout.PARTIAL), -copy.size, copy.row
+
+
+def _read(store: Store, copy: Copy) -> Reading:
+    if not copy.file:
+        return Reading(copy, BodyState.NOT_DOWNLOADED)
+    started_at = time.time()
+    content = None
+    body = ""
+    awaited_paths = [copy.file]  # If it cannot be read, it is tried again when it changes.
+    try:
+        content = read_content(copy.file)
+        body, is_cut = _body_text(content)
+        state = BodyState.TOO_LARGE if is_cut else content.state
+        awaited_paths = content.awaited
+    except Unreadable as error:
+        state = error.reason
+    except FileNotFoundError:
+        state = BodyState.NOT_DOWNLOADED
+    except OSError:
+        store.require_access()
+        state = BodyState.UNREADABLE
+    except Exception:  # noqa: BLE001 - one bad message is counted, and never stops a sync
+        state = BodyState.DAMAGED
+    awaited = [WatchedPath(path, changed_at(path, started_at)) for path in awaited_paths]
+    return Reading(copy, state, content, body, awaited, started_at)
+
+
+def _body_text(content: Content) -> Terms:
+    """What is shown, and any alternative form that has a word of its own."""
+    texts: list[str] = []
+    room = MAX_BODY_CHARACTERS
+    for text in sorted(content.texts, key=lambda text: text.is_alternative):
+        terms = terms_of(text.visible(), max(room, 0))
+        if text.is_alternative and set(" ".join(texts).split()).issuperset(terms.text.split()):
+            continue
+        texts.append(terms.text)
+        room -= len(terms.text)
+        if terms.is_cut:
+            return Terms(f" {MARK} ".join(texts), is_cut=True)
+    return Terms(f" {MARK} ".join(texts + _unnamed_sites(content, texts)), is_cut=False)
+
+
+def _unnamed_sites(content: Content, texts: list[str]) -> list[str]:
+    """The sites that only links name. The rest of an address mostly tracks the reader."""
+    sites = list(dict.fromkeys(link.site for link in content.links))[:_MOST_SITES]
+    return [site for site in map(fold, sites) if site and not any(site in text for text in texts)]
+
+
+def _digest_if_readable(attachment: Attachment) -> bytes | None:
+    if attachment.size > limits.MAX_BYTES:
+        return None
+    try:
+        return content_digest(attachment.chunks())
+    except OSError:
+        return None
+
+
+# Making its entry
 
 
 def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     lead, content = reading.copy, reading.content
     # Only the sent copy has blind recipients, and it may not be the one that was read.
     bcc = tuple(dict.fromkeys(person for copy in copies for person in copy.bcc))
-    attachments = _attachments(lead, content)
+    attachments = _attachments(reading)
     text = SearchableText(
         body=f"{reading.body} {MARK}",
         subject=_terms(lead.subject),
@@ -75,11 +192,14 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     date = min(copy.date for copy in copies)
     return Entry(
         id=id,
-        lead=lead,
-        copies=copies,
-        signatures={copy.row: copy.signature() for copy in copies},
+        copies=[known_copy(copy, id, copy.checksum) for copy in copies],
+        placement=placement_of(copies),
         date=date,
+        size=lead.size,
+        id_hash=lead.id_hash,
         message_id=message_id,
+        subject=lead.subject,
+        sender=lead.sender,
         submitter=_submitter(content),
         recipients=[(field, person) for field, people in fields.items() for person in people],
         attachments=attachments,
@@ -93,7 +213,33 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         topic=" ".join(words(_REPLY_PREFIXES.sub("", lead.subject))),
         thread_links=_thread_links(copies, message_id, content.references if content else []),
         awaited=reading.awaited,
-        separate_files=_separate_files(reading),
+    )
+
+
+def known_copy(copy: Outline, id: str, checksum: int | None) -> KnownCopy:
+    folder, *labels = [mailbox_key(mailbox.url) for mailbox in copy.mailboxes]
+    return KnownCopy(
+        row=copy.row,
+        id=id,
+        signature=copy.signature(),
+        mailbox=folder,
+        labels=" ".join(map(str, labels)),
+        source=copy.source(),
+        checksum=checksum,
+    )
+
+
+def placement_of(copies: Sequence[Outline]) -> Placement:
+    mailboxes = [mailbox for copy in copies for mailbox in copy.mailboxes]
+    kept = [copy for copy in copies if not copy.discarded]
+    # A copy in Trash or Junk makes the message unread or flagged only if there is no other.
+    deciding = kept or copies
+    return Placement(
+        mailboxes=frozenset([mailbox_key(mailbox.url) for mailbox in mailboxes]),
+        sent=Role.SENT in [mailbox.role for mailbox in mailboxes],
+        unread=any(copy.unread for copy in deciding),
+        flag=min([copy.flag for copy in deciding if copy.flag is not None], default=None),
+        discarded=not kept,
     )
 
 
@@ -122,12 +268,17 @@ def _submitter(content: Content | None) -> str:
     return address.lower()
 
 
-def _attachments(copy: Copy, content: Content | None) -> list[ListedAttachment]:
+def _attachments(reading: Reading) -> list[ListedAttachment]:
     """The attachments in the file, then any that only Mail's database knows of."""
+    copy, content = reading.copy, reading.content
     listed = []
     for found in content.attachments if content else []:
         state = FileState.NOT_DOWNLOADED if found.source is None else FileState.WAITING
-        listed.append(ListedAttachment(found.part, found.name, found.size, state))
+        file = ListedAttachment(found.part, found.name, found.size, state)
+        if isinstance(found.source, Path):
+            path = str(found.source)
+            file.own_file = WatchedPath(path, changed_at(path, reading.started_at))
+        listed.append(file)
     parts_in_file = content.parts if content else set()
     names_in_file = {each.name for each in listed} | _WRAPPER_NAMES
     if content:
@@ -144,15 +295,6 @@ def _attachments(copy: Copy, content: Content | None) -> list[ListedAttachment]:
 def _is_named_like_a_logo(name: str) -> bool:
     """With no file to look at, that is all that tells a signature's logo from an attachment."""
     return format_of(name).kind is FileKind.IMAGE and has_made_up_name(name)
-
-
-def _separate_files(reading: Reading) -> dict[int, WatchedPath]:
-    files = {}
-    for position, attachment in enumerate(reading.content.attachments if reading.content else []):
-        if isinstance(attachment.source, Path):
-            path = str(attachment.source)
-            files[position] = WatchedPath(path, changed_at(path, reading.started_at))
-    return files
 
 
 def _people_text(people: Iterable[Person]) -> str:

@@ -5,27 +5,24 @@ from __future__ import annotations
 import os
 import time
 from collections import deque
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 from mailspur import people
 from mailspur.applemail.store import Store
-from mailspur.index.entry import Entry
-from mailspur.index.message_rows import ReadMessages, new_message
+from mailspur.index.entry import Entry, mailbox_key
+from mailspur.index.message_writer import MessageWriter
+from mailspur.index.records import Mailbox
 from mailspur.index.writer import Writer
 from mailspur.model import BodyState
 from mailspur.sync.changes import Changes
-from mailspur.sync.entries import make_entry, read_entries
-from mailspur.sync.progress import Progress, no_progress
-from mailspur.sync.readings import Reading
-
-# Raise this when messages are read better than before, and each is read again in the background.
-READER_VERSION = 3
+from mailspur.sync.entries import Reading, known_copy, make_entry, placement_of, read_entries
 
 BATCH_SIZE = 250
+MOVES_A_TRANSACTION = 5000
 # A transaction rewrites most pages of the tables that are ordered by a digest, so few is better.
 # But searches see nothing of one until it ends, and a kill loses it.
 _MOST_IN_A_TRANSACTION = 25_000
@@ -36,13 +33,21 @@ _HEAD_START = 200  # Messages.
 _MOST_READERS = 4
 _BATCH_SECONDS = 120  # Of a worker's processor time.
 
+# Is told what is being read, how many are done, and of how many.
+Progress = Callable[[str, int, int], None]
+# Messages that have been read, by shared id. One that is no longer in Mail has no entry.
+_Batch = dict[str, list[Entry]]
 
-@dataclass
-class _Job:
-    """A batch of messages to read."""
+
+class _Request(NamedTuple):
+    """What a worker is told of a batch to read."""
 
     rows_by_id: dict[str, list[int]]
-    known_ids: set[str]  # Those that the index has.
+    with_files_read: set[str]
+
+
+def no_progress(what: str, done: int, total: int) -> None:
+    """The `Progress` of a sync that nobody watches."""
 
 
 def give_head_start(index: Writer, store: Store) -> int:
@@ -50,111 +55,124 @@ def give_head_start(index: Writer, store: Store) -> int:
 
     Returns how many messages that was.
     """
-    if index.message_count():
+    if index.state.messages:
         return 0
-    newest = Changes(index.ledger)
+    newest = Changes(index)
     for copy in store.copies(store.newest_rows(_HEAD_START)):
         newest.add(copy)
-    return _apply(index, store, newest, no_progress)
+    return _put_changed(index, store, newest, no_progress)
 
 
 def update_messages(index: Writer, store: Store, changes: Changes, progress: Progress) -> int:
-    """Make the index equal to the store. Returns how many messages had to be read again."""
-    changed = _apply(index, store, changes, progress)
+    """Make the index equal to the store. Returns how many messages were new, changed or gone."""
+    changed = len(changes)
+    _follow_moves(index, store, changes)
+    _put_changed(index, store, changes, progress)
     _identify_user(index, store)
     index.finish_messages(
         fingerprint=store.fingerprint,
         block_fingerprints=changes.settled_fingerprints(),
-        mailboxes=store.mailboxes.values(),
+        mailboxes=_mailboxes(store),
     )
     return changed
 
 
-def _identify_user(index: Writer, store: Store) -> None:
-    accounts = store.addresses_by_account()
-    index.save_user(accounts, people.identify(accounts, index.sent_mail))
+def _follow_moves(index: Writer, store: Store, changes: Changes) -> None:
+    """Save the changes that need no reading, and take them out of `changes`."""
+    candidates = changes.perhaps_moved()
+    if candidates:
+        _begin(index, store, changes)
+    for start in range(0, len(candidates), MOVES_A_TRANSACTION):
+        moves = changes.take_moves(store, candidates[start : start + MOVES_A_TRANSACTION])
+        if not moves:
+            continue
+        store.require_access()
+        with index.messages() as messages:
+            for id, move in moves.items():
+                copies = [known_copy(new, id, old.checksum) for old, new in move]
+                messages.move(id, copies, placement_of([new for _, new in move]))
+            index.note_remaining(len(changes))
 
 
-def _apply(index: Writer, store: Store, changes: Changes, progress: Progress) -> int:
+def _put_changed(index: Writer, store: Store, changes: Changes, progress: Progress) -> int:
     """Read and write the changed messages. Returns how many they were."""
-    stretches = _stretches(changes.take_in_order())
-    total = sum(map(len, stretches))
-    if total > BATCH_SIZE or not index.message_count():
+    total = len(changes)
+    if total > BATCH_SIZE or not index.state.messages:
         _identify_user(index, store)  # For the searches made while this pass runs.
-    index.begin_messages(
-        total, database=str(store.database.path), mailboxes=store.mailboxes.values()
-    )
+    _begin(index, store, changes)
+    index.segments.prepare_for(total)
+    stretches = _stretches(changes.take_in_order())
     done = 0
-
-    def one_transaction(batches: Iterator[ReadMessages], end: int) -> Iterator[ReadMessages]:
-        """The next batches, until `end` messages are done or the time is up."""
-        nonlocal done
-        deadline = time.monotonic() + _LONGEST_TRANSACTION_SECONDS
-        while done < end and time.monotonic() < deadline:
-            batch = next(batches)
-            store.require_access()  # Or a store that is out of reach would pass for deleted mail.
-            # A message that has vanished since the scan is kept for now. The next sync counts it
-            # among the losses, and judges whether to believe them.
-            batch.known = {
-                id: entries for id, entries in batch.known.items() if entries or id in changes.gone
-            }
-            yield batch
-            done += len(batch.ids)
-            progress("messages", done, total)
-
     progress("messages", done, total)
     with closing(_read(index, store, changes, deque(chain(*stretches)))) as batches:
         for end in accumulate(map(len, stretches)):
             while done < end:
-                index.write_messages(one_transaction(batches, end))
+                deadline = time.monotonic() + _LONGEST_TRANSACTION_SECONDS
+                with index.messages() as messages:
+                    while done < end and time.monotonic() < deadline:
+                        batch = next(batches)
+                        store.require_access()  # Or a store out of reach would pass for empty.
+                        _put_batch(index, messages, batch, changes.gone)
+                        done += len(batch)
+                        progress("messages", done, total)
+                    index.note_remaining(total - done)
                 if total - done > _MOST_IN_A_TRANSACTION:  # Otherwise the last merge is near.
-                    index.keep_segments_few()
+                    index.segments.keep_few()
     return total
+
+
+def _put_batch(index: Writer, messages: MessageWriter, batch: _Batch, gone: set[str]) -> None:
+    indexed_ids = index.known.ids(list(batch))
+    for shared_id, entries in batch.items():
+        # A message that has vanished since the scan is kept for now. The next sync counts it among
+        # the losses, and judges whether to believe them.
+        if not entries and shared_id not in gone:
+            continue
+        current = {entry.id: entry for entry in entries}
+        for id in sorted({*indexed_ids[shared_id], *current}):
+            messages.put(id, current.get(id))
+    messages.flush_text()
 
 
 def _stretches(newest_first: list[str]) -> list[list[str]]:
     """The ids for each transaction, which has as many as all those before it.
 
-    Inside a large one the oldest come first, since FTS5 starts a segment when dates go back.
+    Inside one the oldest come first, since FTS5 starts a segment when dates go back.
     """
     stretches = []
     start = 0
     while start < len(newest_first):
         end = start + min(max(start, BATCH_SIZE), _MOST_IN_A_TRANSACTION)
-        stretch = newest_first[start:end]
-        stretches.append(stretch[::-1] if len(stretch) > BATCH_SIZE else stretch)
+        stretches.append(newest_first[start:end][::-1])
         start = end
     return stretches
 
 
 def _read(
     index: Writer, store: Store, changes: Changes, pending: deque[str]
-) -> Generator[ReadMessages, None, None]:
+) -> Generator[_Batch, None, None]:
     """The `pending` messages, batch by batch.
 
     If there are many, workers read ahead while the caller writes.
     """
-
     suspects: deque[str] = deque()  # From a batch that ended its worker. Each is read alone.
 
-    def job_for(ids: list[str]) -> _Job:
-        return _Job({id: changes.rows(id) for id in ids}, index.ledger.known_ids(ids))
-
-    def jobs() -> Iterator[tuple[list[str], _Job]]:
+    def requests() -> Iterator[tuple[list[str], _Request]]:
         while suspects or pending:
             if suspects:
                 ids = [suspects.popleft()]
             else:
                 ids = [pending.popleft() for _ in range(min(BATCH_SIZE, len(pending)))]
-            yield ids, job_for(ids)
+            rows_by_id = {id: changes.rows(id) for id in ids}
+            yield ids, _Request(rows_by_id, index.known.with_files_read(ids))
 
-    def put_back_unread(ids: list[str], batch: ReadMessages) -> None:
-        pending.extendleft(id for id in reversed(ids) if id not in batch.ids)
+    def put_back_unread(ids: list[str], batch: _Batch) -> None:
+        pending.extendleft(id for id in reversed(ids) if id not in batch)
 
     # A message may be what ended the last sync, and in a worker it can end only that.
     if len(pending) <= _BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
-        for ids, job in jobs():
-            batch = _read_batch(store, job)
+        for ids, request in requests():
+            batch = _read_batch(store, request)
             put_back_unread(ids, batch)
             yield batch
         return
@@ -163,8 +181,8 @@ def _read(
 
     processes = min(os.cpu_count() or 1, _MOST_READERS)
     with closing(Pool(partial(_read_batch, store), processes, seconds=_BATCH_SECONDS)) as pool:
-        while suspects or pending:  # The last batches may put messages back after `jobs` has ended.
-            for ids, outcome in pool.map(jobs()):
+        while suspects or pending:  # The last batches may put messages back after the requests end.
+            for ids, outcome in pool.map(requests()):
                 if not isinstance(outcome, WorkerStopped):
                     put_back_unread(ids, outcome)
                     yield outcome
@@ -172,25 +190,39 @@ def _read(
                     suspects.extend(ids)
                 else:
                     state = BodyState.TOO_COMPLEX if outcome.over_limit else BodyState.DAMAGED
-                    yield _without_files(store, job_for(ids), state)
+                    yield _without_file(store, changes, ids[0], state)
 
 
-def _read_batch(store: Store, job: _Job) -> ReadMessages:
-    return _batch(job, read_entries(store, job.rows_by_id))
+def _read_batch(store: Store, request: _Request) -> _Batch:
+    return read_entries(store, request.rows_by_id, with_digests=request.with_files_read)
 
 
-def _without_files(store: Store, job: _Job, state: BodyState) -> ReadMessages:
-    """The job's one message, as far as Mail's database describes it."""
-    ((id, rows),) = job.rows_by_id.items()
-    copies = [copy for copy in store.copies(rows) if copy.id == id]
-    return _batch(job, {id: [make_entry(id, copies, Reading(copies[0], state))] if copies else []})
+def _without_file(store: Store, changes: Changes, id: str, state: BodyState) -> _Batch:
+    """One message, as far as Mail's database describes it."""
+    copies = [copy for copy in store.copies(changes.rows(id)) if copy.id == id]
+    return {id: [make_entry(id, copies, Reading(copies[0], state))] if copies else []}
 
 
-def _batch(job: _Job, entries_by_id: dict[str, list[Entry]]) -> ReadMessages:
-    batch = ReadMessages(ids=set(entries_by_id), new=[], known={})
-    for id, entries in entries_by_id.items():
-        if id in job.known_ids:
-            batch.known[id] = entries
-        else:
-            batch.new += map(new_message, entries)
-    return batch
+def _begin(index: Writer, store: Store, changes: Changes) -> None:
+    database = str(store.database.path)
+    index.begin_messages(len(changes), database=database, mailboxes=_mailboxes(store))
+
+
+def _identify_user(index: Writer, store: Store) -> None:
+    accounts = store.addresses_by_account()
+    index.save_user(accounts, people.identify(accounts, index.sent_mail))
+
+
+def _mailboxes(store: Store) -> list[Mailbox]:
+    return [
+        Mailbox(
+            key=mailbox_key(box.url),
+            account_id=box.account_id,
+            account=box.account,
+            path=box.path,
+            name=box.name,
+            role=box.role,
+            data_folder=box.data_folder,
+        )
+        for box in store.mailboxes.values()
+    ]

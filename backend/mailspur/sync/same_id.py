@@ -1,4 +1,4 @@
-"""Telling apart messages that look the same in Mail's database.
+"""Telling apart messages to which Mail's database gives the same id.
 
 They have no Message-ID, and the same second, sender, subject and size. Scanners and alarms send
 such mail. Only their files show whether two rows are copies of one message, or two messages.
@@ -11,9 +11,10 @@ from __future__ import annotations
 from dataclasses import dataclass
 from hashlib import blake2b
 
-from mailspur.applemail.content import read_content
-from mailspur.applemail.copies import Copy, digest
+from mailspur.applemail.emlx import read_content
+from mailspur.applemail.store import Copy
 from mailspur.model import BodyState
+from mailspur.system.hashes import digest
 from mailspur.text.folding import words
 
 

@@ -1,4 +1,4 @@
-"""Reasons not to believe Mail's store, and what is remembered once the user has overruled them."""
+"""When a sync refuses to follow Mail's store, and what it remembers once the user overrules it."""
 
 from __future__ import annotations
 
@@ -79,9 +79,10 @@ class Overruled:
 
 def _abandoned_files(index: Writer, store: Store, changes: Changes) -> list[FileLocation]:
     """One file for each message that has left Mail's database but not the disk."""
-    ids_by_location: dict[FileLocation, str] = {}
-    for shared_id in changes.gone:
-        ids_by_location.update(index.ledger.file_locations(shared_id))
+    ids_by_location = {
+        FileLocation(folder, row): id
+        for _, id, folder, row in index.known.file_locations(list(changes.gone))
+    }
     locations_by_id = {
         ids_by_location[location]: location for location in store.abandoned(list(ids_by_location))
     }
@@ -90,7 +91,7 @@ def _abandoned_files(index: Writer, store: Store, changes: Changes) -> list[File
 
 def _loss_of_rows(index: Writer, abandoned: int) -> str:
     """A sentence if too many messages have left Mail's database without their files."""
-    messages = index.message_count()
+    messages = index.state.messages
     is_much_of_the_index = abandoned >= _FEWEST_SUDDEN and abandoned > messages * _SUDDEN_SHARE
     is_most_of_the_index = messages > 0 and abandoned > messages / 2
     if abandoned > _ALWAYS_SUDDEN or is_much_of_the_index or is_most_of_the_index:
@@ -101,8 +102,8 @@ def _loss_of_rows(index: Writer, abandoned: int) -> str:
 
 def _loss_of_files(index: Writer, changes: Changes) -> str:
     """A sentence if too many messages have kept their rows and lost their files."""
-    bodies = sum(1 for id in changes.without_file if index.ledger.has_body(id))
-    if bodies > _FEWEST_LOST_BODIES and bodies > index.body_count() / 2:
+    bodies = sum(1 for id in changes.without_file if index.known.has_body(id))
+    if bodies > _FEWEST_LOST_BODIES and bodies > index.state.with_body / 2:
         lost = count(bodies, "message")
         return f"The files of {lost} that Mail still lists are no longer where they were."
     return ""
