@@ -22,7 +22,7 @@ from mailspur.drafts.summaries import FileSummary, Summary
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index, is_restricted
 from mailspur.model import TextEnum
-from mailspur.system import disk, locks
+from mailspur.system import disk, hashes, locks
 from mailspur.text import display
 from mailspur.text.quotations import without_quotations
 
@@ -82,7 +82,7 @@ class StoredDraft:
             sender=draft.sender,
             recipients=draft.recipients,
             attachments=[
-                FileSummary(file.name, len(file.data), disk.content_digest([file.data]).hex())
+                FileSummary(file.name, len(file.data), hashes.content_digest([file.data]).hex())
                 for file in draft.attachments
             ],
             has_text=bool(without_quotations(draft.body).strip()),
@@ -384,6 +384,3 @@ def _unreadable(path: Path, reason: str | None) -> MailspurError:
         display.one_line(f"“{path.name}”, among the drafts, cannot be read: {reason}."),
         display.one_line(f"Repair it, or move it out of {path.parent}."),
     )
-
-
-Stored = StoredDraft  # TEMPORARY: use StoredDraft

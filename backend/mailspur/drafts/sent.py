@@ -17,7 +17,7 @@ from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.originals import original
 from mailspur.system import locks, log
-from mailspur.system.disk import content_digest
+from mailspur.system.hashes import content_digest
 from mailspur.text.folding import words
 from mailspur.text.quotations import without_quotations
 

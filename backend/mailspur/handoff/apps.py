@@ -72,13 +72,13 @@ def open_item(target: str, *options: str) -> None:
 def failures() -> dict[int, MailspurError]:
     """What the error numbers of a script mean. Those from 9001 are raised by our own scripts."""
     app = settings.responsible_app()
-    not_allowed = f"{app[0].upper()}{app[1:]} may not"
+    app_as_subject = app[0].upper() + app[1:]
     not_running = MailNotRunningError(
         "Mail is not running, or has just quit.", "Open Mail, then try again."
     )
     no_accessibility = MailspurError(
         "no_accessibility",
-        f"{not_allowed} use Mail’s menus.",
+        f"{app_as_subject} may not use Mail’s menus.",
         f"Turn on {app} in {_PRIVACY} ▸ Accessibility "
         "(Device Control and Data Access on macOS 27).",
     )
@@ -95,7 +95,7 @@ def failures() -> dict[int, MailspurError]:
         ),
         -1743: MailspurError(
             "no_automation",
-            f"{not_allowed} control Mail or System Events.",
+            f"{app_as_subject} may not control Mail or System Events.",
             f"Allow both under {app} in {_PRIVACY} ▸ Automation.",
         ),
         -2741: MailspurError(

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.system import disk, memo, places
+from mailspur.system import disk, hashes, memo, places
 
 MAX_BYTES = 500_000_000
 # The pattern for how the name of a copy's folder, or of a preview, starts. The cache may be in a
@@ -41,7 +41,7 @@ class Copies:
 
     def put(self, name: str, data: bytes, *, id: str = "", has_room: bool = False) -> Path:
         """With `has_room`, the caller has trimmed the cache once for many copies."""
-        path = self._path_for(name, disk.content_digest([data]), id)
+        path = self._path_for(name, hashes.content_digest([data]), id)
         if path.is_file() and path.read_bytes() != data:
             disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
         if not _is_sealed(path):
@@ -54,7 +54,7 @@ class Copies:
     def find(self, name: str, digest: bytes, *, id: str) -> Path | None:
         """An earlier copy, found by its digest without going back to Mail's store."""
         path = self._path_for(name, digest, id)
-        if not (_is_sealed(path) and disk.content_digest([path.read_bytes()]) == digest):
+        if not (_is_sealed(path) and hashes.content_digest([path.read_bytes()]) == digest):
             return None
         os.utime(path.parent)
         return path
