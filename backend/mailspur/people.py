@@ -19,8 +19,8 @@ from mailspur.index.records import Message
 from mailspur.model import GMAIL, Person, Role, plain_address
 from mailspur.text.folding import words
 
-if TYPE_CHECKING:
-    from mailspur.index.sent_mail import SentMail, Signer
+if TYPE_CHECKING:  # Only a sync passes these, and a keystroke is spared their import.
+    from mailspur.index.tallies import SentMail, Signer
 
 # An address is out of use once another has been used this long after it.
 _YEAR = 365 * 86_400

@@ -107,7 +107,7 @@ def in_conversations(index: Index, seqs: Iterable[int]) -> set[int]:
 
 
 def with_message_id(index: Index, message_id: str) -> list[int]:
-    from mailspur.index.digests import link_digest  # `hashlib` is slow to import.
+    from mailspur.index.entry import link_digest  # `hashlib` is slow to import.
 
     return index.column("SELECT seq FROM links WHERE link = ? AND own", (link_digest(message_id),))
 
@@ -136,13 +136,13 @@ def appearances(index: Index, keys: Iterable[int]) -> Iterator[Appearance]:
 
 
 def first_appearance(index: Index, digest: bytes, scope: Scope) -> Appearance:
-    # Keys are in the order of dates, give or take the spill, so only the lowest need a look.
+    # Keys follow dates to within the furthest shift, so only the lowest need a look.
     query = f"""
         SELECT file, date, digest FROM {_copies_in(scope)}
         AND file < (SELECT file FROM {_copies_in(scope)} ORDER BY file LIMIT 1) + ?2
         ORDER BY date, file LIMIT 1
     """
-    (first,) = index.rows(query, (digest, (index.state.spill + 1) << FILE_SHIFT))
+    (first,) = index.rows(query, (digest, (index.state.furthest_shift + 1) << FILE_SHIFT))
     return Appearance(*first)
 
 

@@ -48,7 +48,7 @@ class QueryPlan:
         start = max([0, *(period.start for period in periods)])
         end = min([END_OF_TIME, *(period.end for period in periods)])
         self._first_key = start << corpus.shift
-        self._last_key = (end + index.state.spill) << corpus.shift
+        self._last_key = (end + index.state.furthest_shift) << corpus.shift
         self._passing = None
         if len(filters) > len(periods):
             self._passing = self._few_that_pass(has_dates=bool(periods))
