@@ -20,7 +20,7 @@ from mailspur.errors import MailspurError, NoAccessError, NoStoreError
 SIGNPOST_BYTES = 512
 # The data folder, and the cache in it, may hold the user's own files too. A folder of this name is
 # Mailspur's alone, so it is removed with all that it holds.
-OWN_FOLDER = "mailspur-state.noindex"
+OWN_FOLDER = "mailspur-state"
 SOCKET_FOLDER = "resident"  # In the guarded folder, or in Alfred's cache. client.zsh names it too.
 
 
