@@ -98,15 +98,15 @@ def test_a_message_that_ends_its_worker_spoils_only_itself(mac, tmp_path):
     program = """
 import os
 from mailspur.cli import main
-from mailspur.sync import message_pass, readings
+from mailspur.sync import entries, message_pass
 
-def read_content(path, read=readings.read_content):
+def read_content(path, read=entries.read_content):
     content = read(path)
     if content.body() == "fatal":
         os._exit(1)
     return content
 
-readings.read_content = read_content
+entries.read_content = read_content
 message_pass.BATCH_SIZE = 4
 if __name__ == "__main__":
     main()

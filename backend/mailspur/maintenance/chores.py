@@ -16,7 +16,7 @@ from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item
 from mailspur.sync import background, caches, run
 from mailspur.sync.background import Task
-from mailspur.sync.progress import Progress, no_progress
+from mailspur.sync.message_pass import Progress, no_progress
 from mailspur.sync.status import obstacle_to_building
 from mailspur.system import disk, locks, log, places
 

@@ -37,7 +37,6 @@ class Task(TextEnum):
     FORCED_SYNC = "force"
     REBUILD = "rebuild"
     TIDY = "tidy"  # What goes with a sync, but needs no access to Mail.
-    UPKEEP = "tidy"  # TEMPORARY: use TIDY
 
 
 @dataclass
@@ -304,6 +303,3 @@ def _errors_file() -> Path:
 
 def _launcher_name() -> str:
     return disk.safe_name(settings.launcher() or "terminal")
-
-
-from mailspur.sync.background import Task as Job  # MOVED

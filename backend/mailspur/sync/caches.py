@@ -92,11 +92,6 @@ def remove(files: Iterable[Path], folders: Iterable[Path]) -> None:
             folder.rmdir()
 
 
-def trim() -> None:  # TEMPORARY: use maintenance
-    file_copies.asked_for().trim()
-    file_copies.unasked().trim()
-
-
 def _clear_old(cache: Path) -> None:
     memos = filter(memo.is_memo, (cache / name for name in _OLD_MEMOS))
     readings = list(cache.glob(_OLD_READINGS))

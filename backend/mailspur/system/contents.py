@@ -1,1 +1,0 @@
-from mailspur.system.hashes import content_digest  # MOVED
