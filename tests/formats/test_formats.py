@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.mac import Mac
+from tests.support.old_index import format_of
+from tests.support.sql import run_sql
 
 HERE = Path(__file__).parent
 RELEASED_INDEX_FORMATS = [1, 2]
@@ -41,6 +43,17 @@ def test_the_index_answers_with_no_store(stored):
     assert [file["name"] for file in stored.json("files", '"gros oeuvre" 12450,5')["results"]] == [
         "Décompte.xlsx"
     ]
+
+
+def test_neither_migrating_nor_a_sync_with_no_store_loses_a_word(stored):
+    def words():
+        tables = ("message_text", "header_text", "file_text")
+        return [run_sql(stored.index, f"SELECT * FROM {table}_terms") for table in tables]
+
+    before = words()
+    assert stored.error("sync")["code"] == "no_store"
+    assert stored.json("status")["index"]["format"] == format_of(stored)
+    assert words() == before
 
 
 def test_the_draft_opens_whole(stored):

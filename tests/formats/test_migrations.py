@@ -67,6 +67,17 @@ def test_only_messages_without_a_copy_are_marked_to_be_read_again(old):
     assert marked == set(run_sql(old.index, "SELECT min(id), '' FROM details"))
 
 
+def test_what_macos_has_read_is_kept_and_is_due_once_more(old, monkeypatch):
+    with monkeypatch.context() as patch, closing(sqlite3.connect(old.index)) as db:
+        patch.setattr(migrations, "FORMAT", 2)
+        migrations.migrate(db)
+    reading = "x'01', 'Vision', 1, 'indexed', 0, NULL, NULL, 'notaire'"
+    run_sql(old.index, f"INSERT INTO mac_readings VALUES ({reading})")
+    old.json("status")
+    kept = run_sql(old.index, "SELECT state, text, failures, due_at FROM mac_readings")
+    assert kept == [("indexed", "notaire", 0, 0)]
+
+
 def test_no_draft_is_from_someone_whom_an_older_release_took_for_the_user(old):
     colleague = "helene.martin@cabinet-martin.example"
     run_sql(old.index, f"UPDATE people SET written_as = 1 WHERE address = '{colleague}'")

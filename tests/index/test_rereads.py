@@ -80,3 +80,30 @@ def test_a_damaged_file_that_is_mended_without_changing_size(mac):
     assert mac.subjects("lucarne") == ["Devis"]
     assert mac.sync()["changed"] == 0
     mac.assert_equals_fresh_build()
+
+
+def test_a_message_that_changes_between_the_passes_is_left_to_the_next_sync(mac, monkeypatch):
+    row = mac.store.add(mail(files=[("note.txt", b"ardoises")]), mac.inbox)
+    read_attachments = run.read_attachments
+
+    def flag_then_read(*arguments, **options):
+        mac.store.set_flag(row, 1)
+        mac.store.commit()
+        return read_attachments(*arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(run, "read_attachments", flag_then_read)
+        assert mac.sync()["coverage"]["stale"]
+    assert mac.json("status")["attachments"] == {"waiting": 1}
+    mac.sync()
+    assert mac.subjects("ardoises is:flagged") == ["Devis"]
+    mac.assert_equals_fresh_build()
+
+
+def test_another_copy_of_a_message_does_not_have_its_files_read_again(mac, monkeypatch):
+    twice = mail(files=[("note.txt", b"ardoises")], message_id="same@x.example")
+    mac.receive(twice)
+    mac.store.add(twice, mac.archive)
+    assert first_pass_only(mac, monkeypatch) == 1
+    assert mac.json("status")["attachments"] == {"indexed": 1}
+    mac.assert_equals_fresh_build()

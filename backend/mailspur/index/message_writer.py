@@ -62,30 +62,10 @@ class MessageWriter:
             self._changed_rows |= self._known.record(id, entry.copies if entry else [])
             self._known.stop_watching(id)
         old = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
-        if not old:
-            if entry:
-                self._insert(entry, texts)
-            return
-
-        seq, old_digest = old
-        old_files = self._attachments(seq)
-        self._remove_description(seq)
-        if not entry:
-            self._bury(seq, since=int(time.time()))
-            return
-        has_same_text = entry.text_digest == old_digest
-        were_read = any(file.digest for file in old_files)
-        if texts is None and has_same_text and _have_same_bytes(old_files, entry.attachments):
-            self._describe(seq, entry, old_files, entry.text_digest)
-        elif texts is None and were_read and self._can_wait(seq, entry):
-            # The old text stays, so that the words of its files are found until they are read
-            # again. That it has no digest says that it is outdated.
-            self._describe(seq, entry, _as_waiting(old_files), text_digest=None)
-        elif texts and has_same_text and not were_read and not any(each.text for each in texts):
-            self._describe(seq, entry, _as_read(entry, texts), entry.text_digest)
-        else:
-            # Text that is only added to holds no deleted mail, so there is no hurry to erase it.
-            self._bury(seq, since=None if texts and has_same_text else int(time.time()))
+        if old:
+            seq, digest = old
+            self._replace(seq, digest, entry, texts)
+        elif entry:
             self._insert(entry, texts)
 
     def move(self, id: str, copies: list[KnownCopy], placement: Placement) -> None:
@@ -124,6 +104,33 @@ class MessageWriter:
         self._tallies.save()
         self.flush_text()
 
+    def _replace(
+        self, seq: int, digest: int | None, entry: Entry | None, texts: list[AttachmentText] | None
+    ) -> None:
+        """Rewrite the ordinary rows under `seq`, and keep its full-text rows if they will do."""
+        files = self._attachments(seq)
+        self._remove_description(seq)
+        if not entry:
+            self._bury(seq, since=int(time.time()))
+            return
+        has_same_text = entry.text_digest == digest
+        were_read = any(file.digest for file in files)
+        if texts is None and has_same_text and _have_same_bytes(files, entry.attachments):
+            self._describe(seq, entry, files, digest)
+        elif texts is None and were_read and self._can_wait(seq, entry):
+            # The old text stays, so that the words of its files are found until they are read
+            # again. That it has no digest says that it is outdated.
+            self._describe(seq, entry, _as_waiting(files), text_digest=None)
+        elif texts is None or were_read or not has_same_text:
+            self._bury(seq, since=int(time.time()))
+            self._insert(entry, texts)
+        elif any(each.text for each in texts):
+            # The first reading of its files only adds words, so the old rows hold no deleted mail.
+            self._bury(seq, since=None)
+            self._insert(entry, texts)
+        else:
+            self._describe(seq, entry, _as_read(entry, texts), digest)
+
     def _can_wait(self, seq: int, entry: Entry) -> bool:
         """Whether an attachment pass will put the message, and its `seq` will do until then."""
         return (
@@ -140,6 +147,7 @@ class MessageWriter:
         self._gather_text(seq, entry.text, documents)
 
     def _bury(self, seq: int, *, since: int | None) -> None:
+        """A tombstone with no date makes no compaction due, and goes with the next one."""
         self._db.execute("INSERT INTO tombstones VALUES (?, ?)", (seq, since))
 
     def _free_seq(self, date: int) -> int:

@@ -68,8 +68,9 @@ class Segments:
         return False
 
     def compaction_is_due(self) -> bool:
-        dead, oldest = self._db.execute("SELECT count(*), min(since) FROM tombstones").fetchone()
-        if oldest is not None and time.time() - oldest > MAX_TOMBSTONE_SECONDS:
+        query = "SELECT count(since), min(since) FROM tombstones"
+        dead, oldest = self._db.execute(query).fetchone()
+        if dead and time.time() - oldest > MAX_TOMBSTONE_SECONDS:
             return True
         live = get_state(self._db, "messages", default=0)
         return bool(dead > max(_TOMBSTONES_TOLERATED, live * _MAX_TOMBSTONE_SHARE))
