@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mailspur import settings
-from mailspur.applemail import layout
+from mailspur.applemail import envelope, layout
 from mailspur.applemail.emlx import read_message_id
 from mailspur.applemail.mailboxes import URL
 from mailspur.applemail.store import EARLIEST_DATE, Outline, Store
@@ -59,20 +58,19 @@ class Check:
         return {"name": self.name, "status": self.status, "detail": self.detail}
 
 
-def run_checks(store: Store, *, with_contents: bool = True) -> list[Check]:
-    """Only the checks of contents open message files."""
+def run_checks(store: Store) -> list[Check]:
     schema = _schema(store)
     if not store.envelope.is_readable:
         return [schema]
     with store.database.snapshot() as connection:
         membership = store.envelope.select(connection, _MEMBERSHIP).fetchall()
-        rows = _evenly_spread(connection)
-        sampled = ",".join(map(str, rows))
+        rows = [row for (row,) in connection.execute(_EVENLY_SPREAD, {"rows": _SAMPLED_ROWS})]
         date = "CAST(coalesce(date_received, date_sent, 0) AS INTEGER)"
         dates = store.envelope.select(
-            connection, f"SELECT {date} FROM messages WHERE ROWID IN ({sampled})"
+            connection, f"SELECT {date} FROM messages WHERE ROWID {envelope.among(rows)}"
         ).fetchall()
-    copies = _with_newest(store, rows)
+    # Some accounts keep only recent bodies, so the newest rows are looked at too.
+    copies = list(store.outlines(rows + store.newest_rows(_SAMPLED_ROWS // 4)))
     return [
         schema,
         _mailbox_urls(store, {row: found for row, _, found in membership}),
@@ -81,16 +79,9 @@ def run_checks(store: Store, *, with_contents: bool = True) -> list[Check]:
             store,
             [(expected, found) for row, expected, found in membership if row in store.mailboxes],
         ),
-        *(_contents(store, copies) if with_contents else []),
+        *_contents(store, copies),
         _dates([date for (date,) in dates]),
     ]
-
-
-def check_contents(store: Store) -> list[Check]:
-    """The checks that `with_contents` adds."""
-    with store.database.snapshot() as connection:
-        rows = _evenly_spread(connection)
-    return list(_contents(store, _with_newest(store, rows)))
 
 
 def failed(checks: list[Check]) -> list[Check]:
@@ -115,15 +106,6 @@ def how_to_go_on() -> str:
     if settings.in_launcher():
         return "Otherwise, sync anyway."
     return "Otherwise, `mailspur sync --force` goes on anyway."
-
-
-def _evenly_spread(connection: sqlite3.Connection) -> list[int]:
-    return [row for (row,) in connection.execute(_EVENLY_SPREAD, {"rows": _SAMPLED_ROWS})]
-
-
-def _with_newest(store: Store, rows: list[int]) -> list[Outline]:
-    """Some accounts keep only recent bodies, so the newest rows are looked at too."""
-    return list(store.outlines(rows + store.newest_rows(_SAMPLED_ROWS // 4)))
 
 
 def _judge(bad: int, total: int) -> Verdict:
@@ -196,6 +178,7 @@ def _membership(store: Store, counts: list[tuple[int, int]]) -> Check:
 
 
 def _contents(store: Store, copies: list[Outline]) -> Iterator[Check]:
+    """The only checks that open message files."""
     with_files = [copy.row for copy in copies if copy.file]
     read = unreadable = ids = wrong = 0
     for copy in store.copies(with_files[:: max(1, len(with_files) // _SAMPLED_FILES)]):

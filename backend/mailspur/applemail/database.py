@@ -1,1 +1,0 @@
-from mailspur.applemail.access import BUSY_SECONDS as BUSY_SECONDS  # MOVED

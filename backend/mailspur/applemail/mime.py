@@ -1,1 +1,0 @@
-from mailspur.mime.parse import Unreadable as Unreadable  # MOVED

@@ -1,1 +1,0 @@
-from mailspur.mime.pictures import has_made_up_name as has_made_up_name  # MOVED

@@ -1,1 +1,0 @@
-from mailspur.mime.walk import Walk as Walk  # MOVED
