@@ -9,8 +9,9 @@ import pytest
 
 from mailspur import settings
 from mailspur.cli import mailspur
-from mailspur.launcher.actions import ON_DRAFTS, ON_FILE_SETS, ON_FILES, ON_MESSAGES, Kind
-from mailspur.launcher.alfred.items import ALL_ACTIONS, MODIFIERS
+from mailspur.launcher import catalog
+from mailspur.launcher.alfred import ALL_ACTIONS, key_label
+from mailspur.launcher.screen import Effect
 from mailspur.query.operators import OPERATORS, SYNTAX
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -59,24 +60,22 @@ def variables():
 
 def alfred_key(action):
     if action.alfred:
-        return "".join(MODIFIERS[modifier] for modifier in action.alfred.split("+")) + "↩"
-    if action.kind is Kind.COPY:
-        return "⌘C"
-    return "in the list" if action not in ON_DRAFTS else ""
+        return key_label(action.alfred)
+    return "⌘C" if action.effect is Effect.COPY else "in the list"
 
 
 def raycast_key(action):
     if not action.raycast:
         return "in the list"
-    symbols = MODIFIERS | {"opt": "⌥"}
+    symbols = {"cmd": "⌘", "opt": "⌥", "ctrl": "⌃", "shift": "⇧"}
     *modifiers, key = action.raycast.split("+")
     return "".join(symbols[modifier] for modifier in modifiers) + key.upper()
 
 
 def keys(actions, *launchers_own):
     first, *others = actions
-    rows = [(each.title.removesuffix("…"), alfred_key(each), raycast_key(each)) for each in others]
-    rows = [(first.title, "↩", "↩"), *launchers_own, *dict.fromkeys(rows)]
+    rows = [(each.title, alfred_key(each), raycast_key(each)) for each in others]
+    rows = [(first.title, "↩", "↩"), *launchers_own, *rows]
     return table(["Action", "Alfred", "Raycast"], rows)
 
 
@@ -101,16 +100,18 @@ def commands():
     return table(["Command", "What it does"], rows(mailspur))
 
 
-LIST_ALL = ("List all actions", f"{MODIFIERS[ALL_ACTIONS]}↩", "⌘K")
+LIST_ALL = ("List all actions", key_label(ALL_ACTIONS), "⌘K")
 QUICK_LOOK = ("Quick Look", "⌘Y", "⌘Y")
 TABLES = {
     "commands": commands,
     "operators": operators,
     "settings": settings_table,
     "variables": variables,
-    "message_keys": lambda: keys(ON_MESSAGES, LIST_ALL, ("Quick Look", "⌘Y", "")),
-    "file_keys": lambda: keys([*ON_FILES, *ON_FILE_SETS], LIST_ALL, QUICK_LOOK),
-    "draft_keys": lambda: keys(ON_DRAFTS, QUICK_LOOK),
+    "message_keys": lambda: keys(catalog.ON_MESSAGES, LIST_ALL, ("Quick Look", "⌘Y", "")),
+    "file_keys": lambda: keys(
+        [*catalog.ON_FILES, catalog.SAVE_ALL, catalog.ATTACH_ALL], LIST_ALL, QUICK_LOOK
+    ),
+    "draft_keys": lambda: keys(catalog.ON_DRAFTS, LIST_ALL, QUICK_LOOK),
 }
 
 

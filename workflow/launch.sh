@@ -30,10 +30,10 @@ search_path() {
 no_python() {
   message="Mailspur needs Python 3.9 or later"
   if [ -n "$MAILSPUR_PYTHON" ]; then
-    action=preferences kind=preferences title="Open Preferences"
+    action=preferences effect=preferences title="Open Preferences"
     hint="Correct the Python setting, or leave it empty."
   else
-    action=install-python kind=run title="Install Python"
+    action=install-python effect=run title="Install Python"
     hint="Apple’s Command Line Tools include one."
   fi
   case "$1 $2" in
@@ -44,8 +44,8 @@ no_python() {
     alfred*) printf '%s. %s' "$message" "$hint" ;;
     raycast*)
       printf '{"error":{"code":"no_python","message":"%s.","hint":"%s",' "$message" "$hint"
-      printf '"remedy":{"name":"%s","kind":"%s","title":"%s",' "$action" "$kind" "$title"
-      printf '"icon":"save"}}}' ;;
+      printf '"remedies":[{"name":"%s","effect":"%s","title":"%s",' "$action" "$effect" "$title"
+      printf '"icon":"save"}]}}' ;;
     *)
       hint="Run xcode-select --install in Terminal, or correct the Python setting."
       printf '{"version":1,"error":{"code":"no_python","message":"%s.","hint":"%s"}}' \
@@ -62,7 +62,7 @@ install_python() {
 # These actions must work when there is no Python.
 case "$1 $2 $3" in
   "alfred run install-python") install_python; exit 0 ;;
-  "raycast perform install-python") install_python; printf '{}'; exit 0 ;;
+  "raycast run install-python") install_python; printf '{}'; exit 0 ;;
   "alfred run preferences")
     open "alfredpreferences://navigateto/workflows>workflow>$alfred_workflow_uid>userconfig"
     exit 0 ;;

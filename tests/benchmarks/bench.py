@@ -157,4 +157,4 @@ class Bench:
 
 
 def raycast_search(query):
-    return ["search", "30", "", query]
+    return ["screen", "mail", json.dumps({"query": query, "limit": 30})]

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from mailspur.demo.mail import Mail
+from mailspur.demo.store_writer import Mail
 
 FOLDER = Path(__file__).parents[2] / "build/bench"
 YEARS = 14 * 365 * 86_400

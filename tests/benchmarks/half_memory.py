@@ -15,9 +15,9 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from mailspur.index.lookups import thread_of
 from mailspur.index.reader import Index
-from mailspur.index.threads import thread_of
-from mailspur.search.engine import FIRST_SCREEN
+from mailspur.search.answer import FIRST_SCREEN
 from mailspur.search.find import find_messages
 from tests.benchmarks import corpus, french
 from tests.support.mac import Mac

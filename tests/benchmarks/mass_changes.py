@@ -6,7 +6,7 @@ import shutil
 import time
 from contextlib import closing
 
-from mailspur.demo.store import Account
+from mailspur.demo.store_writer import Account
 from tests.benchmarks import costs
 from tests.support.store import Store
 

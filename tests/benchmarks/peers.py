@@ -8,7 +8,7 @@ import subprocess
 import sys
 from typing import NamedTuple
 
-from mailspur.launcher.alfred.results import PAGE
+from mailspur.launcher.alfred import PAGE
 from tests.benchmarks import corpus, costs
 from tests.benchmarks.keystrokes import percentiles, replay
 

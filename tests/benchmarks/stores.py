@@ -11,7 +11,7 @@ from contextlib import closing
 from email.header import Header
 from functools import cache
 
-from mailspur.demo.store import StoreWriter
+from mailspur.demo.store_writer import StoreWriter
 from tests.benchmarks import corpus, documents, french
 from tests.benchmarks.vocabulary import Vocabulary, readable
 

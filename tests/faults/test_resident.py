@@ -285,7 +285,7 @@ def test_it_lends_no_permission(ready, mac):
     *shell, script, name = ready.command(ready.filter, [])
     names = script.rpartition("\n")[0]
     act = f'{names}\ncache=$alfred_workflow_cache python=$MAILSPUR_PYTHON\n. ./client.zsh "$@"'
-    command = [*shell, act, name, "alfred", "run", "read"]
+    command = [*shell, act, name, "alfred", "read", "read"]
     env = ready.env | {"target": message}
     assert subprocess.run(command, cwd=ready.folder, env=env, capture_output=True).stdout == b""
     assert the_resident(ready) == first

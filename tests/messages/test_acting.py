@@ -1,12 +1,8 @@
 import json
-import os
-from unittest import mock
 
 import pytest
 
-from mailspur.launcher import raycast
-from mailspur.launcher.request import Request
-from mailspur.messages import actions, locate
+from mailspur.messages import in_mail
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
@@ -94,15 +90,8 @@ def test_a_move_says_which_copy_it_took(mac, id):
     assert mac.error("move", id, "work")["code"] == "ambiguous_mailbox"
 
 
-def test_a_move_to_a_mailbox_that_has_gone_since_it_was_listed(mac, id):
-    with mock.patch.dict(os.environ, mac.env):
-        reply = raycast.respond(Request(["perform", "move", id, "12345"]))
-    assert json.loads(reply)["error"]["code"] == "no_such_mailbox"
-    assert mac.script_calls() == []
-
-
 def test_a_move_that_mail_reports_and_does_not_make_is_a_failure(mac, id, monkeypatch):
-    monkeypatch.setattr(actions, "SECONDS_FOR_MOVE", 0.3)
+    monkeypatch.setattr(in_mail, "SECONDS_FOR_MOVE", 0.3)
     mac.script_answers("message", out="done")
     assert mac.error("move", id, "sent")["code"] == "move_failed"
     with mac.without_disk_access():
@@ -136,29 +125,8 @@ def test_a_move_leaves_its_account_only_when_the_other_is_named(mac):
     assert mac.json("move", id, "home impots")["summary"].endswith("to Home ▸ Impôts.")
 
 
-def test_a_launcher_offers_another_account_only_by_its_name(mac):
-    gmail = mac.store.add_account("Gmail")
-    all_mail = mac.store.add_mailbox(gmail, "[Gmail]/All Mail", "all")
-    exchange = mac.store.add_account("Exchange", scheme="ews")
-    for name in ("Archive", "Expenses"):
-        mac.store.add_mailbox(exchange, name)
-    mac.store.add(mail(), mac.store.add_mailbox(gmail, "INBOX", backing=all_mail))
-    mac.sync()
-    id = mac.one("devis")["id"]
-
-    def offered(typed):
-        with mock.patch.dict(os.environ, mac.env):
-            reply = json.loads(raycast.respond(Request(["choices", "move", id, typed])))
-        return [choice["title"] for choice in reply["choices"]]
-
-    assert offered("archive") == ["[Gmail]/All Mail"]
-    assert offered("expenses") == []
-    assert offered("exchange archive") == ["Exchange ▸ Archive"]
-    assert offered("exch") == ["Exchange ▸ Expenses", "Exchange ▸ Archive"]
-
-
 def test_a_moved_message_is_not_called_gone_while_another_sync_runs(mac, monkeypatch):
-    monkeypatch.setattr(locate, "_SECONDS_FOR_A_TURN", 0)
+    monkeypatch.setattr(in_mail, "SECONDS_FOR_A_TURN", 0)
     mac.store.move(*mac.receive(mail()), mac.archive)
     mac.store.commit()
     with mac.holding("write"):

@@ -2,10 +2,8 @@
 
 import pytest
 
-from mailspur.errors import MailspurError
-from mailspur.launcher.actions import Job, named
-from mailspur.messages.links import destination
-from mailspur.text.details import details_in
+from mailspur.messages.details import details_in
+from mailspur.messages.read import leads_to
 from mailspur.text.links import Link
 
 IBAN = "FR14 2004 1010 0505 0001 3M02 606"
@@ -52,10 +50,4 @@ def test_details(text, found):
     ],
 )
 def test_where_a_link_leads(url, host):
-    assert destination(Link("banque.example", url)) == host
-
-
-@pytest.mark.parametrize("url", ["file:///Applications", "smb://a.example", "-a Mail"])
-def test_no_other_kind_of_link_is_opened(url):
-    with pytest.raises(MailspurError, match="Only http"):
-        named("open-web-link").perform(Job("0", url))
+    assert leads_to(Link("banque.example", url)) == host

@@ -14,7 +14,7 @@ from tests.support.store import mail
 from workflow import raycast_manifest
 
 SEEN = json.loads(Path(__file__).with_name("alfred_objects.json").read_text())
-HEAVY = {"click", "email", "multiprocessing", "openpyxl", "playa", "plistlib"}
+HEAVY = {"click", "email", "multiprocessing", "openpyxl", "playa", "plistlib", "subprocess"}
 
 
 def assert_as_seen(values, kind):
@@ -93,7 +93,7 @@ def test_the_command_line_runs_from_the_bundle_alone(workflow, tmp_path):
     ]
     + [
         ["alfred", "screen", "drafts", "/etc/passwd dup"],
-        ["raycast", "search", "30", "Gmail", "devis"],
+        ["raycast", "screen", "mail", '{"query": "devis", "account": "Gmail", "limit": 30}'],
         ["alfred", "screen", "files", "devis"],
         ["alfred", "screen", "mail", "with:dupont"],
     ],

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from tests.support.alfred import Alfred
-from tests.support.store import DUPONT, ME, mail
+from tests.support.drafting import attachments, write
+from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 
+JEAN, ADA = "jean.dupont@toitures.example", "ada@x.example"
+JEAN_IN_DEMO = "jean.dupont@dupont-toitures.example"
 ATTACH = "Attach to Mail Draft"
 
 
@@ -81,9 +84,35 @@ def test_the_keyword_lists_drafts_to_preview_open_reveal_and_discard(alfred, dem
     alfred.enter().keyword("draft piec").enter(mod="cmd").keyword("draft").enter(mod="ctrl")
     assert demo.calls("open") == [["-a", "Mail", path], ["-R", path]]
     assert not Path(path).exists()
-    assert alfred.keyword("draft").titles == ["No such file", "Discarded drafts"]
+    assert alfred.keyword("draft").titles == ["No such file", "New Draft", "Discarded drafts"]
     alfred.enter("Discarded drafts").enter("Restore “Pièces”")
     assert only_draft(demo)["path"] == path
+
+
+def test_a_draft_has_a_list_of_actions_that_reads_it_and_adds_files(alfred, demo, files):
+    path = demo.json("draft new", "--no-open", "--subject=Pièces", "--body=Bonjour")["draft"][
+        "path"
+    ]
+    alfred.keyword("draft").enter(mod="shift").enter("Add Files")
+    alfred.type("situation").enter(mod="cmd").type("kbis").enter()
+    assert [file["name"] for file in only_draft(demo)["attachments"]] == [
+        "Situation mars.xlsx",
+        "Kbis.pdf",
+    ]
+    assert (alfred.notifications, demo.calls("open")) == (["Added"], [])
+    assert alfred.keyword("draft").enter(mod="shift").enter("Read").text.strip() == "Bonjour"
+    alfred.enter_in_text_view()
+    assert demo.calls("open") == [["-a", "Mail", path]]
+
+
+def test_a_draft_needs_no_file(alfred, demo):
+    alfred.keyword("draft").enter("New Draft").type("dupont subject:Rendez-vous").enter()
+    draft = only_draft(demo)
+    assert (draft["to"][0]["address"], draft["subject"], draft["attachments"]) == (
+        JEAN_IN_DEMO,
+        "Rendez-vous",
+        [],
+    )
 
 
 def test_a_draft_that_was_sent_is_listed_and_restored(workflow, mac):
@@ -91,7 +120,7 @@ def test_a_draft_that_was_sent_is_listed_and_restored(workflow, mac):
     mac.store.add(mail("Pièces", sender=ME, to=[DUPONT], date=int(time.time()) + 1), mac.sent)
     mac.sync()
     alfred = Alfred(workflow, mac.env).keyword("draft")
-    assert alfred.titles == ["No such file", "Sent drafts"]
+    assert alfred.titles == ["No such file", "New Draft", "Sent drafts"]
     alfred.enter("Sent drafts").enter("Restore “Pièces”")
     mac.sync()
     assert only_draft(mac)["path"] == path
@@ -100,7 +129,7 @@ def test_a_draft_that_was_sent_is_listed_and_restored(workflow, mac):
 def test_stray_entries_are_named_beside_the_drafts(alfred, demo):
     path = Path(demo.json("draft new", "--no-open", "--subject", "Pièces")["draft"]["path"])
     os.mkfifo(path.with_name("pipe.eml"))
-    draft, notice = alfred.keyword("draft").titles
+    draft, notice, _ = alfred.keyword("draft").titles
     assert (draft, "“pipe.eml”" in notice) == ("Pièces", True)
 
 
@@ -125,3 +154,135 @@ def test_no_row_is_offered_while_a_name_is_nobodys(alfred, files):
     assert alfred.keyword(f"draft {files[0]} zzz, martin").titles == [
         "“zzz” is not an email address."
     ]
+
+
+@pytest.fixture
+def statement(demo):
+    (demo.folder / "Documents").mkdir()
+    (path := demo.folder / "Documents/Décompte situation mars.xlsx").write_bytes(b"cells")
+    return path
+
+
+def handed_draft(mac):
+    (draft,) = mac.json("draft list")["drafts"]
+    assert mac.calls("open") == [["-a", "Mail", draft["path"]]]
+    assert mac.script_calls()[-1][0] == "send-again"
+    return mac.json("draft show", draft["path"])["draft"]
+
+
+def test_mail_files_from_finder(alfred, demo, statement):
+    alfred.trigger("universalaction", statement, __file__, name="Attach to Mail Draft").type(
+        "dup"
+    ).tab().enter()
+    draft = handed_draft(demo)
+    assert (draft["to"][0]["address"], draft["from"]["address"]) == (
+        JEAN_IN_DEMO,
+        "camille@atelier-roux.example",
+    )
+    assert len(draft["attachments"]) == 2
+
+
+def test_mail_a_file_by_name(alfred, demo, statement):
+    alfred.keyword("draft situation mars").tab()
+    path = alfred.query
+    for typed in ("t", "to:", "to:dup"):
+        assert "No such file" not in alfred.type(path + typed).titles
+    alfred.tab().enter()
+    draft = handed_draft(demo)
+    assert (draft["to"][0]["address"], draft["subject"]) == (JEAN_IN_DEMO, statement.name)
+
+
+def test_pass_on_a_received_file(alfred, demo):
+    alfred.keyword("mailfile kbis").enter(mod="cmd").type("martin").tab().enter()
+    draft = handed_draft(demo)
+    assert (draft["to"][0]["address"], draft["subject"]) == (
+        "helene.martin@cabinet-martin.example",
+        "Kbis.pdf",
+    )
+    assert not (demo.folder / "Downloads").exists()
+
+
+def test_reply_with_a_file(alfred, demo, statement):
+    alfred.keyword("mail relance dupont").enter(mod="cmd").type("decompte").enter()
+    draft = handed_draft(demo)
+    assert (draft["subject"], draft["from"]["address"]) == (
+        "Re: Relance : solde du lot 4",
+        "camille@atelier-roux.example",
+    )
+    assert "> Il reste la retenue." in draft["body"]
+    assert f"In-Reply-To: <{demo.one('relance')['message_id']}>" in Path(draft["path"]).read_text()
+
+
+class Keyboard:
+    """Counts the keys pressed. A modifier counts with its key."""
+
+    def __init__(self, alfred):
+        self.alfred, self.keys = alfred, 0
+
+    def type(self, text):
+        self.keys += len(text)
+        if self.alfred.filter:
+            self.alfred.type(self.alfred.query + text)
+        else:
+            self.alfred.keyword(text)
+        return self
+
+    def enter(self, mod=None):
+        self.keys += 1
+        self.alfred.enter(mod=mod)
+        return self
+
+    @property
+    def row(self):
+        return self.alfred.item()["title"], self.alfred.item()["subtitle"]
+
+
+@pytest.fixture
+def keyboard(workflow, mac):
+    mac.receive(
+        mail("Relance", to=[ME, f"Ada Byron <{ADA}>"]),
+        mail("Papiers", sender="Greffe <greffe@x.example>", files=[("Kbis.txt", b"extract")]),
+    )
+    write(mac, "Solde.csv", b"cells")
+    return Keyboard(Alfred(workflow, mac.env).with_python_found())
+
+
+def made(mac):
+    (draft,) = mac.json("draft list")["drafts"]
+    assert mac.calls("open") == [["-a", "Mail", draft["path"]]]
+    to, cc = ([person["address"] for person in draft[field]] for field in ("to", "cc"))
+    return to, cc, draft["subject"], attachments(draft)
+
+
+def test_a_reply_to_all_with_a_file_from_disk_and_a_received_one(keyboard, mac):
+    keyboard.type("mail relance").enter("shift").type("all file").enter()
+    keyboard.type("solde").enter("cmd").type("kbis").enter()
+    files = [("Solde.csv", b"cells"), ("Kbis.txt", b"extract")]
+    assert made(mac) == ([JEAN], [ADA], "Re: Relance", files)
+    assert keyboard.keys == 33
+
+
+def test_a_new_draft_with_a_copy_a_subject_and_one_more_file(keyboard, mac):
+    keyboard.type("draft kbis").enter().type("dup cc:ada subject:Pièces").enter("cmd")
+    keyboard.type("solde").enter()
+    assert keyboard.row == (
+        f"New draft to {JEAN}",
+        f"Cc {ADA} · “Pièces” · With 2 files (12 bytes) · ⌘↩ adds a file",
+    )
+    keyboard.enter()
+    files = [("Kbis.txt", b"extract"), ("Solde.csv", b"cells")]
+    assert made(mac) == ([JEAN], [ADA], "Pièces", files)
+    assert keyboard.keys == 44
+
+
+def test_a_choice_of_address_and_a_sender_left_to_mail_are_both_shown(keyboard, mac):
+    mac.store.add_mailbox(mac.store.add_account("Home", "camille@maison.example"), "INBOX")
+    mac.receive(mail(sender="Jean Dupont <jd@new.example>", date=APRIL_2023 + DAY))
+    keyboard.type("draft solde").enter().type("dupont, greffe")
+    assert keyboard.alfred.titles == ["Jean Dupont <jd@new.example>", f"Jean Dupont <{JEAN}>"]
+    keyboard.enter()
+    assert keyboard.row[1].startswith("jd@new.example, greffe@x.example · From camille@atelier")
+    keyboard.alfred.type("new@x.example")
+    assert keyboard.row[1].startswith("Mail chooses the sender")
+    keyboard.enter()
+    assert keyboard.alfred.notifications[0].startswith("Mail will choose the sender.")

@@ -11,6 +11,8 @@ from tests.support.alfred import Alfred
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
+DUPONT = "jean.dupont@dupont-toitures.example"
+
 
 def test_a_row_and_what_return_does(alfred, demo):
     row = alfred.keyword("mail attestation urss").item()
@@ -71,10 +73,10 @@ def test_keystrokes_start_one_sync_in_five_seconds(alfred, demo):
         keystroke = pool.submit(alfred.keyword, "mail xyzzy")
         wait_until(lambda: marker.touch() or keystroke.done())
     assert "rerun" in keystroke.result().output
-    assert list(demo.home.glob("sync.errors.*")) == []
+    assert list(demo.state.glob("sync.errors.*")) == []
     demo.let_time_pass()
     alfred.type("xyzzy")
-    assert len(list(demo.home.glob("sync.errors.*"))) == 1
+    assert len(list(demo.state.glob("sync.errors.*"))) == 1
 
 
 def test_without_disk_access_results_stay_and_return_opens_the_pane(alfred, demo):
@@ -182,7 +184,7 @@ def test_selected_text_and_the_fallback_search(alfred):
 def test_an_update_never_runs_the_code_cached_before_it(workflow, demo, tmp_path):
     installed = shutil.copytree(workflow, tmp_path / "installed")
     alfred = Alfred(installed, demo.env).keyword("mail zzzz")
-    engine = installed / "lib/mailspur/search/no_match.py"
+    engine = installed / "lib/mailspur/search/proposals.py"
     engine.write_text(engine.read_text().replace("No match.", "No catch."))
     assert alfred.type("zzzz").titles[0].startswith("No catch.")
 
@@ -209,3 +211,60 @@ def test_no_way_to_answer_is_offered_on_a_draft(workflow, mac):
     titles = alfred.enter("Brouillon", "shift").titles
     assert "Open in Mail" in titles
     assert [title for title in titles if title.startswith(("Reply", "Forward"))] == []
+
+
+def opened(mac):
+    """The subject of the message that Mail was asked to show."""
+    ((link,),) = mac.calls("open")
+    (message,) = [message for message in mac.search("in:anywhere") if message["link"] == link]
+    return message["subject"]
+
+
+def test_a_certificate_from_years_ago(alfred, demo):
+    alfred.keyword("mail attestation urss").enter()
+    assert opened(demo) == "Votre attestation de vigilance"
+
+
+def test_the_latest_from_a_person(alfred, demo):
+    alfred.keyword("mail dupont").enter()
+    assert opened(demo) == "Relance : solde du lot 4"
+
+
+def test_the_2023_quote(alfred, demo):
+    alfred.keyword("mail devis from:dup").tab().type(f"{alfred.query}date:2023").enter()
+    assert alfred.query == f"devis from:{DUPONT} date:2023"
+    assert opened(demo) == "Devis lot 4"
+
+
+def test_an_invoice_number_printed_only_in_a_pdf(alfred, demo):
+    assert "📎 facture.pdf" in alfred.keyword("mail FA-2023/0412").item()["subtitle"]
+    alfred.enter()
+    assert opened(demo) == "Notre facture"
+
+
+def test_did_i_send_it(alfred):
+    assert alfred.keyword("mail from:me to:martin filename:pdf").titles == [
+        "Re: Documents de la société"
+    ]
+    assert alfred.item()["subtitle"].startswith("To Hélène Martin")
+
+
+def test_the_history_before_a_call(alfred):
+    alfred.keyword("mail with:dupont")
+    assert [title for title in alfred.titles if "Devis" in title] == ["Re: Devis lot 4"]
+    assert "3 messages" in alfred.item("Devis")["subtitle"]
+    assert alfred.enter("Devis", mod="alt").titles == [
+        "Devis lot 4",
+        "Re: Devis lot 4",
+        "Re: Devis lot 4",
+    ]
+    assert len(alfred.type("comprises").items) == 1
+
+
+def test_what_has_just_arrived(alfred, demo):
+    demo.store.add(mail("À l’instant", date=2**31 - 9), demo.store.box(1), read=False)
+    demo.store.commit()
+    assert alfred.keyword("mail is:unread").settle().titles[:2] == [
+        "À l’instant",
+        "Clés de la cave",
+    ]

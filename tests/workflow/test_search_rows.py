@@ -28,7 +28,7 @@ def test_a_conversation_is_one_row_that_says_the_words(workflow, mac):
 def test_typing_after_paging_returns_to_the_first_page(workflow, mac):
     mac.receive(*(mail(f"N{n}", "ardoises", date=APRIL_2023 + n) for n in range(25)))
     alfred = Alfred(workflow, mac.env).keyword("mail ardo")
-    assert alfred.settle().item("More results")["subtitle"] == "Page 2 · 25 matches"
+    assert alfred.settle().item("More results")["subtitle"] == "⇥ Page 2 · 25 matches"
     assert alfred.enter("More results").titles[0] == "N4"
     assert alfred.type(f"{alfred.query}i").titles[0] == "N24"
     assert alfred.enter("More results").titles[0] == "N4"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from mailspur import __version__, settings
-from mailspur.launcher.alfred.items import Route
+from mailspur.launcher.alfred import Route
 from workflow.alfred import objects
 from workflow.alfred.objects import Plist, make, uid
 
@@ -41,13 +41,13 @@ _COLUMNS: list[dict[str, Plist]] = [
         ),
         "drafts": objects.script_filter("drafts", keyword="draft_keyword", title="Mail Drafts"),
         "screen": objects.script_filter('"$command"', title="Mailspur"),
-        "take files": objects.run_script("run choose-recipients"),
+        "take files": objects.run_script("take files"),
     },
     {"router": objects.switch("route", [route.value for route in Route])},
     {
         "hide": make("utility.hidealfred", 1, unstackview=False),
         "show screen": objects.call_trigger("screen"),
-        "read": objects.run_script('run "$command"'),
+        "read": objects.run_script('read "$command"'),
         "hide copy": make("utility.hidealfred", 1, unstackview=False),
         "hide check": make("utility.hidealfred", 1, unstackview=False),
         "whole text": objects.text_view(footer="⎋ Go back"),
@@ -56,7 +56,7 @@ _COLUMNS: list[dict[str, Plist]] = [
         "run": objects.run_script('run "$command"'),
         "text view": objects.text_view(footer="↩ Open the original"),
         "copy": objects.clipboard(),
-        "check": objects.run_script('run "$command"'),
+        "check": objects.run_script('prepare "$command"'),
     },
     {
         "open": objects.run_script('run "$after_reading"'),

@@ -1,146 +1,120 @@
-"""An answer as one ordered list of rows. Both launchers draw it as it is."""
+"""The rows that any screen may have: notices with their remedies, and queries to try."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from typing import Union
+from mailspur.errors import DamagedIndexError, Notice
+from mailspur.launcher import catalog
+from mailspur.launcher.screen import WHILE_SYNCING, Action, Offer, Row, RowKind, Screen
+from mailspur.system.log import explain
+from mailspur.text.folding import starts_words, words
 
-from mailspur.errors import Notice
-from mailspur.index.records import File, Message
-from mailspur.launcher.actions import ON_FILES, ON_MESSAGES, Action
-from mailspur.launcher.actions.remedies import Remedy, remedy_for
-from mailspur.model import TextEnum
-from mailspur.search.answer import Answer, Proposal, ProposalKind
-from mailspur.sync.freshness import CHECKING
+NOTHING_NAMED = "Nothing has that name"
 
-# Any other notice is a warning.
-_NOTICE_ICONS = {
+# By the code of a notice. Any other is a warning.
+_ICONS = {
     "no_access": "lock",
-    CHECKING: "progress",
+    "checking": "progress",
     "indexing": "progress",
     "reading_attachments": "progress",
     "damaged_index": "progress",
     "no_match": "search",
     "no_words": "search",
 }
-_PROPOSAL_ICONS = {
-    ProposalKind.OPERATOR: "search",
-    ProposalKind.SPELLING: "search",
-    ProposalKind.PERSON: "person",
-    ProposalKind.MAILBOX: "mailbox",
-    ProposalKind.ACCOUNT: "account",
-    ProposalKind.ANYWHERE: "trash",
+# The pane of System Settings that cures it.
+_PANES = {
+    "no_access": "Full Disk Access",
+    "no_automation": "Automation",
+    "no_accessibility": "Accessibility",
+    "no_folder_access": "Files & Folders",
 }
-# A suggestion says the same as this notice, and can be chosen.
-_SAID_BY_A_SUGGESTION = "only_discarded"
+_REMEDIES = {
+    catalog.INDEX_ACCESS: ("no_guard",),
+    catalog.OPEN_LOG: ("crash", "sync_died"),
+    catalog.REFRESH: ("no_index", "stale"),
+    catalog.FORCE_SYNC: ("check_failed", "sudden_loss"),
+    catalog.PREFERENCES: ("no_fts5", "no_store", "bad_setting", "foreign_index", "ambiguous_date"),
+}
+_ABOUT_THE_QUERY = (
+    "no_match",
+    "no_words",
+    "bad_query",
+    "no_such_mailbox",
+    "no_such_account",
+    "query_too_big",
+)
+# Their own hints only say where to find the remedy, which the row has.
+_HINTS = {
+    "no_guard": "It offers an open index, which any program that you run could read.",
+    "no_index": "It builds the index, newest mail first.",
+    "stale": "You can search meanwhile.",
+}
+# A search cures these by itself, so they have no remedy there. Upkeep starts nothing unasked.
+_REMEDIES_IN_UPKEEP = {"damaged_index": catalog.REBUILD, "reading_attachments": catalog.REFRESH}
 
 
-class Section(TextEnum):
-    NEW_MAIL = "New Mail"
-    TOP_HITS = "Top Hits"
-    LATEST = "Latest"
-    SUGGESTIONS = "Suggestions"
-    STATUS = "Status"
-    NEWEST_FIRST = "Newest First"
-    NEAR = "Near Matches"
+def notice_row(notice: Notice, section: str = "Status") -> Row:
+    code = notice.code
+    hint = _HINTS.get(code, notice.hint)
+    icon = _ICONS.get(code, "warning")
+    return Row(code, notice.message, icon, [hint], _remedies(code), RowKind.NOTICE, section)
 
 
-@dataclass
-class ResultRow:
-    section: Section
-    result: Message | File
-    icon: str
-    actions: tuple[Action, ...]
+def nothing_row(title: str, hint: str) -> Row:
+    """For a list that is empty, and is no search of mail."""
+    return Row("nothing", title, "search", [hint], kind=RowKind.NOTICE)
 
 
-@dataclass
-class ProposalRow:
-    section: Section
-    proposal: Proposal
-    icon: str
+def failure_screen(failure: Exception) -> Screen:
+    error = explain(failure)
+    is_rebuilding = isinstance(error, DamagedIndexError)
+    return Screen([notice_row(error)], again_after=WHILE_SYNCING if is_rebuilding else 0)
 
 
-@dataclass
-class NoticeRow:
-    section: Section
-    notice: Notice
-    icon: str
-    remedy: Remedy | None
+def proposal_row(title: str, detail: str, icon: str, query: str, section: str = "") -> Row:
+    offers = [Offer(catalog.COMPLETE, query=query)]
+    id = f"complete {query}"
+    return Row(id, title, icon, [detail], offers, RowKind.PROPOSAL, section, completion=query)
 
 
-@dataclass
-class MoreRow:
-    """The way to the next page."""
-
-    total: str  # Empty until the matches have been counted.
-    section: Section = Section.NEWEST_FIRST
-    icon: str = "more"
-
-
-Row = Union[ResultRow, ProposalRow, NoticeRow, MoreRow]
+def upkeep_row(id: str, section: str, title: str, detail: str, icon: str, code: str = "") -> Row:
+    """A row that can be read in full. `code` is that of the problem that it tells of, if any."""
+    offers = _remedies(code)
+    if code in _REMEDIES_IN_UPKEEP:
+        offers.append(Offer(_REMEDIES_IN_UPKEEP[code]))
+    offers.append(Offer(catalog.READ_IN_FULL, value=f"{title}\n\n{detail}"))
+    return Row(id, title, icon, [" ".join(detail.split())], offers, RowKind.NOTICE, section)
 
 
-def arrange(answer: Answer, *, shows_sections: bool) -> list[Row]:
-    """While new mail may be missing, the first row says so, where that mail would be."""
-    checking = [notice for notice in answer.notices if notice.code == CHECKING]
-    if not checking or answer.completions_first:
-        return _arrange(answer, shows_sections=shows_sections)
-    rest = replace(answer, notices=[notice for notice in answer.notices if notice not in checking])
-    return [
-        notice_row(checking[0], Section.NEW_MAIL),
-        *_arrange(rest, shows_sections=shows_sections),
-    ]
+def upkeep_notice_row(notice: Notice, section: str) -> Row:
+    row = notice_row(notice)
+    return upkeep_row(row.id, section, row.title, row.subtitle, row.icon, notice.code)
 
 
-def _arrange(answer: Answer, *, shows_sections: bool) -> list[Row]:
-    """Return is for the best result, so proposals and notices come after it.
-
-    Where sections are shown they come after all the top hits, which stay under one heading.
-    """
-    results: list[Message | File] = [*answer.messages, *answer.files]
-    asides = _asides(answer)
-    near: list[Message | File] = [*answer.near_messages, *answer.near_files]
-    near_rows: list[Row] = [_result_row(result, Section.NEAR) for result in near]
-    if near and not results and not answer.completions_first:
-        leading = len(near) if shows_sections else 1
-        return [*near_rows[:leading], *asides, *near_rows[leading:]]
-    top_hits = sum(result.top_hit for result in results)
-    if answer.completions_first:
-        leading = 0
-    elif shows_sections and top_hits:
-        leading = top_hits
-    else:
-        leading = 1 if asides else 0
-
-    first_section = Section.TOP_HITS if top_hits else Section.LATEST
-    rows: list[Row] = [_result_row(result, first_section) for result in results[:leading]]
-    rows += asides
-    rows += [_result_row(result, Section.NEWEST_FIRST) for result in results[leading:]]
-    rows += near_rows
-    if answer.more:
-        rows.append(MoreRow(answer.total_label if answer.total else ""))
-    return rows
+def upkeep_action_row(action: Action, section: str, *, detail: str = "", value: str = "") -> Row:
+    row = upkeep_row(action.name, section, action.title, detail or action.note, action.icon)
+    row.offers.insert(0, Offer(action, value=value))
+    row.copied = value
+    return row
 
 
-def notice_row(notice: Notice, section: Section = Section.STATUS) -> NoticeRow:
-    icon = _NOTICE_ICONS.get(notice.code, "warning")
-    remedy = remedy_for(notice.code)
-    if remedy and remedy.hint:
-        notice = Notice(notice.code, notice.message, remedy.hint)
-    return NoticeRow(section, notice, icon, remedy)
+def narrowed(rows: list[Row], typed: str) -> list[Row]:
+    """Those that are named by what is typed come first, so that Return takes the one meant."""
+    starts = words(typed)
+    if not starts:
+        return rows
+    named, others = [], []
+    for row in rows:
+        if starts_words(starts, words(row.title)):
+            named.append(row)
+        elif starts_words(starts, words(f"{row.section} {row.title} {row.subtitle}")):
+            others.append(row)
+    named.sort(key=lambda row: not starts_words(starts[:1], words(row.title)[:1]))
+    return named + others
 
 
-def _asides(answer: Answer) -> list[Row]:
-    proposals = [*answer.completions, *answer.suggestions]
-    notices = [notice for notice in answer.notices if notice.code != _SAID_BY_A_SUGGESTION]
-    section = Section.SUGGESTIONS if proposals else Section.STATUS
-    return [
-        *(ProposalRow(section, proposal, _PROPOSAL_ICONS[proposal.kind]) for proposal in proposals),
-        *(notice_row(notice, section) for notice in notices),
-    ]
-
-
-def _result_row(result: Message | File, section: Section) -> ResultRow:
-    if isinstance(result, File):
-        return ResultRow(section, result, f"file-{result.kind}", ON_FILES)
-    return ResultRow(section, result, result.icon, ON_MESSAGES)
+def _remedies(code: str) -> list[Offer]:
+    if code in _PANES:
+        return [Offer(catalog.OPEN_PANE, value=_PANES[code], own_title=f"Open {_PANES[code]}")]
+    if code in _ABOUT_THE_QUERY:
+        return [Offer(catalog.SHOW_SYNTAX, query="?")]
+    return [Offer(action) for action, codes in _REMEDIES.items() if code in codes]

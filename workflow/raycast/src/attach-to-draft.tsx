@@ -1,6 +1,6 @@
 import { Form, getSelectedFinderItems } from "@raycast/api";
 import { useEffect, useState } from "react";
-import { DraftForm } from "./components/DraftForm";
+import { Screen } from "./components/Screen";
 
 export default function AttachToDraft() {
   const [selection, setSelection] = useState<string[]>();
@@ -11,5 +11,6 @@ export default function AttachToDraft() {
       () => setSelection([]),
     );
   }, []);
-  return selection ? <DraftForm initialFiles={selection} /> : <Form isLoading />;
+  if (!selection) return <Form isLoading />;
+  return <Screen name="compose" value={JSON.stringify({ files: selection })} staysReady />;
 }

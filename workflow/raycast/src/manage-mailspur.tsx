@@ -1,5 +1,5 @@
-import { Lines } from "./components/Lines";
+import { Screen } from "./components/Screen";
 
 export default function ManageMailspur() {
-  return <Lines />;
+  return <Screen name="upkeep" effect="list" placeholder="Filter by name" />;
 }

@@ -3,8 +3,8 @@ import { ask, noticeOf } from "./api/backend";
 
 /** The sync runs detached, since Raycast ends a background command that takes long. */
 export default async function refreshIndex() {
-  const request = ["raycast", "refresh", environment.launchType];
-  const subtitle = await ask<{ status: string }>(request).then(
+  const request = { value: environment.launchType };
+  const subtitle = await ask<{ status: string }>(["data", "status", request]).then(
     ({ status }) => status,
     (error) => noticeOf(error).message,
   );

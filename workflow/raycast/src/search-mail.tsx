@@ -1,6 +1,7 @@
 import { LaunchProps } from "@raycast/api";
-import { Messages } from "./components/Messages";
+import { Screen } from "./components/Screen";
 
 export default function SearchMail({ fallbackText }: Partial<LaunchProps>) {
-  return <Messages query={fallbackText} />;
+  const placeholder = "Search mail. Type ? for the syntax, > for the status and upkeep";
+  return <Screen name="mail" query={fallbackText} placeholder={placeholder} staysReady />;
 }

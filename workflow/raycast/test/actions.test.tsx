@@ -24,6 +24,7 @@ test("reply is Mail's own, and a reply with a file is a draft", async () => {
   );
 
   await choose("Reply with a File", QUOTE);
+  await view().findByLabelText("Files");
   type("Files", file("Signé.pdf"));
   await choose("Open Draft in Mail");
   await waitFor(() => expect(closeMainWindow).toHaveBeenCalledTimes(2));

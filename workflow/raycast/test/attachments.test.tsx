@@ -40,7 +40,8 @@ test("a file is passed on in a new draft", async () => {
 
 test("a message's row names the file that matched", async () => {
   launch(<SearchMail fallbackText="lucarnes" />);
-  (await row("Devis lot 4")).getByText("in Plan toiture.pdf · match: 11 Apr 2023");
+  (await row("Devis lot 4")).getByText(/ match: 11 Apr 2023 · 📎 Plan toiture.pdf/);
+  view().getByText("Found In: Plan toiture.pdf");
 });
 
 test("every match is saved with one key after the query, and identical files once", async () => {

@@ -73,6 +73,6 @@ test("Save All saves nothing but what its row said, and then shows the new figur
 test("Attach All asks again", async () => {
   const count = await matchesChangeUnderTheRow();
   fireEvent.click(view().getAllByText(/^Attach All to New Draft/)[0]);
-  await choose("Attach All", new RegExp(`^Attach ${count} files`));
+  await choose("Attach All to New Draft", new RegExp(`^Attach ${count} files`));
   await view().findByText("Open Draft in Mail");
 });

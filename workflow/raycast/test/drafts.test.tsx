@@ -53,11 +53,49 @@ test("without Finder there is a picker, a size warning, and no draft for a bad a
   expect(popToRoot).not.toHaveBeenCalled();
 });
 
+test("names in Cc and Bcc stand for the addresses shown under them", async () => {
+  getSelectedFinderItems.mockResolvedValue([]);
+  launch(<AttachToDraft />);
+  await view().findByLabelText("Cc");
+  type("Cc", "martin");
+  type("Bcc", "dupont");
+  await view().findByText("→ helene.martin@cabinet-martin.example");
+  await view().findByText("→ jean.dupont@dupont-toitures.example");
+  await choose("Open Draft in Mail");
+  await waitFor(() => expect(popToRoot).toHaveBeenCalled());
+  expect(cli("draft", "list").drafts).toMatchObject([
+    {
+      cc: [{ address: "helene.martin@cabinet-martin.example" }],
+      bcc: [{ address: "jean.dupont@dupont-toitures.example" }],
+    },
+  ]);
+});
+
+test("the Finder selection can join a draft that waits", async () => {
+  const { path } = cli("draft", "new", "--no-open", "--subject=Pièces").draft;
+  getSelectedFinderItems.mockResolvedValue([{ path: file("Solde.csv") }]);
+  launch(<AttachToDraft />);
+  await choose("Add to “Pièces”");
+  await waitFor(() => expect(popToRoot).toHaveBeenCalled());
+  expect(calls("open")).toEqual([`-a Mail ${path}`]);
+  expect(cli("draft", "list").drafts).toMatchObject([{ attachments: [{ name: "Solde.csv" }] }]);
+});
+
+test("the list of drafts finds a file to start one from", async () => {
+  launch(<Drafts />);
+  await search("kbis");
+  await choose("Attach", "Kbis.pdf");
+  await choose("Open Draft in Mail");
+  await waitFor(() => expect(popToRoot).toHaveBeenCalled());
+  expect(cli("draft", "list").drafts).toMatchObject([{ attachments: [{ name: "Kbis.pdf" }] }]);
+});
+
 test("a draft is previewed, added to, opened, discarded and restored", async () => {
   const { path } = cli("draft", "new", "--no-open", "--subject=Pièces", "--body=*Bonjour*").draft;
   launch(<Drafts />);
   await (await row("Pièces")).findByText("*Bonjour*");
   await choose("Add Files", "Pièces");
+  await view().findByLabelText("Files");
   type("Files", file("Solde.csv"));
   await choose("Find Files to Attach");
   await search("kbis");
@@ -70,11 +108,10 @@ test("a draft is previewed, added to, opened, discarded and restored", async () 
   await waitFor(() => expect(calls("open")).toEqual([`-a Mail ${path}`]));
   confirmAlert.mockResolvedValue(true);
   await choose("Discard", "Pièces");
-  await waitFor(() => expect(titles()).toEqual([]));
 
-  type("Drafts", "discarded");
-  await (await row("Pièces")).findByText("*Bonjour*");
-  await choose("Restore", "Pièces");
+  await choose("Search", "Discarded drafts");
+  await (await row("Restore “Pièces”")).findByText("*Bonjour*");
+  await choose("Restore", "Restore “Pièces”");
   await waitFor(() => expect(titles()).toEqual([]));
   expect(cli("draft", "list").drafts).toMatchObject([{ path }]);
 });
@@ -84,10 +121,10 @@ test("a draft that was filed as sent is listed and restored", async () => {
   mkdirSync(join(dirname(path), "sent"));
   renameSync(path, join(dirname(path), "sent", basename(path)));
   launch(<Drafts />);
-  type("Drafts", "sent");
-  await choose("Restore", "Pièces");
+  await choose("Search", "Sent drafts");
+  await choose("Restore", "Restore “Pièces”");
   await waitFor(() => expect(titles()).toEqual([]));
-  type("Drafts", "waiting");
+  await search("");
   await (await row("Pièces")).findByText("Open in Mail");
 });
 
@@ -112,4 +149,17 @@ test("a reply to all takes a file from disk and a received one", async () => {
       attachments: [{ name: "Solde.csv" }, { name: "Kbis.pdf" }],
     },
   ]);
+});
+
+test("the form shows the sender, and says before and after when Mail will choose it", async () => {
+  getSelectedFinderItems.mockResolvedValue([{ path: file("Solde.csv") }]);
+  launch(<AttachToDraft />);
+  await view().findByText("camille@icloud.example");
+  type("To", "jean.dupont@dupont-toitures.example");
+  await view().findByText(/^camille@.* \(Automatic\)$/);
+  type("To", "stranger@x.example");
+  await view().findByText("⚠︎ Mail Chooses the Sender");
+  await choose("Open Draft in Mail");
+  const notice = { title: "Mail will choose the sender." };
+  await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(notice)));
 });

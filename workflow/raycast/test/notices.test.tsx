@@ -5,20 +5,20 @@ import SearchMail from "../src/search-mail";
 import { backendAnswers, calls, choose, launch, row, titles, view } from "./mac";
 import { closeMainWindow } from "./raycast";
 
-const notice = (code: string) => ({ code, message: `About ${code}`, hint: `Hint for ${code}` });
-
-function listing(codes: string[], syncing = false, remedy?: object) {
+function listing(codes: string[], again_after = 0, remedy?: { name: string }) {
   const rows = codes.map((code) => ({
-    ...notice(code),
-    type: "notice",
+    id: code,
+    kind: "notice",
     section: "Status",
-    remedy,
+    title: `About ${code}`,
+    subtitle: `Hint for ${code}`,
+    offers: remedy ? [remedy.name] : [],
   }));
-  return { rows, results: [], actions: [], accounts: [], dates: [], syncing };
+  return { rows, actions: remedy && { [remedy.name]: remedy }, again_after };
 }
 
 test("the first build shows its progress before anything is typed", async () => {
-  backendAnswers(listing(["indexing"], true));
+  backendAnswers(listing(["indexing"], 0.5));
   launch(<SearchMail />);
   (await row("About indexing")).getByText("Hint for indexing", { selector: "small" });
 });
@@ -32,19 +32,18 @@ test("no notice hides another, and progress without a sync is not polled", async
 });
 
 test("Return on a notice performs its remedy and searches again", async () => {
-  const remedy = { name: "force-sync", title: "Sync Anyway", kind: "run" };
-  backendAnswers({ ...listing(["check_failed"], false, remedy), summary: "Syncing anyway." });
+  const remedy = { name: "force-sync", title: "Sync Anyway", effect: "run" };
+  backendAnswers({ ...listing(["check_failed"], 0, remedy), summary: "Syncing anyway." });
   launch(<SearchMail />);
   expect((await view().findAllByRole("button"))[0].textContent).toBe("Sync Anyway");
   await choose("Sync Anyway");
   await waitFor(() => expect(calls("backend")).toHaveLength(3));
-  expect(calls("backend")[1].trim()).toBe("raycast perform force-sync");
+  expect(calls("backend")[1]).toMatch(/^raycast run force-sync /);
   expect(closeMainWindow).not.toHaveBeenCalled();
 });
 
-test("each entry among the drafts that cannot be read has a row", async () => {
-  backendAnswers({ drafts: [], notices: [notice("bad_draft"), notice("bad_draft")] });
+test("notices that share a code have a row each", async () => {
+  backendAnswers(listing(["bad_draft", "bad_draft"]));
   launch(<Drafts />);
-  (await row("About bad_draft")).getByText("New Draft");
-  expect(titles()).toHaveLength(2);
+  await waitFor(() => expect(titles()).toHaveLength(2));
 });

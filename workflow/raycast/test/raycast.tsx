@@ -27,12 +27,12 @@ export const useNavigation = () => useContext(Navigation);
 
 /** Raycast's window: a stack of views, of which the last is seen. */
 export function Window({ children }: { children: ReactNode }) {
-  const [stack, setStack] = useState<any[]>([{ view: children }]);
-  const push = (view: ReactNode, onPop?: () => void) => setStack([...stack, { view, onPop }]);
-  const pop = () => (stack.at(-1).onPop?.(), setStack(stack.slice(0, -1)));
+  const [stack, setStack] = useState([children]);
+  const push = (view: ReactNode) => setStack((below) => [...below, view]);
+  const pop = () => setStack((views) => views.slice(0, -1));
   return (
     <Navigation value={{ push, pop }}>
-      {stack.map(({ view }, depth) => (
+      {stack.map((view, depth) => (
         <div key={depth} data-testid={depth === stack.length - 1 ? "view" : undefined}>
           {view}
         </div>
@@ -138,13 +138,12 @@ export function Action({ title, shortcut, onAction }: any) {
 }
 Action.Style = names;
 Action.ToggleQuickLook = () => <Action title="Quick Look" />;
-Action.ShowInFinder = () => <Action title="Show in Finder" />;
 Action.CopyToClipboard = (props: any) => (
   <Action {...props} onAction={() => Clipboard.copy(props.content)} />
 );
 Action.Push = (props: any) => {
   const { push } = useNavigation();
-  return <Action {...props} onAction={() => push(props.target, props.onPop)} />;
+  return <Action {...props} onAction={() => push(props.target)} />;
 };
 
 const Values = createContext<any>(null);

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { markedUpSheets } from "../src/api/text";
+import { Piece } from "../src/api/types";
 import SearchAttachments from "../src/search-attachments";
 import SearchMail from "../src/search-mail";
 import { calls, choose, launch, ownStore, search, view } from "./mac";
@@ -27,11 +28,11 @@ test("a conversation is one key from its row, and a link or a code two", async (
   view().getByText(/📎 facture\.pdf/);
 
   await choose("Open a Link in It");
-  await choose("Open a Link in It", "a.example");
+  await choose("Open Link", "a.example");
   await waitFor(() => expect(calls("open")).toEqual(["http://a.example/f"]));
 
   await choose("Copy Code, Phone or IBAN");
-  await choose("Copy Code, Phone or IBAN", "048213");
+  await choose("Copy", "048213");
   expect(Clipboard.copy).toHaveBeenLastCalledWith("048213");
 });
 
@@ -45,10 +46,10 @@ test("a spreadsheet is read as a table, one key from its row", async () => {
 });
 
 test("a table keeps its empty cells, and no cell can add one", () => {
-  const pieces = [
-    { text: "Sheet: Lots\nTitre\tA\n\t\t", marked: false },
-    { text: "zinc", marked: true },
-    { text: "\na|b\t\t3\n\nTotal", marked: false },
+  const pieces: Piece[] = [
+    ["Sheet: Lots\nTitre\tA\n\t\t", false],
+    ["zinc", true],
+    ["\na|b\t\t3\n\nTotal", false],
   ];
   expect(markedUpSheets(pieces).split("\n")).toEqual([
     "Sheet&#58; Lots",

@@ -1,8 +1,9 @@
 import { fireEvent, render, waitFor, within } from "@testing-library/react";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { markedUp } from "../src/api/text";
+import { Piece } from "../src/api/types";
 import refreshIndex from "../src/refresh-index";
 import SearchMail from "../src/search-mail";
 import {
@@ -52,9 +53,9 @@ test("results are in the backend's order, in sections, page after page", async (
   expect(within(view().getByLabelText("Top Hits")).getAllByRole("listitem")).toHaveLength(3);
   expect(titles()).toHaveLength(30);
   await choose("Scroll");
-  const expected = askBackend("raycast", "search", "60", "", "toiture").results.map(
-    ({ subject }: { subject: string }) => subject,
-  );
+  const request = JSON.stringify({ query: "toiture", limit: 60 });
+  const { rows } = askBackend("raycast", "screen", "mail", request);
+  const expected = rows.map(({ title }: { title: string }) => title);
   await waitFor(() => expect(titles()).toEqual(expected));
 });
 
@@ -101,7 +102,7 @@ test("the dropdown narrows to an account, and completions and suggestions change
 test("a slow answer never overwrites a newer one", async () => {
   const python = readFileSync(join(environment.supportPath, "python"), "utf8").trim();
   const slowly = `trap '' TERM; sleep 1; "${python}" "$@"; exit`;
-  standIn("slow", `case "$*" in *kbis) ${slowly};; esac; exec "${python}" "$@"`);
+  standIn("slow", `case "$*" in *kbis*) ${slowly};; esac; exec "${python}" "$@"`);
   writeFileSync(join(environment.supportPath, "python"), `\n${mac.folder}/bin/slow\n`);
   launch(<SearchMail />);
   type("Search", "kbis");
@@ -114,9 +115,9 @@ test("a slow answer never overwrites a newer one", async () => {
 test("mail text loads nothing and formats nothing", () => {
   const text =
     "![](https://t.example/p.gif) <img src=x> [a](b) `c` *d* \\(e\\) &amp;\n# f\n    g\n- h\n===";
-  const pieces = [
-    { text: "mot", marked: true },
-    { text: ` ${text}`, marked: false },
+  const pieces: Piece[] = [
+    ["mot", true],
+    [` ${text}`, false],
   ];
   const article = render(<Detail markdown={markedUp(pieces)} />).container.querySelector(
     "article",
@@ -157,7 +158,9 @@ test("no Python, no match and a stale index each come with a remedy", async () =
 test("a refused disk is remedied by the settings pane", async () => {
   writeFileSync(`${preferences.MAILSPUR_HOME}/sync.requested`, "");
   const failure = { code: "no_access", message: "No access.", hint: "Turn it on." };
-  writeFileSync(`${preferences.MAILSPUR_HOME}/sync.attempts.Raycast`, JSON.stringify({ failure }));
+  const state = `${preferences.MAILSPUR_HOME}/cache/mailspur-state`;
+  mkdirSync(state, { recursive: true });
+  writeFileSync(`${state}/sync.attempts.Raycast`, JSON.stringify({ failure }));
   launch(<SearchMail />);
   await choose("Open Full Disk Access");
   await waitFor(() => expect(calls("open")[0]).toMatch(/Privacy_AllFiles$/));

@@ -155,9 +155,9 @@ test("with no Python, Return starts Apple's installer", async () => {
   standIn("xcode-select", `echo "$*" >> "${mac.folder}/xcode-select.log"`);
   const env = { PATH: join(mac.folder, "bin") };
   const launcher = join(environment.assetsPath, "backend/launch.sh");
-  const reply = execFileSync("/bin/sh", [launcher, "raycast", "lines"], { env, encoding: "utf8" });
-  const { name, title, kind } = JSON.parse(reply).error.remedy;
-  expect([title, kind]).toEqual(["Install Python", "run"]);
+  const reply = execFileSync("/bin/sh", [launcher, "raycast", "screen"], { env, encoding: "utf8" });
+  const { name, title, effect } = JSON.parse(reply).error.remedies[0];
+  expect([title, effect]).toEqual(["Install Python", "run"]);
   expect(await perform({ name, title })).toBe(true);
   expect(calls("xcode-select")).toEqual(["--install"]);
 });

@@ -11,8 +11,8 @@ from pathlib import Path
 from mailspur import settings
 from mailspur.errors import MailspurError
 from mailspur.launcher.resident import lifetime, over_socket, over_stdio
-from mailspur.system import log, running
-from mailspur.upkeep import removal_mark
+from mailspur.sync import background
+from mailspur.system import locks, log
 
 
 def main(argv: list[str]) -> None:
@@ -26,9 +26,9 @@ def main(argv: list[str]) -> None:
     except MailspurError as error:
         log.write(f"{error.message} {error.hint}")
         return
-    if removal_mark.holds():  # Starting would make the data folder again.
+    if background.was_removed():  # Starting would make the data folder again.
         return
-    with running.enrolled():
+    with locks.enrolled():
         if argv[0] == "socket":
             over_socket.serve(Path(argv[1]))
         elif argv[0] == "stdio":

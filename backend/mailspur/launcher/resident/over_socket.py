@@ -28,7 +28,8 @@ from typing import IO
 from mailspur import settings
 from mailspur.launcher.resident import lifetime
 from mailspur.launcher.resident.handler import Handler
-from mailspur.system import disk, places
+from mailspur.launcher.screen import Reach
+from mailspur.system import disk, locks, places
 
 _SOCKET = "socket"
 _KEY = "key"
@@ -50,16 +51,16 @@ def serve(unguarded: Path) -> None:
     folder.chmod(0o700)
     # In the data folder, so that it still names the process after the cache has been emptied.
     with Path(settings.make_home(), "resident.lock").open("a+") as lock:
-        with disk.lock("resident-start"):
+        with locks.hold("resident-start"):
             if _is_served(folder):
                 return
             _take_over(lock)
             key = os.urandom(_KEY_BYTES).hex().encode()
             disk.replace(folder / _KEY, key)
             listener = _listen(folder)
-            handler = Handler("alfred")
+            handler = Handler("alfred", Reach.INDEX)
         # The syntax help reads nothing, but imports what the next keystroke will need.
-        handler.answer(["screen", "mail", "?"], {}, lambda: False)
+        handler.answer(lambda: False, ["screen", "mail", "?"], {})
         vacancies = threading.Semaphore(_MOST_CLIENTS)
         while True:
             vacancies.acquire()
@@ -148,7 +149,7 @@ def _reply(connection: socket.socket, request: list[str], handler: Handler) -> N
     if signature != _signature():
         lifetime.end()
     if arguments:
-        output = handler.answer(arguments, variables, lambda: _has_hung_up(connection))
+        output = handler.answer(lambda: _has_hung_up(connection), arguments, variables)
     else:
         handler.lifetime.end_if_outdated()
         output = ""

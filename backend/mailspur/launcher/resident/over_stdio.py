@@ -12,15 +12,17 @@ import threading
 
 from mailspur.launcher.resident import lifetime
 from mailspur.launcher.resident.handler import Handler
+from mailspur.launcher.screen import Reach
 
 
 def serve() -> None:
-    handler = Handler("raycast")
+    # Unlike a socket's, its only client is the app whose permissions it has.
+    handler = Handler("raycast", Reach.DISK)
     wanted: set[int] = set()
     writing = threading.Lock()
 
     def reply(id: int, arguments: list[str]) -> None:
-        output = handler.answer(arguments, {}, lambda: id not in wanted)
+        output = handler.answer(lambda: id not in wanted, arguments)
         wanted.discard(id)
         with writing:
             print(json.dumps({"id": id, "output": output}), flush=True)

@@ -4,7 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Resident } from "./resident";
-import { Notice } from "./types";
+import { Notice, Request } from "./types";
 
 // Raycast passes little or no PATH.
 const PATH = "/opt/homebrew/bin:/usr/local/bin:/usr/bin:/bin";
@@ -37,11 +37,14 @@ export function stayReady(): () => void {
   };
 }
 
-export async function ask<T>(request: string[], signal?: AbortSignal): Promise<T> {
-  const [frontEnd, ...values] = request;
-  const output = frontEnd === "raycast" && (await currentResident()?.ask(values, signal));
+/** launcher/raycast.py has the verbs, and launcher/catalog.py the names. */
+export type Call = [verb: "screen" | "run" | "read" | "data", name: string, request: Request];
+
+export async function ask<T>([verb, name, request]: Call, signal?: AbortSignal): Promise<T> {
+  const values = [verb, name, JSON.stringify(request)];
+  const output = await currentResident()?.ask(values, signal);
   signal?.throwIfAborted();
-  const reply = output ? JSON.parse(output) : await askOwnProcess(request, signal);
+  const reply = output ? JSON.parse(output) : await askOwnProcess(values, signal);
   if (reply.error) throw new BackendError(reply.error);
   return reply;
 }
@@ -61,10 +64,10 @@ function currentResident(): Resident | undefined {
 }
 
 /** Not `useExec`, which would keep mail in Raycast's cache. */
-function askOwnProcess(request: string[], signal?: AbortSignal): Promise<unknown> {
+function askOwnProcess(values: string[], signal?: AbortSignal): Promise<unknown> {
   const options = { env: backendEnvironment(), signal, maxBuffer: MAX_REPLY_BYTES };
   return new Promise((resolve, reject) => {
-    execFile("/bin/sh", [launcher(), ...request], options, (failure, stdout, stderr) => {
+    execFile("/bin/sh", [launcher(), "raycast", ...values], options, (failure, stdout, stderr) => {
       try {
         resolve(JSON.parse(stdout));
       } catch {

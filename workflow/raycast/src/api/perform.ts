@@ -1,38 +1,22 @@
 import { closeMainWindow, openExtensionPreferences, showToast, Toast } from "@raycast/api";
 import { ask, noticeOf } from "./backend";
-import { Notice } from "./types";
+import { Notice, Offer } from "./types";
 
 interface Outcome {
   summary?: string;
   notices?: Notice[];
 }
 
-/** What an action is performed with. */
-interface Job {
-  target?: string;
-  value?: string;
-  /** The files, and the fields of a new draft. */
-  form?: Record<string, string | string[]>;
-}
-
 /** Perform an action, and only afterwards say how it went. Returns whether it worked. */
 export async function perform(
-  { name, title }: { name: string; title: string },
-  job: Job = {},
+  offer: Pick<Offer, "name" | "title" | "target" | "value">,
 ): Promise<boolean> {
-  const request = ["raycast", "perform", name, job.target ?? "", job.value ?? ""];
-  if (job.form) request.push(JSON.stringify(job.form));
+  const { name, title, target, value } = offer;
   const progress = await showToast({ style: Toast.Style.Animated, title: `${title}…` });
   try {
-    const { summary, notices = [] } = await ask<Outcome>(request);
+    const { summary, notices = [] } = await ask<Outcome>(["run", name, { target, value }]);
     if (notices.length > 0) {
-      const rest = notices.flatMap((notice) => [notice.message, notice.hint]).slice(1);
-      await showToast({
-        style: Toast.Style.Failure,
-        title: notices[0].message,
-        message: rest.join(" "),
-        primaryAction: remedyOnToast(notices[0]),
-      });
+      await tell(notices);
     } else if (summary) {
       await showToast({ style: Toast.Style.Success, title: summary });
     } else {
@@ -42,24 +26,26 @@ export async function perform(
     }
     return true;
   } catch (error) {
-    const notice = noticeOf(error);
-    await showToast({
-      style: Toast.Style.Failure,
-      title: notice.message,
-      message: notice.hint,
-      primaryAction: remedyOnToast(notice),
-    });
+    await tell([noticeOf(error)]);
     return false;
   }
 }
 
-function remedyOnToast({ remedy }: Notice): Toast.ActionOptions | undefined {
-  switch (remedy?.kind) {
-    case "run":
-      return { title: remedy.title, onAction: () => perform(remedy) };
-    case "preferences":
-      return { title: remedy.title, onAction: openExtensionPreferences };
-    default:
-      return undefined;
+export async function tell(notices: Notice[]) {
+  const [title, ...rest] = notices.flatMap(({ message, hint }) => [message, hint]);
+  await showToast({
+    style: Toast.Style.Failure,
+    title,
+    message: rest.join(" "),
+    primaryAction: onToast(notices[0].remedies?.[0]),
+  });
+}
+
+/** A toast has no list to lead to, so it takes only some remedies. */
+function onToast(remedy?: Offer): Toast.ActionOptions | undefined {
+  if (remedy?.effect === "run") return { title: remedy.title, onAction: () => perform(remedy) };
+  if (remedy?.effect === "preferences") {
+    return { title: remedy.title, onAction: openExtensionPreferences };
   }
+  return undefined;
 }

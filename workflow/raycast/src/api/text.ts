@@ -1,4 +1,4 @@
-import { Person, Piece } from "./types";
+import { Piece } from "./types";
 
 /**
  * Untrusted text as Markdown that shows it and does nothing else: no image, link or formula.
@@ -41,16 +41,10 @@ function table(lines: string): string {
 /** Marks travel through the escaping as control characters, which the backend never sends. */
 function withMarks(pieces: Piece[]): string {
   return pieces
-    .map((piece) => (piece.marked ? piece.text.replace(/\S+/g, "\u0001$&\u0001") : piece.text))
+    .map(([text, isMarked]) => (isMarked ? text.replace(/\S+/g, "\u0001$&\u0001") : text))
     .join("");
 }
 
 function emboldened(text: string): string {
   return escaped(text).replaceAll("\u0001\u0001", "").replaceAll("\u0001", "**");
-}
-
-export function people(list: Person[]): string {
-  return list
-    .map(({ name, address }) => (name && address ? `${name} <${address}>` : name || address))
-    .join(", ");
 }

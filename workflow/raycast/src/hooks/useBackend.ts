@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
-import { ask, noticeOf, stayReady } from "../api/backend";
+import { ask, Call, noticeOf, stayReady } from "../api/backend";
 import { Notice } from "../api/types";
 
-const POLL_MS = 500;
+const SECONDS_WHILE_REBUILDING = 0.5;
 
 interface Answered<T> {
   key?: string;
@@ -11,34 +11,34 @@ interface Answered<T> {
 }
 
 /**
- * The backend's reply to a request. The previous reply stays until the next arrives, and a newer
- * request ends the one before it. While a sync is under way the request is repeated.
+ * The backend's reply to a call. The previous reply stays until the next arrives, and a newer call
+ * ends the one before it. It is repeated for as long as the reply says so.
  *
- * A view that is not `typedInto` starts no resident process, which would make the data folder.
- * The request also takes the `untilAnswered` arguments for as long as the view has had no reply.
+ * `staysReady` starts a resident process, which makes the data folder.
  */
-export function useBackend<T extends object>(
-  request: string[] | undefined,
-  { typedInto = true, untilAnswered = [] as string[] } = {},
-) {
-  const key = JSON.stringify(request);
+export function useBackend<T extends object>(call: Call | undefined, { staysReady = false } = {}) {
+  const key = JSON.stringify(call);
   const [answered, setAnswered] = useState<Answered<T>>({});
   const [round, setRound] = useState(0);
   const reload = () => setRound((previous) => previous + 1);
 
-  useEffect(() => (typedInto ? stayReady() : undefined), []);
+  useEffect(() => (staysReady ? stayReady() : undefined), []);
   useEffect(() => {
-    if (!request) return;
+    if (!call) return;
+    const [verb, name, request] = call;
     const abort = new AbortController();
     let timer: NodeJS.Timeout | undefined;
-    const settle = (outcome: Answered<T>, again: boolean) => {
+    const settle = (outcome: Answered<T>, againAfter: number) => {
       if (abort.signal.aborted) return;
       setAnswered({ key, ...outcome });
-      if (again) timer = setTimeout(reload, POLL_MS);
+      if (againAfter) timer = setTimeout(reload, againAfter * 1000);
     };
-    ask<T>(answered.key ? request : [...request, ...untilAnswered], abort.signal).then(
-      (data) => settle({ data }, "syncing" in data && data.syncing === true),
-      (error) => settle({ problem: noticeOf(error) }, noticeOf(error).code === "damaged_index"),
+    ask<T>([verb, name, { ...request, is_first: !answered.key }], abort.signal).then(
+      (data) => settle({ data }, "again_after" in data ? Number(data.again_after) : 0),
+      (error) => {
+        const problem = noticeOf(error);
+        settle({ problem }, problem.code === "damaged_index" ? SECONDS_WHILE_REBUILDING : 0);
+      },
     );
     return () => {
       abort.abort();

@@ -1,0 +1,47 @@
+"""Writing a draft, and acting on one."""
+
+from __future__ import annotations
+
+from mailspur.drafts import compose, deliver, folder
+from mailspur.handoff.apps import open_item
+from mailspur.launcher.draft_plan import DraftPlan
+from mailspur.launcher.screen import Outcome, Request, Text
+from mailspur.messages import picking
+from mailspur.text import display
+
+
+def write(request: Request) -> Outcome:
+    plan = DraftPlan.unpack(request.value)
+    paths, left_out = picking.paths_of(plan.files)
+    stored, notices = compose.write_draft(plan.fields, paths)
+    return Outcome(notices=[*deliver.open_draft(stored), *notices, *left_out])
+
+
+def add_files(request: Request) -> Outcome:
+    plan = DraftPlan.unpack(request.value)
+    paths, left_out = picking.paths_of(plan.files)
+    stored, notices = compose.add_files(plan.add_to, paths)
+    if plan.stays_closed:
+        return Outcome("Added", [*notices, *left_out])
+    return Outcome(notices=[*deliver.open_draft(stored), *notices, *left_out])
+
+
+def open_in_mail(request: Request) -> Outcome:
+    return Outcome(notices=deliver.open_draft(folder.load(request.target)))
+
+
+def read(request: Request) -> Text:
+    return Text.plain(display.printable(folder.load_any(request.target).draft.body))
+
+
+def reveal(request: Request) -> Outcome:
+    open_item(request.target, "-R")
+    return Outcome()
+
+
+def discard(request: Request) -> Outcome:
+    return Outcome(folder.discard(request.target).summary)
+
+
+def restore(request: Request) -> Outcome:
+    return Outcome(folder.restore(request.target).summary)

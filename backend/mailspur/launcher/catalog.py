@@ -1,0 +1,547 @@
+"""Everything that a launcher can show or do.
+
+The actions of a message, a file or a draft are in the order in which they are offered, and the
+first is what Return does.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from mailspur.drafts import DAYS_RESTORABLE
+from mailspur.errors import MailspurError
+from mailspur.launcher.screen import Action, Effect, Reach
+from mailspur.model import Role
+from mailspur.query.parser import quoted
+
+
+def _only_if(applies: Callable[[Any], object]) -> Callable[[Any], str | None]:
+    """The `value` of an action that needs none, and does not apply to everything."""
+    return lambda subject: "" if applies(subject) else None
+
+
+# Where a launcher starts
+
+MANAGE = Action("upkeep", "Manage Mailspur", "progress", Effect.LIST, "screens.status:overview")
+STARTS = (
+    Action(
+        "mail", "Search Mail", "search", Effect.SCREEN, "screens.messages:search", reach=Reach.INDEX
+    ),
+    Action(
+        "files",
+        "Search Attachments",
+        "search",
+        Effect.SCREEN,
+        "screens.files:search",
+        reach=Reach.INDEX,
+    ),
+    Action("drafts", "Drafts", "draft", Effect.SCREEN, "screens.drafts:search", reach=Reach.DISK),
+    MANAGE,
+)
+
+# On a message. What they are given is its `Hit`.
+
+_AN_ANSWER: dict[str, Any] = {
+    "takes": lambda hit: hit.to_answer.id,
+    "value": _only_if(lambda hit: not hit.to_answer.is_draft),
+}
+ON_MESSAGES = (
+    Action("open", "Open in Mail", "message", Effect.RUN, "actions.messages:open_in_mail"),
+    Action(
+        "read",
+        "Read",
+        "read",
+        Effect.READ,
+        "actions.reading:message",
+        reach=Reach.INDEX,
+        alfred="fn",
+        raycast="cmd+y",
+    ),
+    Action(
+        "thread",
+        "Show Thread",
+        "thread",
+        Effect.SCREEN,
+        "screens.messages:thread",
+        reach=Reach.INDEX,
+        alfred="alt",
+        raycast="cmd+t",
+    ),
+    Action(
+        "person",
+        "All Mail with This Person",
+        "person",
+        Effect.SCREEN,
+        "screens.messages:search",
+        reach=Reach.INDEX,
+        raycast="cmd+shift+t",
+        takes=lambda hit: hit.to_answer.id,
+        value=_only_if(lambda hit: hit.to_answer.correspondent.address),
+        query=lambda hit: f"with:{quoted(hit.to_answer.correspondent.address)} ",
+    ),
+    Action(
+        "reply",
+        "Reply",
+        "reply",
+        Effect.RUN,
+        "actions.messages:reply",
+        raycast="cmd+r",
+        **_AN_ANSWER,
+    ),
+    Action(
+        "reply-all",
+        "Reply All",
+        "reply-all",
+        Effect.RUN,
+        "actions.messages:reply_all",
+        raycast="cmd+shift+r",
+        **_AN_ANSWER,
+    ),
+    Action(
+        "reply-with-file",
+        "Reply with a File",
+        "attach",
+        Effect.SCREEN,
+        "screens.composing:reply",
+        reach=Reach.DISK,
+        alfred="cmd",
+        raycast="cmd+shift+a",
+        **_AN_ANSWER,
+    ),
+    Action(
+        "reply-all-with-file",
+        "Reply All with a File",
+        "attach",
+        Effect.SCREEN,
+        "screens.composing:reply_all",
+        reach=Reach.DISK,
+        raycast="cmd+opt+a",
+        **_AN_ANSWER,
+    ),
+    Action(
+        "forward",
+        "Forward",
+        "forward",
+        Effect.RUN,
+        "actions.messages:forward",
+        raycast="cmd+shift+f",
+        value=_only_if(lambda hit: not hit.message.is_draft),
+    ),
+    Action(
+        "save",
+        "Save Attachments",
+        "save",
+        Effect.RUN,
+        "actions.files:save",
+        alfred="ctrl",
+        raycast="cmd+s",
+        takes=lambda hit: hit.with_files.id,
+        value=_only_if(lambda hit: hit.with_files.filenames),
+    ),
+    Action(
+        "copy-link",
+        "Copy Link",
+        "link",
+        Effect.COPY,
+        raycast="cmd+shift+c",
+        value=lambda hit: hit.message.link or None,
+    ),
+    Action(
+        "mark-read",
+        "Mark as Read",
+        "message",
+        Effect.RUN,
+        "actions.messages:mark_read",
+        raycast="cmd+shift+u",
+        value=lambda hit: " ".join(hit.unread_ids) or None,
+    ),
+    Action(
+        "mark-unread",
+        "Mark as Unread",
+        "unread",
+        Effect.RUN,
+        "actions.messages:mark_unread",
+        raycast="cmd+shift+u",
+        value=_only_if(lambda hit: not hit.unread_ids),
+    ),
+    Action(
+        "flag",
+        "Flag",
+        "flag",
+        Effect.LIST,
+        "screens.options:flags",
+        reach=Reach.INDEX,
+        raycast="cmd+shift+l",
+    ),
+    Action(
+        "move",
+        "Move to Mailbox",
+        "mailbox",
+        Effect.SCREEN,
+        "screens.options:mailboxes",
+        reach=Reach.INDEX,
+        raycast="cmd+shift+m",
+    ),
+    Action(
+        "trash",
+        "Move to Trash",
+        "trash",
+        Effect.RUN,
+        "actions.messages:trash",
+        raycast="ctrl+x",
+        value=_only_if(lambda hit: hit.message.mailboxes[0].role is not Role.TRASH),
+    ),
+    Action(
+        "conversation",
+        "Read Conversation",
+        "thread",
+        Effect.READ,
+        "actions.reading:conversation",
+        raycast="cmd+shift+y",
+    ),
+    Action(
+        "links-to-open",
+        "Open a Link in It",
+        "link",
+        Effect.LIST,
+        "screens.options:links_to_open",
+        reach=Reach.INDEX,
+        raycast="cmd+l",
+    ),
+    Action(
+        "links-to-copy",
+        "Copy a Link in It",
+        "link",
+        Effect.LIST,
+        "screens.options:links_to_copy",
+        reach=Reach.INDEX,
+        raycast="cmd+opt+l",
+    ),
+    Action(
+        "details",
+        "Copy Code, Phone or IBAN",
+        "lock",
+        Effect.LIST,
+        "screens.options:details",
+        reach=Reach.INDEX,
+        raycast="cmd+shift+k",
+    ),
+)
+
+# On the options that some of those list
+
+SET_FLAG = Action("set-flag", "Flag", "flag", Effect.RUN, "actions.messages:set_flag")
+MOVE_HERE = Action("move-here", "Move to Mailbox", "mailbox", Effect.RUN, "actions.messages:move")
+OPEN_WEB_LINK = Action(
+    "open-web-link", "Open Link", "link", Effect.RUN, "actions.messages:open_web_link"
+)
+COPY_VALUE = Action("copy", "Copy", "link", Effect.COPY)
+
+# On an attachment
+
+ON_FILES = (
+    Action("open-file", "Open", "folder", Effect.RUN, "actions.files:open_file"),
+    Action(
+        "pass-on",
+        "Attach to New Draft",
+        "attach",
+        Effect.SCREEN,
+        "screens.composing:pass_on",
+        alfred="cmd",
+        raycast="cmd+n",
+    ),
+    Action(
+        "open-its-message",
+        "Open Message in Mail",
+        "message",
+        Effect.RUN,
+        "actions.files:open_its_message",
+        alfred="alt",
+        raycast="cmd+shift+o",
+    ),
+    Action(
+        "save-file",
+        "Save",
+        "save",
+        Effect.RUN,
+        "actions.files:save",
+        alfred="ctrl",
+        raycast="cmd+s",
+    ),
+    Action(
+        "copy-file",
+        "Copy File",
+        "link",
+        Effect.RUN,
+        "actions.files:copy",
+        alfred="fn",
+        raycast="cmd+shift+c",
+    ),
+    Action(
+        "read-file",
+        "Read",
+        "read",
+        Effect.READ,
+        "actions.reading:file",
+        raycast="cmd+shift+y",
+        after_reading="open-file",
+    ),
+)
+
+# On every match of a file search
+
+SAVE_ALL = Action(
+    "save-all",
+    "Save All",
+    "save",
+    Effect.RUN,
+    "actions.files:save_all",
+    alfred="ctrl+shift",
+    raycast="cmd+shift+s",
+)
+SAVE_MANY = Action(
+    "save-many",
+    "Save All…",
+    "save",
+    Effect.LIST,
+    "screens.questions:save_many",
+    alfred=SAVE_ALL.alfred,
+    raycast=SAVE_ALL.raycast,
+)
+ATTACH_ALL = Action(
+    "pass-on-all",
+    "Attach All to New Draft",
+    "attach",
+    Effect.SCREEN,
+    "screens.composing:pass_on",
+    alfred="cmd+shift",
+    raycast="cmd+shift+n",
+)
+ATTACH_ANYWAY = Action(
+    "attach-anyway", "Attach All", "attach", Effect.LIST, "screens.questions:attach_anyway"
+)
+
+# On a draft that waits
+
+READ_DRAFT = Action(
+    "read-draft",
+    "Read",
+    "read",
+    Effect.READ,
+    "actions.drafts:read",
+    reach=Reach.DISK,
+    after_reading="open-draft",
+)
+COMPOSE = Action(
+    "compose",
+    "New Draft",
+    "draft",
+    Effect.SCREEN,
+    "screens.composing:compose",
+    reach=Reach.DISK,
+    raycast="cmd+n",
+)
+ON_DRAFTS = (
+    Action("open-draft", "Open in Mail", "message", Effect.RUN, "actions.drafts:open_in_mail"),
+    Action(
+        "add-files",
+        "Add Files",
+        "attach",
+        Effect.SCREEN,
+        "screens.composing:add_files",
+        reach=Reach.DISK,
+    ),
+    Action(
+        "reveal",
+        "Show in Finder",
+        "folder",
+        Effect.RUN,
+        "actions.drafts:reveal",
+        alfred="cmd",
+        raycast="cmd+shift+o",
+    ),
+    READ_DRAFT,
+    COMPOSE,
+    Action(
+        "discard",
+        "Discard",
+        "trash",
+        Effect.RUN,
+        "actions.drafts:discard",
+        alfred="ctrl",
+        raycast="ctrl+x",
+        note=f"It can be restored for {DAYS_RESTORABLE} days.",
+        question="Discard this draft?",
+    ),
+)
+RESTORE = Action("restore", "Restore", "draft", Effect.RUN, "actions.drafts:restore")
+
+# On the way to a draft. Their value is its `DraftPlan`.
+
+ATTACH = Action(
+    "attach", "Attach", "attach", Effect.SCREEN, "screens.composing:compose", reach=Reach.DISK
+)
+ADDRESS = Action(
+    "address",
+    "Recipients, cc: and subject:",
+    "person",
+    Effect.SCREEN,
+    "screens.composing:compose",
+    reach=Reach.DISK,
+    alfred="alt",
+)
+PICK_ANOTHER = Action(
+    "picker",
+    "Attach and Pick Another",
+    "attach",
+    Effect.SCREEN,
+    "screens.composing:picker",
+    reach=Reach.DISK,
+    alfred="cmd",
+)
+WRITE_DRAFT = Action(
+    "write-draft", "Open Draft in Mail", "draft", Effect.RUN, "actions.drafts:write"
+)
+ADD_TO_DRAFT = Action(
+    "add-to-draft", "Add to Draft", "attach", Effect.RUN, "actions.drafts:add_files"
+)
+
+# Upkeep
+
+REFRESH = Action(
+    "refresh",
+    "Refresh",
+    "progress",
+    Effect.RUN,
+    "actions.upkeep:refresh",
+    note="Brings the index up to date with Mail now.",
+)
+REBUILD = Action(
+    "rebuild",
+    "Rebuild",
+    "progress",
+    Effect.RUN,
+    "actions.upkeep:rebuild",
+    note="Reads all mail again. The old index serves until the new one is ready.",
+)
+INDEX_ACCESS = Action(
+    "index-access", "Index Access", "lock", Effect.LIST, "screens.questions:index_access"
+)
+OPEN_LOG = Action(
+    "open-log",
+    "Open Log",
+    "read",
+    Effect.RUN,
+    "actions.upkeep:open_log",
+    note="What went wrong, if anything has.",
+)
+UPKEEP = (
+    Action(
+        "check-mac",
+        "Check This Mac",
+        "passed",
+        Effect.SLOW_LIST,
+        "screens.checks:check_this_mac",
+        note="Tries permissions, Mail’s store and the scripts. It changes no mail.",
+    ),
+    REFRESH,
+    REBUILD,
+    INDEX_ACCESS,
+    OPEN_LOG,
+    Action(
+        "open-data-folder",
+        "Open Data Folder",
+        "folder",
+        Effect.RUN,
+        "actions.upkeep:open_data_folder",
+        note="Where the drafts and the log are kept.",
+    ),
+    Action(
+        "remove",
+        "Remove Mailspur’s Data",
+        "trash",
+        Effect.LIST,
+        "screens.questions:removal",
+        note="Asks first. Your mail is not touched.",
+    ),
+)
+
+# On the lists that those open
+
+COPY_REPORT = Action(
+    "copy-report",
+    "Copy Report",
+    "link",
+    Effect.COPY,
+    note="For a public bug report: it has no name, address, subject or path of yours.",
+)
+OPEN_INDEX = Action(
+    "open-index",
+    "Open the Index",
+    "folder",
+    Effect.RUN,
+    "actions.upkeep:open_index",
+    note="Keeps it in the data folder, where it can be searched without Full Disk Access.",
+)
+GUARD_INDEX = Action(
+    "guard-index",
+    "Guard the Index",
+    "lock",
+    Effect.RUN,
+    "actions.upkeep:guard_index",
+    note="Moves it beside Mail’s own files, which macOS guards.",
+)
+REMOVE_BUT_DRAFTS = Action(
+    "remove-but-drafts",
+    "Remove, and Keep Drafts",
+    "trash",
+    Effect.RUN,
+    "actions.upkeep:remove_but_drafts",
+)
+REMOVE_WITH_DRAFTS = Action(
+    "remove-with-drafts",
+    "Remove Drafts Too",
+    "trash",
+    Effect.RUN,
+    "actions.upkeep:remove_with_drafts",
+)
+
+# On a proposal or a notice
+
+COMPLETE = Action("complete", "Search", "search", Effect.SET_QUERY)
+SHOW_SYNTAX = Action("syntax", "Show Syntax", "search", Effect.SET_QUERY)
+READ_IN_FULL = Action("read-in-full", "Read in Full", "read", Effect.SHOW, alfred="cmd")
+PREFERENCES = Action("preferences", "Open Preferences", "account", Effect.PREFERENCES)
+FORCE_SYNC = Action(
+    "force-sync", "Sync Anyway", "progress", Effect.RUN, "actions.upkeep:force_sync"
+)
+OPEN_PANE = Action(
+    "open-pane", "Open System Settings", "lock", Effect.RUN, "actions.upkeep:open_pane"
+)
+
+# What only Raycast has a place for
+
+FOR_RAYCAST = (
+    Action("form-help", "", "", Effect.DATA, "actions.raycast_data:form_help", reach=Reach.DISK),
+    Action("preview", "", "", Effect.DATA, "actions.files:preview"),
+    Action("status", "", "", Effect.DATA, "actions.raycast_data:status"),
+)
+
+
+def declared() -> Iterator[Action]:
+    for value in list(globals().values()):
+        for member in value if isinstance(value, tuple) else [value]:
+            if isinstance(member, Action):
+                yield member
+
+
+BY_NAME = {action.name: action for action in declared()}
+
+
+def named(name: str, *effects: Effect) -> Action:
+    """The action of that name, which must have one of the `effects`."""
+    action = BY_NAME.get(name)
+    if action is None or action.effect not in effects:
+        raise MailspurError("bad_request", f"Mailspur cannot do “{name}”.", "Search again.")
+    return action

@@ -1,0 +1,1 @@
+"""Functions that answer a `Request` with a `Screen`. They know no launcher."""

@@ -1,0 +1,97 @@
+"""What searches of messages and of files share: the order of their rows, and the way to upkeep."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from mailspur.index.reader import no_index
+from mailspur.launcher.rows import notice_row, proposal_row
+from mailspur.launcher.screen import SOON, WHILE_SYNCING, Request, Row, Screen
+from mailspur.search.answer import Answer, ProposalKind
+from mailspur.sync import background
+from mailspur.sync.freshness import CHECKING
+from mailspur.system import places
+
+_PROPOSAL_ICONS = {
+    ProposalKind.OPERATOR: "search",
+    ProposalKind.SPELLING: "search",
+    ProposalKind.PERSON: "person",
+    ProposalKind.MAILBOX: "mailbox",
+    ProposalKind.ACCOUNT: "account",
+    ProposalKind.ANYWHERE: "trash",
+}
+# A suggestion says the same as this notice, and can be chosen.
+_SAID_BY_A_SUGGESTION = "only_discarded"
+
+
+def is_counted(request: Request) -> bool:
+    """Counting the matches takes time, so it waits for a pause unless the count is always shown."""
+    return request.has_room or request.has_paused
+
+
+def keep_removed(query: str) -> None:
+    """After a removal it takes a word to build the index: the way to `>` is an empty query."""
+    if not query.strip() and background.was_removed() and not places.has_index():
+        raise no_index()
+
+
+def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> Screen:
+    """`found` has a row for each exact match, and then for each near one."""
+    if proposals := answer.completions + answer.suggestions:
+        for row in found:
+            row.completion = proposals[0].query
+    screen = Screen(
+        _in_order(answer, found, has_sections=request.has_room),
+        is_search=True,
+        has_more=answer.more,
+        total=answer.total_label if answer.total else "",
+        dates=answer.dates,
+        accounts=answer.accounts,
+    )
+    if found and not is_counted(request):
+        screen.again_after = SOON
+    elif answer.syncing:
+        screen.again_after = WHILE_SYNCING
+    return screen
+
+
+def _in_order(answer: Answer[Any], found: list[Row], *, has_sections: bool) -> list[Row]:
+    """Return is for the best result, so proposals and notices come after it.
+
+    Under sections they come after all the top hits, which keep one heading. And while new mail may
+    be missing, the first row says so, where that mail would be.
+    """
+    checking, asides = _asides(answer)
+    exact, near = found[: len(answer.hits)], found[len(answer.hits) :]
+    top_hits = sum(hit.top_hit for hit in answer.hits)
+    if answer.completions_first:
+        leading = 0
+    elif has_sections and (top_hits or not exact):
+        leading = top_hits or len(near)
+    else:
+        leading = 1 if asides else 0
+
+    for row in exact[:leading]:
+        row.section = "Top Hits" if top_hits else "Latest"
+    for row in exact[leading:]:
+        row.section = "Newest First"
+    for row in near:
+        row.section = "Near Matches"
+    return [*checking, *found[:leading], *asides, *found[leading:]]
+
+
+def _asides(answer: Answer[Any]) -> tuple[list[Row], list[Row]]:
+    """The row that goes before all others, if there is one, and those that follow the best."""
+    proposals = answer.completions + answer.suggestions
+    section = "Suggestions" if proposals else "Status"
+    first = []
+    asides = [
+        proposal_row(each.title, each.detail, _PROPOSAL_ICONS[each.kind], each.query, section)
+        for each in proposals
+    ]
+    for notice in answer.notices:
+        if notice.code == CHECKING and not answer.completions_first:
+            first.append(notice_row(notice, "New Mail"))
+        elif notice.code != _SAID_BY_A_SUGGESTION:
+            asides.append(notice_row(notice, section))
+    return first, asides

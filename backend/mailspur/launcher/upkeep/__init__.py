@@ -1,1 +1,0 @@
-"""The lists behind `mail >` and Manage Mailspur, which both launchers draw as they are."""

@@ -1,0 +1,40 @@
+import { List } from "@raycast/api";
+import { escaped } from "../api/text";
+import { Row } from "../api/types";
+import { useBackend } from "../hooks/useBackend";
+import { Actions, Surroundings } from "./Actions";
+import { Pane } from "./Reading";
+
+interface Props {
+  row: Row;
+  around: Surroundings;
+  isSelected: boolean;
+}
+
+/** Only the selected row has its text read, or its file copied out of Mail's store. */
+export function Item({ row, around, isSelected }: Props) {
+  const { data: copy } = useBackend<{ path: string }>(
+    isSelected && row.can_be_copied ? ["data", "preview", { target: row.id }] : undefined,
+  );
+  const preview = row.preview || copy?.path;
+  const reading = hasFields(row) && row.offers.find(({ effect }) => effect === "read");
+  const inFull = <List.Item.Detail markdown={escaped(`${row.title}\n\n${row.subtitle}`)} />;
+  return (
+    <List.Item
+      id={row.id}
+      icon={row.is_file && row.preview ? { fileIcon: row.preview } : `${row.icon}.png`}
+      title={{ value: row.title, tooltip: row.title }}
+      subtitle={{ value: row.subtitle, tooltip: row.subtitle }}
+      keywords={[row.section, ...row.subtitle.split(" ")]}
+      quickLook={preview ? { path: preview, name: row.title } : undefined}
+      detail={
+        reading ? isSelected && <Pane row={row} offer={reading} query={around.query} /> : inFull
+      }
+      actions={<Actions row={{ ...row, preview }} around={around} />}
+    />
+  );
+}
+
+export function hasFields({ fields = {} }: Row): boolean {
+  return Object.keys(fields).length > 0;
+}
