@@ -8,7 +8,6 @@ import pytest
 
 from mailspur.demo.papers import pdf
 from mailspur.documents import formats, macos
-from mailspur.documents.macos import VISION
 from mailspur.documents.pieces import Extracted
 from mailspur.errors import MailspurError
 from mailspur.model import FileState
@@ -186,10 +185,8 @@ def test_text_outlasts_newer_readers_but_not_its_message(mac, readers):
     assert readers.calls() == []
 
     readers.answer("accurate", scan, "not JSON")
-    with (
-        mock.patch.object(formats, "READER_VERSION", 1001),
-        mock.patch.object(type(VISION), "version", 3),
-    ):
+    run_sql(mac.index, "UPDATE mac_readings SET due_at = 0")  # As a migration would.
+    with mock.patch.object(formats, "READER_VERSION", 1001):
         mac.sync()
     assert readers.files_read() == ["photo.png", "scan.pdf", "acte.pdf", "acte.pdf"]
     assert mac.one("notaire")

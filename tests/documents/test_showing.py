@@ -68,6 +68,13 @@ def test_repeats_in_an_open_document():
     assert text_in("a.ods", zipped(parts)).split() == ["a", "un", "deux"]
 
 
+def test_repeats_end_at_the_height_of_a_sheet():
+    gap = '<t:table-row t:number-rows-repeated="999999999"/>'
+    row = "<t:table-row><t:table-cell><p>zinc</p></t:table-cell></t:table-row>"
+    file = zipped(open_spreadsheet((gap + row) * 1000))
+    assert shown("a.ods", file).count("zinc") == text_in("a.ods", file).count("zinc") == 1000
+
+
 def test_an_open_document_is_found_by_more_than_it_shows():
     table = """<t:shapes><p>cadre</p></t:shapes><t:table-row><t:table-cell o:value="0.196">
       <o:annotation><p>trop cher</p></o:annotation><p>19,6%</p></t:table-cell></t:table-row>"""

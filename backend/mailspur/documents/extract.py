@@ -93,13 +93,7 @@ def folded(read: Extracted) -> Extracted:
 def extract(source: Source, *, laid_out: bool = False) -> Extracted:
     """A file's text, read in this process. Laid out, a spreadsheet keeps its rows and columns."""
     if isinstance(source, tuple):  # TEMPORARY: use Source
-        name, file = source  # type: ignore[unreachable,unused-ignore]
-        is_bytes = isinstance(file, bytes)
-        source = (
-            Source.of_bytes(name, file)
-            if is_bytes
-            else Source(name, file.size, file.chunks, file.charset)
-        )
+        source = Source.of_bytes(*source)  # type: ignore[unreachable,unused-ignore]
     logging.disable()  # The libraries remark on every small flaw.
     warnings.simplefilter("ignore")
     try:

@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum
 
 from mailspur.model import FileState, TextEnum
 
@@ -139,10 +138,3 @@ def reader_for(name: str, start: bytes) -> str | None:
 
 def is_supported(name: str, start: bytes) -> bool:
     return reader_for(name, start) is not None
-
-
-class Reader(str, Enum):  # TEMPORARY: use READER_VERSION
-    PLAIN_TEXT = "plain:text"
-
-
-READER_VERSIONS = {Reader.PLAIN_TEXT: 2}  # TEMPORARY: use READER_VERSION

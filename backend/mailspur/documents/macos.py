@@ -89,10 +89,8 @@ class MacReader:
         """Whether a sync should leave its files for later."""
         return self is VISION and _is_on_battery()
 
-    def read(self, name: str, data: bytes | list[bytes]) -> Extracted:
+    def read(self, name: str, data: bytes) -> Extracted:
         """Raises `ReaderFailed` if nothing was learnt about the file."""
-        if isinstance(data, list):  # TEMPORARY: pass the bytes
-            data = data[0]
         try:
             with _private_copy(data, formats.extension(name)) as path:
                 read = self.read_path(path)
@@ -101,8 +99,6 @@ class MacReader:
         if len(read.text) > limits.MAX_CHARACTERS:
             return Extracted(FileState.TOO_LARGE, read.text[: limits.MAX_CHARACTERS])
         return read
-
-    version = 2  # TEMPORARY: macOS's readings have no version
 
     def objection(self, *, retry: bool = False) -> str:
         """Why the reader is left off, if it is.

@@ -240,13 +240,15 @@ class _OpenSpreadsheet:
 
     def _rows(self, table: Element) -> Iterator[list[Cell]]:
         empty_rows = 0  # Held back, since a sheet often ends with a million of them.
+        room = MAX_ROWS  # Past it, no row is repeated.
         for event, element in self._events:
             if element is table:
                 return
             if event == "end" and element.tag == f"{_TABLE}table-row":
-                count = min(int(element.get(f"{_TABLE}number-rows-repeated", 1)), MAX_ROWS)
+                count = min(int(element.get(f"{_TABLE}number-rows-repeated", 1)), max(room, 1))
+                room -= count
                 if row := self._cells(element):
-                    yield from repeat([], min(empty_rows, MAX_ROWS))
+                    yield from repeat([], empty_rows)
                     yield from repeat(row, count)
                     empty_rows = 0
                 else:

@@ -1,1 +1,0 @@
-from mailspur.documents.macos import remove_leftovers  # MOVED

@@ -1,1 +1,0 @@
-from tests.support.files import file_states as states  # noqa: F401  # TEMPORARY: use file_states
