@@ -11,7 +11,6 @@ from __future__ import annotations
 
 import sqlite3
 from collections.abc import Callable
-from typing import Any
 
 from mailspur.index.schema import FORMAT
 
@@ -118,11 +117,3 @@ def migrate(db: sqlite3.Connection) -> None:
             db.execute("BEGIN IMMEDIATE")
             STEPS[version + 1](db)
             db.execute(f"PRAGMA user_version = {version + 1}")
-
-
-def __getattr__(name: str) -> Any:  # TEMPORARY: use storage.bring_up_to_date and UpgradeWaitsError
-    if name.startswith("__"):
-        raise AttributeError(name)
-    from mailspur.index import storage
-
-    return getattr(storage, name)

@@ -35,10 +35,6 @@ class State:
     def from_rows(cls, rows: Iterable[tuple[str, Any]]) -> State:
         return cls(**{name: value for name, value in rows if name in _NAMES})
 
-    @property
-    def spill(self) -> int:  # TEMPORARY: use furthest_shift
-        return self.furthest_shift
-
     @cached_property
     def own(self) -> frozenset[str]:
         return frozenset(self.own_addresses.splitlines())

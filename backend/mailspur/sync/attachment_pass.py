@@ -167,8 +167,8 @@ class _Pass:
             files: list[_FileKey | FileState] = [listed.state for listed in entry.attachments]
             self._opened.append(_OpenedMessage(entry, files))
             for position, file in enumerate(reading.content.attachments[: len(files)]):
-                files[position], is_supported = _survey(store, file)
-                key = files[position]
+                key, is_supported = _survey(store, file)
+                files[position] = key
                 if isinstance(key, _FileKey) and self._spool.add(key) and is_supported:
                     yield key, Source(file.name, file.size, file.chunks, file.charset)
             characters += entry.text.characters

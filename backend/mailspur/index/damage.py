@@ -1,1 +1,0 @@
-from mailspur.index.storage import explain_error as explain  # MOVED
