@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.drafting import attachments, new, parsed, write  # noqa: F401  # TEMPORARY
+from tests.support.drafting import new, parsed
 from tests.support.store import APRIL_2023, DUPONT, ME, mail
 
 

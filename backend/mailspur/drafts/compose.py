@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple  # TEMPORARY
 
 from mailspur.drafts import folder, senders
 from mailspur.drafts.attaching import read_attachments, size_warnings
 from mailspur.drafts.draft import AttachedFile, Draft, DraftFields, attachment_name
 from mailspur.drafts.folder import StoredDraft
-from mailspur.drafts.folder import discard as discard  # MOVED
-from mailspur.drafts.folder import restore as restore  # MOVED
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
 from mailspur.system import locks
@@ -96,20 +93,3 @@ def _subject_from(files: list[AttachedFile]) -> str:
     others = len(names) - _MOST_NAMES_IN_SUBJECT
     listed = ", ".join(names[:_MOST_NAMES_IN_SUBJECT])
     return f"{listed} (+{others})" if others > 0 else listed
-
-
-class WrittenDraft(NamedTuple):  # TEMPORARY: all from here down
-    stored: StoredDraft
-    notices: list[Notice]
-
-
-def new_draft(paths: Sequence[str] = (), **fields: Any) -> WrittenDraft:  # TEMPORARY: write_draft
-    return WrittenDraft(*write_draft(DraftFields(**fields), paths))
-
-
-def attach(name: str, paths: Sequence[str]) -> WrittenDraft:  # TEMPORARY: use add_files
-    return WrittenDraft(*add_files(name, paths))
-
-
-def outline(**fields: Any) -> tuple[Draft, list[Notice]]:  # TEMPORARY: use preview
-    return preview(DraftFields(**fields))

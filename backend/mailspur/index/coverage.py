@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from mailspur.index.reader import Index
 from mailspur.model import BodyState, FileState
-from mailspur.model import WHY_UNREAD as WHY_UNREAD  # MOVED
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,7 @@ from typing import Any, NoReturn
 from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
 from mailspur.index import migrations, storage
-from mailspur.index.records import File, Mailbox, Message
-from mailspur.index.records import prominence as prominence  # MOVED
+from mailspur.index.records import File, Mailbox, Message, prominence
 from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role

@@ -7,8 +7,6 @@ from typing import ClassVar
 from urllib.parse import quote
 
 from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, RECORD_SEPARATOR
-from mailspur.index.temporary import OldFile, OldMessage  # TEMPORARY: use search.hits
-from mailspur.index.temporary import Thread as Thread  # TEMPORARY: use search.hits.Hit
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 
 _ROLE_ORDER = {role: position for position, role in enumerate(Role)}
@@ -32,7 +30,7 @@ class Mailbox:
 
 
 @dataclass
-class Message(OldMessage):
+class Message:
     seq: int  # Its key in this index. Unlike `id`, it may differ after a rebuild.
     id: str
     message_id: str
@@ -85,7 +83,7 @@ class StoredCopy:
 
 
 @dataclass
-class File(OldFile):
+class File:
     """An attachment, with the message that carries it."""
 
     SEPARATOR: ClassVar = "-"  # In an id, between the message's id and the part's number.

@@ -5,23 +5,17 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 from urllib.parse import quote, unquote
 
 from mailspur import JSON_VERSION
 from mailspur.errors import KnownError, Notice
-from mailspur.index.records import File, Message
 from mailspur.model import TextEnum
 from mailspur.query.tree import Match
 from mailspur.search.hits import FileHit, Hit
 from mailspur.text import display
 
-if TYPE_CHECKING:  # TEMPORARY: write Answer[Any] for a bare Answer
-    import typing_extensions
-
-    Found = typing_extensions.TypeVar("Found", bound=Hit | FileHit, default=Any)
-else:
-    Found = TypeVar("Found", Hit, FileHit)
+Found = TypeVar("Found", Hit, FileHit)
 
 FIRST_SCREEN = 9  # The rows that a launcher shows without scrolling.
 MOST_COUNTED = 1000
@@ -153,28 +147,6 @@ class Answer(Generic[Found]):
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
     sought: list[Match] = field(default_factory=list)
     stand_ins: list[Match] = field(default_factory=list)  # What near matches may have instead.
-
-    def _old(self, hits: list[Any], name: str) -> list[Any]:  # TEMPORARY: use hits and near
-        found = [hit for hit in hits if hasattr(hit, name)]
-        for hit in found:
-            getattr(hit, name).hit = hit
-        return [getattr(hit, name) for hit in found]
-
-    @property
-    def messages(self) -> list[Message]:  # TEMPORARY: use hits
-        return self._old(self.hits, "message")
-
-    @property
-    def files(self) -> list[File]:  # TEMPORARY: use hits
-        return self._old(self.hits, "file")
-
-    @property
-    def near_messages(self) -> list[Message]:  # TEMPORARY: use near
-        return self._old(self.near, "message")
-
-    @property
-    def near_files(self) -> list[File]:  # TEMPORARY: use near
-        return self._old(self.near, "file")
 
     @property
     def total_label(self) -> str:

@@ -1,1 +1,0 @@
-from mailspur.search.answer import FIRST_SCREEN as FIRST_SCREEN  # MOVED
