@@ -1,5 +1,10 @@
 import json
+import os
+from pathlib import Path
+from unittest import mock
 
+from mailspur.messages.highlights import add_excerpts
+from mailspur.search.find import find_messages
 from tests.support.alfred import Alfred
 from tests.support.store import APRIL_2023, ME, mail
 
@@ -39,6 +44,23 @@ def test_a_renumbered_file_is_not_shown_as_another_message(mac):
     mac.receive(mail("Un", "premier"), mail("Deux", "second"))
     mac.store.renumber()
     assert mac.error("show", mac.one("premier")["id"])["code"] == "no_body"
+
+
+def test_results_are_read_though_a_sync_has_since_rewritten_or_deleted_them(mac):
+    mac.env["MAILSPUR_INDEX_ATTACHMENTS"] = "0"
+    _, row = mac.receive(
+        mail("Kept", "la toiture", date=APRIL_2023 + 60, files=[("a.txt", b"zinc")]),
+        mail("Deleted", "la toiture", files=[("b.txt", b"tuile")]),
+    )
+    with mock.patch.dict(os.environ, mac.env, clear=True):
+        answer = find_messages("toiture", limit=9, sort="date")
+        del mac.env["MAILSPUR_INDEX_ATTACHMENTS"]
+        mac.store.remove(row)
+        mac.sync()
+        add_excerpts(answer, with_previews=True)
+    kept, deleted = answer.hits
+    assert (kept.excerpt, deleted.excerpt) == ("la toiture", "")
+    assert "Attachments: a.txt (4 bytes)" in Path(kept.preview).read_text("utf-8")
 
 
 def test_a_thread_crosses_accounts_in_order_by_either_kind_of_tie(mac):

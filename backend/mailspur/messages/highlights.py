@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
-from mailspur.messages.read import FullMessage, with_text
+from mailspur.messages.read import FullMessage, with_text, without_text
 from mailspur.originals import original
 from mailspur.query.parser import parse
 from mailspur.query.tree import Match
@@ -64,8 +64,7 @@ def add_excerpts(
                 full = with_text(index, message, original(index, message))
             except MailspurError as error:
                 # The row is right without its excerpt, and its preview says what is wrong.
-                reason = f"{error.message} {error.hint}"
-                full = FullMessage(message, index.files_of(message), body=reason)
+                full = without_text(index, message, error)
             else:
                 stand_ins = answer.stand_ins if hit.shortfall else []
                 excerpts.add_excerpt(hit, full.body, answer.sought + stand_ins)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from mailspur.errors import MailspurError, NoAccessError
+from mailspur.errors import MailspurError, NoAccessError, NoSuchMessageError
 from mailspur.index.reader import Index
 from mailspur.index.records import File, Message
 from mailspur.messages import labels
@@ -76,7 +76,11 @@ def text_or_reason(index: Index, message: Message) -> FullMessage:
     try:
         return with_text(index, message, original(index, message))
     except MailspurError as error:
-        return FullMessage(message, index.files_of(message), f"[{error.message} {error.hint}]")
+        return without_text(index, message, error)
+
+
+def without_text(index: Index, message: Message, error: MailspurError) -> FullMessage:
+    return FullMessage(message, _files(index, message), f"[{error.message} {error.hint}]")
 
 
 def shortened(text: str, way_on: str) -> str:
@@ -98,8 +102,15 @@ def with_text(index: Index, message: Message, content: Content) -> FullMessage:
         text = f"{text[:_MAX_SHOWN]}\n\n[Open the message in Mail for the rest.]"
     if is_encrypted:
         text = f"{text}\n\n{_ENCRYPTED}".lstrip()
-    files = index.files_of(message) if message.filenames else []
-    return FullMessage(message, files, display.composed(display.printable(text)))
+    return FullMessage(message, _files(index, message), display.composed(display.printable(text)))
+
+
+def _files(index: Index, message: Message) -> list[File]:
+    """By its id: since the message was found, a sync may have given it and its files other keys."""
+    try:
+        return index.files_of(index.message(message.id)) if message.filenames else []
+    except NoSuchMessageError:
+        return []
 
 
 def leads_to(link: Link) -> str:
