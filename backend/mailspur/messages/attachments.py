@@ -6,7 +6,6 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from mailspur import settings
 from mailspur.errors import MailspurError, NoBodyError, Notice
@@ -50,8 +49,6 @@ class Saved:
     def summary(self) -> str:
         saved = f"Saved {display.count(len(self.paths), 'file')} to {self.paths[0].parent}."
         return " ".join([saved, *(notice.message for notice in self.notices)])
-
-    full_summary = summary  # TEMPORARY: use summary
 
     @property
     def notices(self) -> list[Notice]:
@@ -276,7 +273,3 @@ def _read_from(content: Content, file: File) -> bytes | None:
 def _not_here(names: list[str]) -> MailspurError:
     hint = "Open the message in Mail, which downloads it if the server still has it."
     return MailspurError("not_downloaded", f"Not on this Mac: {', '.join(names)}.", hint)
-
-
-def copy_missing(previews: Any) -> bool:  # TEMPORARY: use previews.copy_missing()
-    return bool(previews.copy_missing())

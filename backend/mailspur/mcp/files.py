@@ -1,1 +1,0 @@
-from mailspur.mcp.tools import save_all  # MOVED
