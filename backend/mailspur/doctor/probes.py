@@ -65,10 +65,6 @@ class Diagnosis:
         hint = "Each check says what to do."
         return MailspurError("doctor_failed", f"Not working: {failed}.", hint) if failed else None
 
-    @property
-    def codes(self) -> dict[str, str]:  # TEMPORARY: use check.code
-        return {check.name: check.code for check in self.checks}
-
 
 def diagnose() -> Diagnosis:
     trials = [_Trial(probe) for probe in PROBES]

@@ -10,7 +10,6 @@ from itertools import count, dropwhile, takewhile
 from pathlib import Path
 
 from mailspur.system import locks
-from mailspur.system.locks import hold as lock  # MOVED
 from mailspur.text.display import one_line
 
 UNFINISHED = ".mailspur-unfinished-"  # How a file's name starts while it is being written.

@@ -1,1 +1,0 @@
-from mailspur.sync.guarding import warnings as last_notices  # MOVED

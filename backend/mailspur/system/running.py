@@ -1,1 +1,0 @@
-from mailspur.system.locks import enrolled  # MOVED

@@ -1,1 +1,0 @@
-"""Looking after Mailspur's own data: refreshing, measuring and removing it."""

@@ -1,2 +1,0 @@
-from mailspur.maintenance.removal import remove  # MOVED
-from mailspur.maintenance.removal import require_removable  # MOVED

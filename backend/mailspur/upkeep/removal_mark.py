@@ -1,1 +1,0 @@
-from mailspur.sync.background import was_removed as holds  # MOVED
