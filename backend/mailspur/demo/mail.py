@@ -1,1 +1,0 @@
-from mailspur.demo.store_writer import Mail as Mail  # MOVED
