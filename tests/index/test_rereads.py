@@ -1,9 +1,13 @@
 """After an update, what older readers read is read again, and stays searchable meanwhile."""
 
+import os
+from unittest import mock
+
 import pytest
 
 from mailspur.demo.papers import pdf
 from mailspur.documents import formats
+from mailspur.index.reader import Index
 from mailspur.mime.content import TextPart
 from mailspur.sync import entries, run
 from tests.support.store import mail
@@ -107,3 +111,15 @@ def test_another_copy_of_a_message_does_not_have_its_files_read_again(mac, monke
     assert first_pass_only(mac, monkeypatch) == 1
     assert mac.json("status")["attachments"] == {"indexed": 1}
     mac.assert_equals_fresh_build()
+
+
+@pytest.mark.xfail(raises=KeyError, reason="TEMPORARY: Index.files_of must go by id.")
+def test_a_message_found_before_its_attachments_were_read_still_leads_to_them(mac, monkeypatch):
+    mac.store.add(mail(files=[("note.txt", b"ardoises")]), mac.inbox)
+    first_pass_only(mac, monkeypatch)
+    id = mac.one("devis")["id"]
+    with mock.patch.dict(os.environ, mac.env), Index() as index:
+        found = index.message(id)
+    mac.sync()
+    with mock.patch.dict(os.environ, mac.env), Index() as index:
+        assert [file.name for file in index.files_of(found)] == ["note.txt"]
