@@ -47,8 +47,11 @@ _LONGEST_TAG = 10_000_000  # Expat scans an unfinished tag again with every chun
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
+_ROW = f"{_TABLE}table-row"
+_COLUMNS_REPEATED = f"{_TABLE}number-columns-repeated"
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
-_VALUES = tuple(f"{_OFFICE}{kind}value" for kind in ("string-", "", "date-", "boolean-"))
+_NUMBER, _DATE = f"{_OFFICE}value", f"{_OFFICE}date-value"
+_VALUES = (f"{_OFFICE}string-value", _NUMBER, _DATE, f"{_OFFICE}boolean-value")
 _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 
 
@@ -119,9 +122,10 @@ def _workbook(stream: IO[bytes]) -> Iterator[Sheet]:
 
 
 def _workbook_cell(cell: Any) -> Cell:
-    if cell.value is None or isinstance(cell.value, str):
-        return cell.value or ""
-    return StyledCell(cell.value, cell.number_format)
+    value = cell.value
+    if value is None or isinstance(value, str):
+        return value or ""
+    return StyledCell(value, cell.number_format)
 
 
 def _open_document(package: ZipFile) -> Iterator[Piece]:
@@ -244,7 +248,7 @@ class _OpenSpreadsheet:
         for event, element in self._events:
             if element is table:
                 return
-            if event == "end" and element.tag == f"{_TABLE}table-row":
+            if element.tag == _ROW and event == "end":
                 count = min(int(element.get(f"{_TABLE}number-rows-repeated", 1)), max(room, 1))
                 room -= count
                 if row := self._cells(element):
@@ -259,7 +263,7 @@ class _OpenSpreadsheet:
         cells: list[Cell] = []
         column = 0
         for element in row:
-            count = int(element.get(f"{_TABLE}number-columns-repeated", 1))
+            count = int(element.get(_COLUMNS_REPEATED, 1))
             end = min(column + count, MAX_COLUMNS)
             if cell := self._cell(element):
                 cells += [""] * (column - len(cells)) + [cell] * (end - column)
@@ -275,7 +279,7 @@ class _OpenSpreadsheet:
                 self._keep_asides(child)
         # Some libraries write a value and no text.
         text = "\n".join(lines) or next(filter(None, map(cell.get, _VALUES)), "")
-        value = cell.get(f"{_OFFICE}date-value", "")[:10] or cell.get(f"{_OFFICE}value", text)
+        value = cell.get(_DATE, "")[:10] or cell.get(_NUMBER, text)
         return text if value == text else WrittenCell(text, value)
 
     def _keep_asides(self, holder: Element) -> None:
@@ -283,6 +287,8 @@ class _OpenSpreadsheet:
 
 
 def _paragraph(paragraph: Element) -> str:
+    if len(paragraph) == 0:
+        return paragraph.text or ""
     for element in paragraph.iter():
         if element.tag in _SPACES:
             element.text = _SPACES[element.tag]
