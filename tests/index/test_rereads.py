@@ -113,7 +113,6 @@ def test_another_copy_of_a_message_does_not_have_its_files_read_again(mac, monke
     mac.assert_equals_fresh_build()
 
 
-@pytest.mark.xfail(raises=KeyError, reason="TEMPORARY: Index.files_of must go by id.")
 def test_a_message_found_before_its_attachments_were_read_still_leads_to_them(mac, monkeypatch):
     mac.store.add(mail(files=[("note.txt", b"ardoises")]), mac.inbox)
     first_pass_only(mac, monkeypatch)

@@ -11,7 +11,7 @@ from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
 from mailspur.index import migrations, storage
 from mailspur.index.records import File, Mailbox, Message, prominence
-from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT
+from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, files_of_seq
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 from mailspur.system import disk, pacing, places
@@ -222,7 +222,10 @@ class Index:
         return [found[key] for key in keys]
 
     def files_of(self, message: Message) -> list[File]:
-        return self.files(message.file_keys)
+        """By its id, since its `seq` may have changed after it was looked up."""
+        query = f"""SELECT file FROM details CROSS JOIN attachments
+            WHERE id = ? AND {files_of_seq("seq")} ORDER BY file"""
+        return self.files(self.column(query, (message.id,)))
 
     def file(self, id: str) -> File:
         for file in self.files_of(self.message(id.partition(File.SEPARATOR)[0])):

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
-from mailspur.errors import MailspurError, NoAccessError, NoSuchMessageError
+from mailspur.errors import MailspurError, NoAccessError
 from mailspur.index.reader import Index
 from mailspur.index.records import File, Message
 from mailspur.messages import labels
@@ -80,7 +80,7 @@ def text_or_reason(index: Index, message: Message) -> FullMessage:
 
 
 def without_text(index: Index, message: Message, error: MailspurError) -> FullMessage:
-    return FullMessage(message, _files(index, message), f"[{error.message} {error.hint}]")
+    return FullMessage(message, index.files_of(message), f"[{error.message} {error.hint}]")
 
 
 def shortened(text: str, way_on: str) -> str:
@@ -102,15 +102,7 @@ def with_text(index: Index, message: Message, content: Content) -> FullMessage:
         text = f"{text[:_MAX_SHOWN]}\n\n[Open the message in Mail for the rest.]"
     if is_encrypted:
         text = f"{text}\n\n{_ENCRYPTED}".lstrip()
-    return FullMessage(message, _files(index, message), display.composed(display.printable(text)))
-
-
-def _files(index: Index, message: Message) -> list[File]:
-    """By its id: since the message was found, a sync may have given it and its files other keys."""
-    try:
-        return index.files_of(index.message(message.id)) if message.filenames else []
-    except NoSuchMessageError:
-        return []
+    return FullMessage(message, index.files_of(message), display.composed(display.printable(text)))
 
 
 def leads_to(link: Link) -> str:
