@@ -10,7 +10,8 @@ import tarfile
 from functools import cache
 from pathlib import PurePosixPath
 
-from mailspur.documents.extract import extract_folded
+from mailspur.documents.extract import extract, folded
+from mailspur.documents.pieces import Source
 from tests.benchmarks.corpus import FOLDER
 
 # Source distributions on PyPI. pypdf is under the BSD licence and the others under MIT.
@@ -45,7 +46,8 @@ def draw(chance):
 
 @cache
 def _weights():
-    return [_LIKELIER if len(extract_folded(file).text) in _A_FEW_PAGES else 1 for file in files()]
+    texts = [folded(extract(Source.of_bytes(*file))).text for file in files()]
+    return [_LIKELIER if len(text) in _A_FEW_PAGES else 1 for text in texts]
 
 
 def _fetch(package, version):

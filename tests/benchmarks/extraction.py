@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mailspur.documents.extract import extract
+from mailspur.documents.pieces import Source
 from mailspur.text.folding import words
 from tests.benchmarks import corpus, documents
 from tests.support.mac import Mac
@@ -77,7 +78,7 @@ def _report_type(suffix, paths):
     for path in paths:
         file = (path.name, path.read_bytes())
         start = time.process_time()
-        extracted = extract(file)
+        extracted = extract(Source.of_bytes(*file))
         seconds += time.process_time() - start
         states[extracted.state.value] += 1
         if reference := reference_text(path).strip():

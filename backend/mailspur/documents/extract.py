@@ -92,8 +92,6 @@ def folded(read: Extracted) -> Extracted:
 
 def extract(source: Source, *, laid_out: bool = False) -> Extracted:
     """A file's text, read in this process. Laid out, a spreadsheet keeps its rows and columns."""
-    if isinstance(source, tuple):  # TEMPORARY: use Source
-        source = Source.of_bytes(*source)  # type: ignore[unreachable,unused-ignore]
     logging.disable()  # The libraries remark on every small flaw.
     warnings.simplefilter("ignore")
     try:
@@ -109,9 +107,6 @@ def _extract_terms(source: Source) -> Extracted:
 
 def _extract_laid_out(source: Source) -> Extracted:
     return extract(source, laid_out=True)
-
-
-extract_folded = _extract_terms  # TEMPORARY: use folded(extract(source))
 
 
 class _Extraction:
