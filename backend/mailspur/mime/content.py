@@ -62,6 +62,11 @@ class Attachment:
     source: Source | None  # None if it has not been downloaded.
     charset: str | None = None  # The label of its part.
 
+    @property
+    def own_file(self) -> str:
+        """Its path, if it is kept apart from its message."""
+        return str(self.source) if isinstance(self.source, Path) else ""
+
     def read(self) -> bytes:
         if self.source is None:
             raise FileNotFoundError(self.name)
