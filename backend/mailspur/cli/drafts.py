@@ -13,7 +13,7 @@ from mailspur.drafts import deliver, folder
 from mailspur.drafts.draft import DraftFields
 from mailspur.drafts.folder import Shelf, StoredDraft
 from mailspur.errors import MailspurError, Notice
-from mailspur.messages.picking import put_in_draft
+from mailspur.messages.picking import key_of_received, put_in_draft
 from mailspur.search.answer import EveryMatch
 from mailspur.text import display
 
@@ -63,7 +63,7 @@ def new(
     fields = DraftFields(
         to=";".join(to), cc=";".join(cc), bcc=";".join(bcc), reply_all=reply_all, **texts
     )
-    stored, notices = put_in_draft(fields, files, _received(file_ids, attach_all))
+    stored, notices = put_in_draft(fields, _received(file_ids, attach_all), paths=files)
     try:
         return _report(stored, notices if no_open else notices + deliver.open_draft(stored))
     except MailspurError as error:
@@ -103,7 +103,7 @@ def attach(
     """Add files and folders to a draft."""
     if not files and not file_ids and attach_all is None:
         raise click.UsageError("Name a file, or use --attachment or --attach-all.")
-    stored, notices = put_in_draft(path, files, _received(file_ids, attach_all))
+    stored, notices = put_in_draft(path, _received(file_ids, attach_all), paths=files)
     return _report(stored, notices)
 
 
@@ -161,7 +161,8 @@ def restore(path: str) -> Report:
 
 
 def _received(file_ids: tuple[str, ...], query: str | None) -> list[str]:
-    return list(file_ids) if query is None else [*file_ids, EveryMatch(query).id]
+    targets = file_ids if query is None else (*file_ids, EveryMatch(query).id)
+    return [key_of_received(target) for target in targets]
 
 
 def _report(stored: StoredDraft, notices: list[Notice]) -> Report:

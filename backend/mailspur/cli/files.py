@@ -17,10 +17,10 @@ from mailspur.cli.messages import (
 from mailspur.cli.output import Report, echo, reporting
 from mailspur.messages import attachments
 from mailspur.messages.attachments import FileSet, Saved
-from mailspur.messages.labels import file_facts
 from mailspur.search.answer import EveryMatch
 from mailspur.search.find import find_files
-from mailspur.search.hits import FileHit
+from mailspur.search.hits import FileHit, size_label
+from mailspur.text import display
 
 
 @click.command()
@@ -47,8 +47,8 @@ def files(
 
 
 def _describe(hit: FileHit) -> str:
-    facts = file_facts(hit)
-    parts = [hit.file.name, facts.size, facts.who, facts.when, facts.copies, hit.shortfall]
+    when = display.when(hit.first_message.date)
+    parts = [hit.file.name, size_label(hit.file), hit.who, when, hit.copies_label, hit.shortfall]
     return f"{hit.file.id}  {' · '.join(str(part) for part in parts if part)}"
 
 

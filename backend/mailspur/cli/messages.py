@@ -11,9 +11,8 @@ import click
 from mailspur.cli.output import Report, reporting
 from mailspur.errors import NoAccessError, NoBodyError
 from mailspur.index.records import File
-from mailspur.messages.conversation import read_conversation
 from mailspur.messages.highlights import add_excerpts
-from mailspur.messages.read import read
+from mailspur.messages.read import read, read_conversation
 from mailspur.search.answer import Answer
 from mailspur.search.find import find_messages, find_thread
 from mailspur.search.hits import FileHit, Hit, title_of, who_of

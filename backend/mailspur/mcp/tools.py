@@ -32,7 +32,7 @@ from mailspur.mcp.limits import (
 )
 from mailspur.messages import attachments, file_text, highlights, in_mail, picking, read
 from mailspur.messages.attachments import FileSet
-from mailspur.messages.conversation import read_conversation
+from mailspur.messages.read import read_conversation
 from mailspur.query.operators import OPERATORS, SYNTAX
 from mailspur.search import find
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
@@ -330,7 +330,8 @@ def _with_files(
     received = list(file_ids)
     if query:
         received.append(EveryMatch(query, mark=_as_told(query).extent.mark).id)
-    stored, notices = picking.put_in_draft(draft, paths, received)
+    picked = [picking.key_of_received(target) for target in received]
+    stored, notices = picking.put_in_draft(draft, picked, paths=paths)
     return _draft(stored, notices)
 
 

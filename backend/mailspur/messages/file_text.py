@@ -16,7 +16,6 @@ from mailspur.messages import highlights, read
 from mailspur.messages.attachments import contents
 from mailspur.model import FileState
 from mailspur.originals import original
-from mailspur.search import excerpts
 from mailspur.text import display
 
 _WHY_NO_TEXT = {
@@ -71,7 +70,7 @@ def _from_the_match(id: str, query: str) -> tuple[File, str]:
     lines = text_or_reason(extracted).split("\n")
     if not is_table:
         lines = [piece for line in lines for piece in _LONG_LINE.findall(line) or [""]]
-    found = excerpts.best_line(lines, highlights.sought_by(query))
+    found = highlights.best_line(lines, query)
     if found is not None and found >= _ON_FIRST_SCREEN:
         start = found - _LINES_BEFORE
         headings = _headings(lines, found, start) if is_table else []

@@ -12,9 +12,8 @@ from mailspur.drafts.disk_search import find_on_disk
 from mailspur.drafts.draft import DraftFields
 from mailspur.drafts.folder import StoredDraft
 from mailspur.errors import MailspurError, NoAccessError, Notice
-from mailspur.messages.labels import file_facts
 from mailspur.search.find import find_files
-from mailspur.search.hits import FileHit
+from mailspur.search.hits import FileHit, file_facts
 from mailspur.system import places
 
 _RECEIVED = "received:"
@@ -76,17 +75,17 @@ def paths_of(keys: Sequence[str]) -> tuple[list[str], list[Notice]]:
 
 
 def put_in_draft(
-    draft: DraftFields | str, paths: Sequence[str], received: Sequence[str]
+    draft: DraftFields | str, picked: Sequence[str], *, paths: Sequence[str] = ()
 ) -> tuple[StoredDraft, list[Notice]]:
     """Attach files to a new draft with these fields, or to the waiting one of that name.
 
-    Each of `received` is a file's id, or names every match of a search.
+    `picked` are keys, as a `Candidate` has. `paths` are taken as paths, whatever they look like.
     """
-    copies, left_out = paths_of([key_of_received(target) for target in received])
+    more_paths, left_out = paths_of(picked)
     if isinstance(draft, DraftFields):
-        stored, notices = compose.write_draft(draft, [*paths, *copies])
+        stored, notices = compose.write_draft(draft, [*paths, *more_paths])
     else:
-        stored, notices = compose.add_files(draft, [*paths, *copies])
+        stored, notices = compose.add_files(draft, [*paths, *more_paths])
     return stored, left_out + notices
 
 
@@ -109,4 +108,4 @@ def _on_disk(path: str) -> Candidate:
 
 
 def _received(hit: FileHit) -> Candidate:
-    return Candidate(key_of_received(hit.file.id), hit.file.name, origin=str(file_facts(hit)))
+    return Candidate(key_of_received(hit.file.id), hit.file.name, origin=file_facts(hit))

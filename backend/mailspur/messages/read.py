@@ -1,25 +1,30 @@
-"""Reading a message from disk, without Mail: its text, and where its links lead."""
+"""Reading from disk, without Mail: a message, where its links lead, and its whole conversation."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+import sys
+from dataclasses import dataclass, field, replace
 from urllib.parse import unquote, urlsplit
 
-from mailspur.errors import MailspurError, NoAccessError
+from mailspur.errors import MailspurError, NoAccessError, Notice
 from mailspur.index.reader import Index
 from mailspur.index.records import File, Message
-from mailspur.messages import labels
 from mailspur.messages.details import Detail, details_in
 from mailspur.mime.content import Content
 from mailspur.model import BodyState
 from mailspur.originals import original, unavailable
-from mailspur.search.hits import Hit
+from mailspur.search.find import find_thread
+from mailspur.search.hits import Hit, heading, name_and_size, title_of
 from mailspur.text import display
 from mailspur.text.links import MAX_LINKS, Link
+from mailspur.text.quotations import EarlierMessages
 
 _MAX_SHOWN = 200_000
 _ENCRYPTED = "[This message is encrypted, so its text was not read. Open it in Mail.]"
+_ONLY_QUOTES = "[It only quotes earlier messages.]"
+_UNSENT = "[A draft, which has not been sent]"
+_RULE = "─" * 24
 _OPENED = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MAILTO = re.compile(r"""\bmailto:[^\s<>"\]]+""", re.IGNORECASE)
 
@@ -38,9 +43,8 @@ class FullMessage:
         return details_in(f"{self.message.subject}\n\n{self.body}")
 
     def __str__(self) -> str:
-        fields = labels.heading(self.message, self.files)
-        heading = "".join(f"{name}: {value}\n" for name, value in fields.items())
-        return f"{heading}\n{self.body}"
+        fields = heading(self.message, self.files)
+        return "\n".join([*(f"{name}: {value}" for name, value in fields.items()), "", self.body])
 
     def to_json(self) -> dict[str, object]:
         files = [
@@ -71,15 +75,8 @@ def read(id: str) -> FullMessage:
     return full
 
 
-def text_or_reason(index: Index, message: Message) -> FullMessage:
-    """For one message among many: if it cannot be read, its body says why."""
-    try:
-        return with_text(index, message, original(index, message))
-    except MailspurError as error:
-        return without_text(index, message, error)
-
-
 def without_text(index: Index, message: Message, error: MailspurError) -> FullMessage:
+    """For one message among many that cannot be read. Its body says why."""
     return FullMessage(message, index.files_of(message), f"[{error.message} {error.hint}]")
 
 
@@ -103,6 +100,9 @@ def with_text(index: Index, message: Message, content: Content) -> FullMessage:
     if is_encrypted:
         text = f"{text}\n\n{_ENCRYPTED}".lstrip()
     return FullMessage(message, index.files_of(message), display.composed(display.printable(text)))
+
+
+# Its links
 
 
 def leads_to(link: Link) -> str:
@@ -152,3 +152,53 @@ def _addressee(mailto: str) -> str:
 def _in_ascii(host: str) -> str:
     """Letters of other alphabets can imitate a familiar name. Its `xn--` form cannot."""
     return host.encode("idna").decode()
+
+
+# Its conversation as one text: oldest first, and each thing said once
+
+
+@dataclass(frozen=True)
+class Conversation:
+    messages: list[FullMessage]  # Their bodies lack what they repeat.
+    notices: list[Notice]
+
+    def __str__(self) -> str:
+        subject = title_of(self.messages[0].message)
+        title = f"{subject} · {display.count(len(self.messages), 'message')}"
+        return "\n\n".join([title, *(_entry(each, subject) for each in self.messages)])
+
+
+def read_conversation(id: str) -> Conversation:
+    thread = find_thread(id, limit=sys.maxsize)
+    earlier, messages = EarlierMessages(), []
+    with Index() as index:
+        for message in [hit.message for hit in thread.hits] or [index.message(id)]:
+            try:
+                full = with_text(index, message, original(index, message))
+            except MailspurError as error:
+                full = without_text(index, message, error)
+            body = earlier.removed_from(full.body)
+            if full.body.strip() and not body:
+                body = _ONLY_QUOTES
+            messages.append(replace(full, body=body))
+            if message.is_draft:  # Nobody has read it, so nobody can be quoting it.
+                continue
+            people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
+            earlier.add(" ".join([message.subject, *map(str, people)]), full.body)
+    return Conversation(messages, thread.notices)
+
+
+def _entry(full: FullMessage, first_subject: str) -> str:
+    message = full.message
+    lines = [_RULE, f"{message.sender} · {display.day_and_time(message.date)}"]
+    if message.is_draft:
+        lines.insert(1, _UNSENT)
+    elif message.mailboxes[0].role.is_discarded:  # Where an abandoned draft ends too.
+        lines.insert(1, f"[In {message.mailboxes[0]}]")
+    for field in ("to", "cc"):
+        if people := message.recipients(field):
+            lines.append(f"{field.title()}: {', '.join(person.label for person in people)}")
+    if not title_of(message).endswith(first_subject):
+        lines.append(f"Subject: {title_of(message)}")
+    lines += [f"📎 {name_and_size(file)}" for file in full.files]
+    return "\n".join([*lines, "", full.body]).rstrip()

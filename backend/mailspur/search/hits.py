@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from mailspur.documents.formats import format_of
@@ -126,6 +127,9 @@ class FileHit:
         }
 
 
+# How every front end describes a message or a file.
+
+
 def title_of(message: Message) -> str:
     return message.subject or "(No subject)"
 
@@ -140,3 +144,28 @@ def who_of(message: Message) -> str:
 
 def size_label(file: File) -> str:
     return "not downloaded" if file.state is FileState.NOT_DOWNLOADED else display.size(file.size)
+
+
+def name_and_size(file: File) -> str:
+    return f"{file.name} ({size_label(file)})"
+
+
+def heading(message: Message, files: Sequence[File] = ()) -> dict[str, str]:
+    """The fields above its text, less the empty ones. Given its `files`, it tells their sizes."""
+    attachments = map(name_and_size, files) if files else message.filenames
+    fields = {
+        "From": str(message.sender),
+        "To": ", ".join(map(str, message.recipients("to"))),
+        "Cc": ", ".join(map(str, message.recipients("cc"))),
+        "Bcc": ", ".join(map(str, message.recipients("bcc"))),
+        "Date": display.day_and_time(message.date),
+        "Subject": title_of(message),
+        "In": ", ".join(map(str, message.mailboxes)),
+        "Attachments": ", ".join(attachments),
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def file_facts(hit: FileHit) -> str:
+    facts = [hit.who, display.when(hit.first_message.date), hit.copies_label, size_label(hit.file)]
+    return " · ".join(filter(None, facts))
