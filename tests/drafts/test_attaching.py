@@ -18,7 +18,8 @@ import pytest
 
 from mailspur.demo.papers import spreadsheet
 from mailspur.drafts import eml
-from mailspur.drafts.draft import AttachedFile, Draft
+from mailspur.drafts.attaching import AttachedFile
+from mailspur.drafts.draft import Draft
 from tests.support.drafting import attachments, new, parsed, write
 from tests.support.invoices import EXPECTED, QUERY, receive_invoices
 from tests.support.store import mail

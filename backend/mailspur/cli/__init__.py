@@ -14,28 +14,29 @@ from mailspur.cli.output import fail
 from mailspur.errors import MailspurError
 from mailspur.system.log import explain
 
+# For each command, its module and function in this package, and its line in `mailspur --help`.
 _COMMANDS = {
-    "search": "mailspur.cli.messages:search",
-    "show": "mailspur.cli.messages:show",
-    "thread": "mailspur.cli.messages:thread",
-    "conversation": "mailspur.cli.messages:conversation",
-    "open": "mailspur.cli.acting:open_",
-    "reply": "mailspur.cli.acting:reply",
-    "forward": "mailspur.cli.acting:forward",
-    "mark": "mailspur.cli.acting:mark",
-    "flag": "mailspur.cli.acting:flag",
-    "move": "mailspur.cli.acting:move",
-    "trash": "mailspur.cli.acting:trash",
-    "files": "mailspur.cli.files:files",
-    "save": "mailspur.cli.files:save",
-    "draft": "mailspur.cli.drafts:draft",
-    "sync": "mailspur.cli.index:sync",
-    "status": "mailspur.cli.index:status",
-    "index-access": "mailspur.cli.index:index_access",
-    "check": "mailspur.cli.trials:check",
-    "doctor": "mailspur.cli.trials:doctor",
-    "demo": "mailspur.cli.trials:demo",
-    "mcp": "mailspur.cli:mcp",
+    "search": ("searching:search", "Search all mail. The query ? lists the syntax."),
+    "show": ("reading:show", "Read a message, or the text of an attachment."),
+    "thread": ("searching:thread", "List a message's whole conversation."),
+    "conversation": ("reading:conversation", "Read a message's whole conversation."),
+    "open": ("acting:open_", "Open a message in Mail."),
+    "reply": ("acting:reply", "Start a reply in Mail."),
+    "forward": ("acting:forward", "Start forwarding a message in Mail."),
+    "mark": ("acting:mark", "Mark a message as read or unread."),
+    "flag": ("acting:flag", "Flag a message, or clear its flag."),
+    "move": ("acting:move", "Move a message, and verify it."),
+    "trash": ("acting:trash", "Move a message to the Trash."),
+    "files": ("searching:files", "Search attachments."),
+    "save": ("reading:save", "Save attachments."),
+    "draft": ("drafts:draft", "Write drafts as .eml files, and hand them to Mail."),
+    "sync": ("index:sync", "Bring the index up to date with Mail."),
+    "status": ("index:status", "Show what the index covers, by account."),
+    "index-access": ("index:index_access", "Say who can read the index, or move it."),
+    "check": ("trials:check", "Test what Mailspur assumes of Mail's store."),
+    "doctor": ("trials:doctor", "Check Python, SQLite, permissions, the store and the scripts."),
+    "demo": ("trials:demo", "Index and search a made-up archive."),
+    "mcp": ("index:mcp", "Serve an assistant over stdio."),
 }
 
 
@@ -43,29 +44,25 @@ class _LazyCommands(UserDict[str, Any]):
     """Imports a command when click asks for it, so that each pays only for its own module."""
 
     def __getitem__(self, name: str) -> Any:
-        return pkgutil.resolve_name(self.data[name])
+        function, _ = self.data[name]
+        return pkgutil.resolve_name(f"{__name__}.{function}")
+
+
+class _LazyGroup(click.Group):
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """From the table, since click would import every command to list them."""
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, line) for name, (_, line) in sorted(_COMMANDS.items())])
 
 
 @click.group(
-    commands=_LazyCommands(_COMMANDS), context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_LazyGroup,
+    commands=_LazyCommands(_COMMANDS),
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__, prog_name="mailspur")
 def mailspur() -> None:
     """Search Apple Mail, act on it, and attach files to drafts."""
-
-
-@click.command()
-def mcp() -> None:
-    """Serve an assistant over stdio, by the Model Context Protocol."""
-    try:
-        from mailspur.mcp import serve  # The launchers and a plain install lack it.
-
-        serve()
-    except ModuleNotFoundError:
-        hint = 'On Python 3.10 or later, run `pip install ".[mcp]"` in a clone of Mailspur.'
-        fail(MailspurError("no_mcp", "The MCP extra is not installed.", hint), as_json=False)
-    except MailspurError as error:
-        fail(error, as_json=False)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -10,8 +10,8 @@ import click
 
 from mailspur.cli.output import Report, echo, reporting
 from mailspur.drafts import deliver, folder
-from mailspur.drafts.draft import DraftFields
-from mailspur.drafts.folder import Shelf, StoredDraft
+from mailspur.drafts.draft import DraftFields, StoredDraft
+from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
 from mailspur.messages.picking import key_of_received, put_in_draft
 from mailspur.search.answer import EveryMatch

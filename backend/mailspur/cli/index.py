@@ -1,4 +1,4 @@
-"""The commands that look after the index."""
+"""The commands that look after the index, and the one that serves it to an assistant."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import sys
 
 import click
 
-from mailspur.cli.output import Report, echo, reporting
+from mailspur.cli.output import Report, echo, fail, reporting
+from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
 from mailspur.maintenance import chores
 from mailspur.sync import guarding
@@ -75,3 +76,17 @@ def index_access(access: str | None) -> Report:
     notices = doubts if places.index_access() == "guarded" else [guarding.WHO_CAN_READ]
     data = {"access": places.index_access(), "path": places.index_path(), "notices": notices}
     return Report(data, [guarding.summary(), places.index_path()], doubts)
+
+
+@click.command()
+def mcp() -> None:
+    """Serve an assistant over stdio, by the Model Context Protocol."""
+    try:
+        from mailspur.mcp import serve  # The launchers and a plain install lack it.
+
+        serve()
+    except ModuleNotFoundError:
+        hint = 'On Python 3.10 or later, run `pip install ".[mcp]"` in a clone of Mailspur.'
+        fail(MailspurError("no_mcp", "The MCP extra is not installed.", hint), as_json=False)
+    except MailspurError as error:
+        fail(error, as_json=False)

@@ -13,8 +13,8 @@ import click
 
 from mailspur import settings
 from mailspur.applemail.checks import Check, refusal
-from mailspur.cli.messages import query_argument, search_report
 from mailspur.cli.output import Report, reporting
+from mailspur.cli.searching import query_argument, search_report
 from mailspur.demo.archive import write_archive
 from mailspur.doctor.probes import diagnose
 from mailspur.errors import MailspurError

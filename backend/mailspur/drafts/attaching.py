@@ -7,9 +7,9 @@ import os
 import stat
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from mailspur.drafts.draft import AttachedFile
 from mailspur.errors import MailspurError, Notice
 from mailspur.text import display
 
@@ -20,6 +20,17 @@ MAX_FILES_IN_FOLDERS = 20_000
 
 _ENCODING_GROWTH = 1.37
 _WARN_ENCODED_BYTES = 19_000_000
+
+
+@dataclass(frozen=True)
+class AttachedFile:
+    name: str
+    data: bytes
+
+
+def attachment_name(name: str) -> str:
+    """Never blank: a mail program may not show a part that has no name."""
+    return display.one_line(name) or "Untitled"
 
 
 def read_attachments(

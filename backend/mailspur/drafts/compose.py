@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from mailspur.drafts import folder, senders
-from mailspur.drafts.attaching import read_attachments, size_warnings
-from mailspur.drafts.draft import AttachedFile, Draft, DraftFields, attachment_name
-from mailspur.drafts.folder import StoredDraft
+from mailspur.drafts.attaching import AttachedFile, attachment_name, read_attachments, size_warnings
+from mailspur.drafts.draft import Draft, DraftFields, StoredDraft
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
 from mailspur.system import locks

@@ -7,8 +7,7 @@ from pathlib import Path
 
 from mailspur import settings
 from mailspur.drafts import eml, folder, senders
-from mailspur.drafts.draft import Draft
-from mailspur.drafts.folder import StoredDraft
+from mailspur.drafts.draft import Draft, StoredDraft
 from mailspur.errors import MailspurError, Notice
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item, run_script

@@ -24,7 +24,8 @@ from urllib.parse import quote
 
 from mailspur.documents.formats import extension, format_of
 from mailspur.drafts import OUR_DOMAIN
-from mailspur.drafts.draft import AttachedFile, Draft, attachment_name
+from mailspur.drafts.attaching import AttachedFile, attachment_name
+from mailspur.drafts.draft import Draft
 from mailspur.mime.headers import decode_words
 from mailspur.model import Person
 from mailspur.text.charsets import decode

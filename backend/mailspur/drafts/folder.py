@@ -10,21 +10,19 @@ import os
 import re
 import time
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from stat import S_ISDIR, S_ISLNK, S_ISREG
 
 from mailspur import settings
-from mailspur.drafts import DAYS_RESTORABLE, OUR_DOMAIN, summaries
+from mailspur.drafts import DAYS_RESTORABLE, OUR_DOMAIN
 from mailspur.drafts.attaching import MAX_ENCODED_BYTES
-from mailspur.drafts.draft import Draft
-from mailspur.drafts.summaries import FileSummary, Summary
+from mailspur.drafts.draft import StoredDraft, Summary
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index, is_restricted
 from mailspur.model import TextEnum
-from mailspur.system import disk, hashes, locks
+from mailspur.system import disk, locks, memo, places
 from mailspur.text import display
-from mailspur.text.quotations import without_quotations
 
 _OUR_MESSAGE_ID = re.compile(
     rf"^Message-ID:\s+<[^>]*@{re.escape(OUR_DOMAIN)}>".encode(), re.MULTILINE
@@ -58,41 +56,6 @@ PUT_AWAY = (Shelf.SENT, Shelf.DISCARDED)
 
 
 @dataclass(frozen=True)
-class StoredDraft:
-    """A file as read in one go, so that its digest is of exactly the draft that is shown."""
-
-    path: Path
-    stamp: str
-    data: bytes
-    draft: Draft
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
-
-    @property
-    def summary(self) -> Summary:
-        draft = self.draft
-        return Summary(
-            path=str(self.path),
-            stamp=self.stamp,
-            size=len(self.data),
-            date=draft.date,
-            subject=draft.subject,
-            sender=draft.sender,
-            recipients=draft.recipients,
-            attachments=[
-                FileSummary(file.name, len(file.data), hashes.content_digest([file.data]).hex())
-                for file in draft.attachments
-            ],
-            has_text=bool(without_quotations(draft.body).strip()),
-        )
-
-    def to_json(self) -> dict[str, object]:
-        return {**self.summary.to_json(), "body": self.draft.body, "digest": self.digest}
-
-
-@dataclass(frozen=True)
 class Moved:
     """What to say of a draft that was discarded or restored, and where it is now."""
 
@@ -103,7 +66,7 @@ class Moved:
         return {"summary": self.summary, "path": str(self.path)}
 
 
-# Listing
+# Listing. Each summary is remembered, since a keystroke cannot afford to parse a draft.
 
 
 def listed(shelf: Shelf = Shelf.WAITING) -> tuple[list[Summary], list[Notice]]:
@@ -124,7 +87,7 @@ def scan(shelf: Shelf, parse_up_to: int = MAX_ENCODED_BYTES) -> tuple[list[Summa
         return [], []
     except OSError as error:
         return [], [_unreadable(folder, error.strerror)]
-    remembered = summaries.recall(folder)
+    remembered = _recall(folder)
     current: dict[str, Summary] = {}
     notices: list[Notice] = []
     for name in names:
@@ -146,7 +109,7 @@ def scan(shelf: Shelf, parse_up_to: int = MAX_ENCODED_BYTES) -> tuple[list[Summa
         except MailspurError as error:
             notices.append(error)
     if current != remembered:
-        summaries.remember(folder, current)
+        _remember(folder, current)
     return sorted(current.values(), key=lambda draft: draft.date, reverse=True), notices
 
 
@@ -156,6 +119,27 @@ def has_any(shelf: Shelf) -> bool:
         return any(name.endswith(".eml") for name in os.listdir(shelf.path))
     except OSError:
         return False
+
+
+def _recall(folder: Path) -> dict[str, Summary]:
+    """By path, those last remembered of a folder. Their files may have changed since."""
+    try:
+        by_path = memo.recall(folder.name) or {}
+        return {path: Summary.from_dict(saved) for path, saved in by_path.items()}
+    except (KeyError, TypeError):  # They were remembered with other fields.
+        return {}
+
+
+def _remember(folder: Path, by_path: dict[str, Summary]) -> None:
+    # With the guard out of reach the memo would go outside it, and a reply's subject is the mail's.
+    if not places.obstacle():
+        memo.remember(folder.name, {path: asdict(each) for path, each in by_path.items()})
+
+
+def _remember_another(summary: Summary) -> None:
+    """Spare the next list, and the next sync, the parsing of a draft just written or moved."""
+    folder = Path(summary.path).parent
+    _remember(folder, _recall(folder) | {summary.path: summary})
 
 
 # Finding and reading one. It is named by its path or its file name, and no other file is reached.
@@ -316,7 +300,7 @@ def spend(message_id: str) -> None:
 
 def _read_back(path: Path) -> StoredDraft:
     stored = read(path)
-    summaries.remember_another(stored.summary)
+    _remember_another(stored.summary)
     return stored
 
 
@@ -325,12 +309,12 @@ def _move(path: Path, shelf: Shelf) -> Path:
         shelf.path.mkdir(mode=0o700, exist_ok=True)
     except FileExistsError:
         raise _unreadable(shelf.path, "it should be a folder") from None
-    known = summaries.recall(path.parent).get(str(path))
+    known = _recall(path.parent).get(str(path))
     stamp = disk.stamp(path)
     os.utime(path)  # Its days are counted from now, and only a later message can file it.
     moved = disk.move(path, shelf.path, path.name)
     if known and known.stamp == stamp:
-        summaries.remember_another(replace(known, path=str(moved), stamp=disk.stamp(moved)))
+        _remember_another(replace(known, path=str(moved), stamp=disk.stamp(moved)))
     return moved
 
 

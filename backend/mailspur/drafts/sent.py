@@ -10,8 +10,8 @@ import os
 from pathlib import Path
 
 from mailspur.drafts import folder
+from mailspur.drafts.draft import FileSummary, Summary
 from mailspur.drafts.folder import Shelf
-from mailspur.drafts.summaries import FileSummary, Summary
 from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
 from mailspur.index.records import Message

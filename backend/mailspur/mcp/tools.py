@@ -5,31 +5,22 @@ They resemble the commands, and differ on purpose: in paging, folders and confir
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
-from typing import Literal
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from mcp.types import ToolAnnotations
+from pydantic import Field
 
 from mailspur import settings
 from mailspur.drafts import deliver, folder
-from mailspur.drafts.draft import DraftFields
-from mailspur.drafts.folder import Shelf, StoredDraft
+from mailspur.drafts.draft import DraftFields, StoredDraft
+from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index
 from mailspur.index.records import prominence
-from mailspur.mcp.limits import (
-    CHANGES_MAIL,
-    MAX_ITEMS,
-    READS,
-    SENDS,
-    TEXT_PAGE,
-    WRITES_FILES,
-    Limit,
-    Offset,
-    Power,
-    Reply,
-    allowed_path,
-    page,
-    text_page,
-)
 from mailspur.messages import attachments, file_text, highlights, in_mail, picking, read
 from mailspur.messages.attachments import FileSet
 from mailspur.messages.read import read_conversation
@@ -38,13 +29,43 @@ from mailspur.search import find
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 from mailspur.search.hits import FileHit
 from mailspur.sync.background import start_sync
+from mailspur.sync.freshness import Freshness
 from mailspur.sync.status import status as current_status
 from mailspur.system import places
 
-_HEADING_ROOM = TEXT_PAGE // (MAX_ITEMS - 1) + 1  # So that a page never has too many messages.
+MAX_ITEMS = 50
+_TEXT_PAGE = 20_000
+_HEADING_ROOM = _TEXT_PAGE // (MAX_ITEMS - 1) + 1  # So that a page never has too many messages.
 
+Reply = dict[str, Any]
+Limit = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
+Offset = Annotated[int, Field(ge=0, le=10**9)]
 Color = Literal["red", "orange", "yellow", "green", "blue", "purple", "gray"]
 ToolFunction = Callable[..., Reply]
+
+
+@dataclass(frozen=True)
+class Power:
+    """What a tool can do."""
+
+    hints: ToolAnnotations  # For the client, which may ask the user first.
+    switch: settings.Switch | None = None  # The tool exists only if this is on.
+
+    def is_granted(self) -> bool:
+        return self.switch is None or self.switch.is_on()
+
+
+READS = Power(ToolAnnotations(read_only_hint=True, open_world_hint=False))
+WRITES_FILES = Power(
+    ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+)
+CHANGES_MAIL = Power(
+    ToolAnnotations(read_only_hint=False, destructive_hint=True), settings.MCP_ALLOW_CHANGES
+)
+SENDS = Power(
+    ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=True),
+    settings.MCP_ALLOW_SEND,
+)
 
 TOOLS: list[tuple[ToolFunction, Power]] = []
 # By query, the mark of the files that the assistant was last told of, until it acts on them.
@@ -85,7 +106,7 @@ search.__doc__ = "\n".join(
 def show(id: str, offset: Offset = 0) -> Reply:
     """Read a message. For more of a long one, pass `next_offset` back as `offset`."""
     message = read.read(id)
-    return {"message": message.to_full_json() | text_page(message.body, offset)}
+    return {"message": message.to_full_json() | _text_page(message.body, offset)}
 
 
 @_tool(READS)
@@ -102,7 +123,7 @@ def conversation(id: str, offset: Offset = 0) -> Reply:
     For more, pass `next_offset` back as `offset`. A long body goes on in the next page.
     """
     whole = read_conversation(id)
-    end = offset + TEXT_PAGE
+    end = offset + _TEXT_PAGE
     messages, start = [], 0
     for each in whole.messages:
         body = each.body[max(0, offset - start) : max(0, end - start)]
@@ -122,7 +143,8 @@ def mailboxes(limit: Limit = 50, offset: Offset = 0) -> Reply:
     """List mailboxes, with their account and role."""
     with Index() as index:
         listed = sorted(index.mailboxes.values(), key=lambda box: (box.account, prominence(box)))
-    return page("mailboxes", listed, offset, limit) | {"notices": find.freshness().notices()}
+        notices = Freshness(index, refresh=False).notices()
+    return _page("mailboxes", listed, offset, limit) | {"notices": notices}
 
 
 @_tool(READS)
@@ -188,7 +210,7 @@ def show_file(id: str, offset: Offset = 0) -> Reply:
     """
     file, extracted = file_text.text_of(id)
     described = FileHit.of(file).to_json() | {"state": extracted.state}
-    return {"file": described | text_page(extracted.text, offset)}
+    return {"file": described | _text_page(extracted.text, offset)}
 
 
 @_tool(WRITES_FILES)
@@ -197,7 +219,7 @@ def save(id: str, to: str = "") -> Reply:
 
     Nothing is overwritten.
     """
-    return attachments.save(id, allowed_path(to or settings.SAVE_FOLDER.text())).to_json()
+    return attachments.save(id, _allowed_path(to or settings.SAVE_FOLDER.text())).to_json()
 
 
 @_tool(WRITES_FILES)
@@ -209,7 +231,7 @@ def save_all(query: str, to: str = "", count: int = 0) -> Reply:
     its count and size, as is one that is not what `files` or `count` said: tell the user, and if
     they agree, call again with the new `count`.
     """
-    destination = allowed_path(to or settings.SAVE_FOLDER.text())
+    destination = _allowed_path(to or settings.SAVE_FOLDER.text())
     file_set = _as_told(query)
     extent = file_set.extent
     if count != extent.count and (count or extent.is_large):
@@ -241,7 +263,7 @@ def draft_list(
     `notices` name unreadable files.
     """
     drafts, notices = folder.listed(Shelf.chosen(discarded=discarded, sent=sent))
-    return page("drafts", drafts, offset, limit) | {"notices": notices}
+    return _page("drafts", drafts, offset, limit) | {"notices": notices}
 
 
 @_tool(READS)
@@ -326,7 +348,7 @@ def draft_send(path: str, confirm: str = "") -> Reply:
 def _with_files(
     draft: DraftFields | str, files: Sequence[str], file_ids: Sequence[str], query: str
 ) -> Reply:
-    paths = [str(allowed_path(path)) for path in files]
+    paths = [str(_allowed_path(path)) for path in files]
     received = list(file_ids)
     if query:
         received.append(EveryMatch(query, mark=_as_told(query).extent.mark).id)
@@ -336,5 +358,37 @@ def _with_files(
 
 
 def _draft(stored: StoredDraft, notices: list[Notice], offset: int = 0) -> Reply:
-    draft = stored.summary.to_json() | text_page(stored.draft.body, offset)
+    draft = stored.summary.to_json() | _text_page(stored.draft.body, offset)
     return {"draft": draft, "notices": notices}
+
+
+# What an assistant is held to
+
+
+def _allowed_path(given: str) -> Path:
+    """Where a path really leads, if that is in an allowed folder.
+
+    Links inside a zipped folder are never followed.
+    """
+    path = settings.expand_home(given)
+    if os.path.isabs(path) and "\0" not in path:
+        real = Path(os.path.realpath(path))
+        # At a link that loops, `realpath` gives up and returns the rest of the path unresolved.
+        is_resolved = not any(map(os.path.islink, [real, *real.parents]))
+        folders = map(os.path.realpath, settings.MCP_FOLDERS.paths())
+        if is_resolved and any(map(real.is_relative_to, folders)):
+            return real
+    raise MailspurError(
+        "folder_not_allowed",
+        f"{given} is not a full path inside the allowed folders ({settings.MCP_FOLDERS.text()}).",
+        f"Use one of those, or ask the user to change {settings.MCP_FOLDERS.name}.",
+    )
+
+
+def _page(name: str, items: Sequence[object], offset: int, limit: int) -> Reply:
+    return {name: list(items[offset : offset + limit]), "more": len(items) > offset + limit}
+
+
+def _text_page(text: str, offset: int) -> Reply:
+    end = offset + _TEXT_PAGE
+    return {"body": text[offset:end], "next_offset": end if end < len(text) else None}

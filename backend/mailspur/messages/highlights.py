@@ -18,16 +18,16 @@ from mailspur.originals import original
 from mailspur.query.parser import parse
 from mailspur.query.tree import Column, Match
 from mailspur.query.word_forms import FILLERS
-from mailspur.text.display import one_line
-from mailspur.text.figures import figures_in
-from mailspur.text.folding import fold
-from mailspur.text.terms import terms_for
 from mailspur.search.answer import FIRST_SCREEN, Answer
 from mailspur.search.hits import Hit
 from mailspur.search.resolve import resolve
 from mailspur.sync.caches import PREVIEW, PREVIEWS
 from mailspur.system import places
 from mailspur.system.pacing import stop_if_abandoned
+from mailspur.text.display import one_line
+from mailspur.text.figures import figures_in
+from mailspur.text.folding import fold
+from mailspur.text.terms import terms_for
 
 _HURRIED_SECONDS = 0.4
 _SEARCHED_CHARACTERS = 200_000
@@ -240,5 +240,3 @@ def _pattern(sought: list[Match]) -> re.Pattern[str]:
         phrases += [" +".join(map(re.escape, form)) for form in match.other_forms + match.values]
     phrases.sort(key=len, reverse=True)
     return re.compile(f" (?:{'|'.join(phrases)})(?![^ ])")
-
-

@@ -9,8 +9,7 @@ from dataclasses import dataclass
 from mailspur import settings
 from mailspur.drafts import compose
 from mailspur.drafts.disk_search import find_on_disk
-from mailspur.drafts.draft import DraftFields
-from mailspur.drafts.folder import StoredDraft
+from mailspur.drafts.draft import DraftFields, StoredDraft
 from mailspur.errors import MailspurError, NoAccessError, Notice
 from mailspur.search.find import find_files
 from mailspur.search.hits import FileHit, file_facts

@@ -195,9 +195,9 @@ def _entry(full: FullMessage, first_subject: str) -> str:
         lines.insert(1, _UNSENT)
     elif message.mailboxes[0].role.is_discarded:  # Where an abandoned draft ends too.
         lines.insert(1, f"[In {message.mailboxes[0]}]")
-    for field in ("to", "cc"):
-        if people := message.recipients(field):
-            lines.append(f"{field.title()}: {', '.join(person.label for person in people)}")
+    for header in ("to", "cc"):
+        if people := message.recipients(header):
+            lines.append(f"{header.title()}: {', '.join(person.label for person in people)}")
     if not title_of(message).endswith(first_subject):
         lines.append(f"Subject: {title_of(message)}")
     lines += [f"📎 {name_and_size(file)}" for file in full.files]

@@ -28,7 +28,7 @@ _GLOSSES: dict[Choice, str] = {Trait.BULK: "a newsletter, list or notification"}
 
 
 class Value(Enum):
-    """How an operator's value is read."""
+    """How an operator's value is read. Each has its reader in `search/resolve.py`."""
 
     WORDS = auto()
     PERSON = auto()

@@ -31,7 +31,10 @@ class Logic(TextEnum):
 
 
 class Trait(TextEnum):
-    """Something that a message either has or has not. The values are typed, as in `is:read`."""
+    """Something that a message either has or has not. The values are typed, as in `is:read`.
+
+    Each is a choice in a row of `operators.py`, and has its SQL in `index/matching.py`.
+    """
 
     UNREAD = "unread"
     READ = "read"
