@@ -1,12 +1,10 @@
 """What only a lot of mail brings about, here with every threshold made small."""
 
-import time
 from contextlib import contextmanager
-from unittest import mock
 
 from mailspur.index.writer import Writer
 from tests.support.sql import run_sql
-from tests.support.store import APRIL_2023, DAY, mail
+from tests.support.store import APRIL_2023, mail
 
 
 def add_messages(mac, count):
@@ -50,15 +48,3 @@ def test_a_transaction_adds_one_segment_and_segments_stay_few(mac, monkeypatch):
     assert max(counts) <= 16 < len(counts)
     assert segment_count(mac) == 1
     mac.assert_equals_fresh_build()
-
-
-def test_reading_attachments_makes_no_compaction_due(mac):
-    mac.receive(
-        *(mail(f"N{n}", files=[("a.txt", b"zinc")], date=APRIL_2023 + n) for n in range(110))
-    )
-    with mock.patch("time.time", return_value=time.time() + 2 * DAY):
-        mac.sync()
-    assert run_sql(mac.index, "SELECT count(*) FROM tombstones") == [(110,)]
-    mac.sync("--compact")
-    assert run_sql(mac.index, "SELECT count(*) FROM tombstones") == [(0,)]
-    assert len(mac.search("zinc")) == 110

@@ -87,9 +87,15 @@ def _quoted(words: Sequence[str]) -> str:
 
 
 def frequency(index: Index, corpus: Corpus, words: Node, *, up_to: int) -> int:
-    """How many messages or files have these words, those in Trash and deleted ones included."""
+    """How many messages or files have these words, those in Trash included."""
     table = corpus.text_table
-    query = f"SELECT count(*) FROM (SELECT 1 FROM {table} WHERE {table} MATCH ? LIMIT {up_to})"
+    # The join leaves out the rows under a tombstone, so that compaction changes no answer.
+    query = f"""
+        SELECT count(*) FROM (
+            SELECT 1 FROM {table} CROSS JOIN {corpus.table} ON {corpus.key} = {table}.rowid
+            WHERE {table} MATCH ? LIMIT {up_to}
+        )
+    """
     return int(index.column(query, (expression(words),))[0])
 
 
@@ -191,7 +197,10 @@ def has_phrase(index: Index, phrase: Sequence[str]) -> bool:
 
 
 def word_frequencies(index: Index, corpus: Corpus, start: str, lengths: range) -> dict[str, int]:
-    """Of all the words of these lengths that start so."""
+    """Of all the words of these lengths that start so.
+
+    Unlike `frequency`, it counts the rows under a tombstone too, and so gives only upper bounds.
+    """
     query = f"""
         SELECT term, doc FROM {corpus.text_table}_terms
         WHERE term BETWEEN ? AND ? AND length(term) BETWEEN ? AND ?

@@ -85,8 +85,11 @@ class QueryPlan:
 
     def in_headers(self, words: Node, limit: int, *, sender_only: bool = False) -> list[int]:
         """The newest with the words in their subject, sender or file names. Only dates filter."""
-        newest = self._newest("rowid", limit)
-        query = f"SELECT rowid FROM header_text WHERE header_text MATCH ? AND {newest}"
+        # Without the join, rows under a tombstone would take up places within the limit.
+        query = f"""
+            SELECT seq FROM header_text CROSS JOIN messages ON seq = header_text.rowid
+            WHERE header_text MATCH ? AND {self._newest("header_text.rowid", limit)}
+        """
         sought = f"sender:{expression(words)}" if sender_only else expression(words)
         return self.index.column(query, (sought,))
 

@@ -3,16 +3,17 @@
 A message has two halves. Its description (mailboxes, flags, people, thread) is in ordinary rows,
 which are cheap to rewrite. Its text, with that of its attachments, is in full-text rows. FTS5
 cannot change those without their old text, which we do not store. So a message whose text changes
-takes a new `seq`, and a tombstone marks the rows under the old one for compaction.
+takes a new `seq`, and a tombstone marks the rows under the old one for compaction. The exception is
+the first reading of its attachments, when the old text is at hand.
 """
 
 from __future__ import annotations
 
 import sqlite3
 import time
-from collections import defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import NamedTuple
 
 from mailspur import settings
 from mailspur.index.entry import (
@@ -37,6 +38,25 @@ _IS_TAKEN = (
 )
 
 
+class _TextRow(NamedTuple):
+    table: str
+    rowid: int
+    columns: dict[str, str]
+
+
+@dataclass
+class _OldText:
+    """What is known of the full-text rows that a message has when it is put again."""
+
+    seq: int
+    digest: int | None  # Of the message's own text in them. None if that is outdated.
+    files: list[ListedAttachment]
+
+    @property
+    def has_files_read(self) -> bool:
+        return any(file.digest for file in self.files)
+
+
 class MessageWriter:
     """For one transaction, which `Writer.messages` begins and ends."""
 
@@ -47,7 +67,7 @@ class MessageWriter:
         self._furthest_shift = get_state(db, "furthest_shift", default=0)
         self._changed_rows: set[int] = set()  # Of Mail's database.
         self._places: set[frozenset[int]] = set()
-        self._text_rows: defaultdict[str, dict[int, dict[str, str]]] = defaultdict(dict)
+        self._text_rows: list[_TextRow] = []
         # From a taken `seq` to a later one, with none free between them. Without these shortcuts,
         # each of many messages with the same date would step over all the others.
         self._shortcuts: dict[int, int] = {}
@@ -55,18 +75,22 @@ class MessageWriter:
     def put(self, id: str, entry: Entry | None, texts: list[AttachmentText] | None = None) -> None:
         """Make `entry` the message that has this id, or with None remove that message.
 
-        The attachment pass also gives `texts`, one for each attachment, having made sure that the
-        entry's copies are those on record.
+        A message with attachments is put twice: by the message pass, and then by the attachment
+        pass, with one of `texts` for each. That pass has made sure that its copies are on record.
         """
         if texts is None:
             self._changed_rows |= self._known.record(id, entry.copies if entry else [])
             self._known.stop_watching(id)
-        old = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
-        if old:
-            seq, digest = old
-            self._replace(seq, digest, entry, texts)
-        elif entry:
+        old = self._remove_description(id)
+        if not entry:
+            if old:
+                self._bury(old)
+        elif not old:
             self._insert(entry, texts)
+        elif texts is None:
+            self._put_changed(old, entry)
+        else:
+            self._put_with_texts(old, entry, texts)
 
     def move(self, id: str, copies: list[KnownCopy], placement: Placement) -> None:
         """Give a message other rows, mailboxes or flags. Its text is as it was."""
@@ -87,11 +111,11 @@ class MessageWriter:
         """Hand FTS5 the text gathered so far.
 
         It is gathered because FTS5 writes out a segment before many statements on other tables,
-        and whenever a rowid is lower than the one before.
+        and whenever a rowid is lower than the one before. The sort keeps a deletion before the row
+        that takes its place.
         """
-        for table, rows in self._text_rows.items():
-            for rowid in sorted(rows):
-                self._insert_row(table, rowid=rowid, **rows[rowid])
+        for row in sorted(self._text_rows, key=lambda row: (row.table, row.rowid)):
+            self._insert_row(row.table, rowid=row.rowid, **row.columns)
         self._text_rows.clear()
 
     def finish(self) -> None:
@@ -104,32 +128,31 @@ class MessageWriter:
         self._tallies.save()
         self.flush_text()
 
-    def _replace(
-        self, seq: int, digest: int | None, entry: Entry | None, texts: list[AttachmentText] | None
-    ) -> None:
-        """Rewrite the ordinary rows under `seq`, and keep its full-text rows if they will do."""
-        files = self._attachments(seq)
-        self._remove_description(seq)
-        if not entry:
-            self._bury(seq, since=int(time.time()))
-            return
-        has_same_text = entry.text_digest == digest
-        were_read = any(file.digest for file in files)
-        if texts is None and has_same_text and _have_same_bytes(files, entry.attachments):
-            self._describe(seq, entry, files, digest)
-        elif texts is None and were_read and self._can_wait(seq, entry):
+    # Whether the old full-text rows will do
+
+    def _put_changed(self, old: _OldText, entry: Entry) -> None:
+        if entry.text_digest == old.digest and _have_same_bytes(old.files, entry.attachments):
+            self._describe(old.seq, entry, old.files, old.digest)
+        elif old.has_files_read and self._can_wait(old.seq, entry):
             # The old text stays, so that the words of its files are found until they are read
             # again. That it has no digest says that it is outdated.
-            self._describe(seq, entry, _as_waiting(files), text_digest=None)
-        elif texts is None or were_read or not has_same_text:
-            self._bury(seq, since=int(time.time()))
-            self._insert(entry, texts)
-        elif any(each.text for each in texts):
-            # The first reading of its files only adds words, so the old rows hold no deleted mail.
-            self._bury(seq, since=None)
-            self._insert(entry, texts)
+            self._describe(old.seq, entry, _as_waiting(old.files), text_digest=None)
         else:
-            self._describe(seq, entry, _as_read(entry, texts), digest)
+            self._bury(old)
+            self._insert(entry)
+
+    def _put_with_texts(self, old: _OldText, entry: Entry, texts: list[AttachmentText]) -> None:
+        if old.has_files_read or entry.text_digest != old.digest:
+            self._bury(old)
+            self._insert(entry, texts)
+            return
+        self._describe(old.seq, entry, _as_read(entry, texts), old.digest)
+        if any(each.text for each in texts):
+            # FTS5 corrupts itself if told to delete anything but the very rows that it was given.
+            # These are those: their digest is the same, and no file's text is in them.
+            unread = _content_rows(old.seq, entry.text, [""] * len(texts))
+            self._text_rows += map(_deletion, unread)
+            self._text_rows += _content_rows(old.seq, entry.text, [each.text for each in texts])
 
     def _can_wait(self, seq: int, entry: Entry) -> bool:
         """Whether an attachment pass will put the message, and its `seq` will do until then."""
@@ -139,16 +162,17 @@ class MessageWriter:
             and entry.date <= seq <= entry.date + self._furthest_shift
         )
 
-    def _insert(self, entry: Entry, texts: list[AttachmentText] | None) -> None:
+    def _insert(self, entry: Entry, texts: list[AttachmentText] | None = None) -> None:
+        """A whole message, under a new `seq`."""
         seq = self._free_seq(entry.date)
         files = _as_read(entry, texts) if texts else _as_unread(entry)
         self._describe(seq, entry, files, entry.text_digest)
         documents = [each.text for each in texts] if texts else [""] * len(files)
-        self._gather_text(seq, entry.text, documents)
+        self._text_rows += _content_rows(seq, entry.text, documents)
+        self._text_rows += _other_rows(seq, entry.text)
 
-    def _bury(self, seq: int, *, since: int | None) -> None:
-        """A tombstone with no date makes no compaction due, and goes with the next one."""
-        self._db.execute("INSERT INTO tombstones VALUES (?, ?)", (seq, since))
+    def _bury(self, old: _OldText) -> None:
+        self._db.execute("INSERT INTO tombstones VALUES (?, ?)", (old.seq, int(time.time())))
 
     def _free_seq(self, date: int) -> int:
         """The date in seconds, or the next number that is free.
@@ -162,26 +186,6 @@ class MessageWriter:
         self._shortcuts.update(dict.fromkeys(passed, seq))
         self._furthest_shift = max(self._furthest_shift, seq - date)
         return seq
-
-    # The full-text rows
-
-    def _gather_text(self, seq: int, text: SearchableText, documents: list[str]) -> None:
-        """`documents` has the text of each attachment."""
-        rows = self._text_rows
-        headers = {"subject": text.subject, "sender": text.sender}
-        shared = {**headers, "direct": text.to, "copied": text.cc, "blind": text.bcc}
-        rows["header_text"][seq] = {**headers, "filenames": text.filenames}
-        rows["message_text"][seq] = {
-            **shared,
-            "body": text.body,
-            "documents": f" {MARK} ".join(filter(None, documents)),
-            "filenames": text.filenames,
-        }
-        if text.unquoted:
-            rows["reply_text"][seq] = {"body": text.unquoted}
-        for position, (name, document) in enumerate(zip(text.filenames.split(MARK), documents)):
-            row = {**shared, "body": MARK, "documents": document, "filenames": name + MARK}
-            rows["file_text"][(seq << FILE_SHIFT) + position] = row
 
     # The ordinary rows
 
@@ -246,11 +250,18 @@ class MessageWriter:
         self._known.watch(entry.id, entry.awaited + damaged)
         self._tallies.count(1, sender, entry.recipients, sent=placement.sent, body=entry.body_state)
 
-    def _remove_description(self, seq: int) -> None:
+    def _remove_description(self, id: str) -> _OldText | None:
+        """None if the index has no such message."""
+        found = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
+        if not found:
+            return None
+        seq, digest = found
+        old = _OldText(seq, digest, self._attachments(seq))
         self._tallies.count_indexed(-1, seq)
         for table in ("messages", "details", "links"):
             self._db.execute(f"DELETE FROM {table} WHERE seq = ?", (seq,))
         self._db.execute(f"DELETE FROM attachments WHERE {_FILES_OF_SEQ}", {"seq": seq})
+        return old
 
     def _attachments(self, seq: int) -> list[ListedAttachment]:
         query = f"""SELECT part, name, size, state, digest FROM attachments
@@ -266,6 +277,38 @@ class MessageWriter:
 
     def _insert_row(self, table: str, /, **values: object) -> None:
         self._db.execute(_insertion(table, tuple(values)), tuple(values.values()))
+
+
+def _content_rows(seq: int, text: SearchableText, documents: list[str]) -> list[_TextRow]:
+    """One for the message and one for each attachment, whose texts are `documents`."""
+    shared = {
+        "subject": text.subject,
+        "sender": text.sender,
+        "direct": text.to,
+        "copied": text.cc,
+        "blind": text.bcc,
+    }
+    joined = f" {MARK} ".join(filter(None, documents))
+    whole = {**shared, "body": text.body, "documents": joined, "filenames": text.filenames}
+    rows = [_TextRow("message_text", seq, whole)]
+    for position, (name, document) in enumerate(zip(text.filenames.split(MARK), documents)):
+        file = {**shared, "body": MARK, "documents": document, "filenames": name + MARK}
+        rows.append(_TextRow("file_text", (seq << FILE_SHIFT) + position, file))
+    return rows
+
+
+def _other_rows(seq: int, text: SearchableText) -> list[_TextRow]:
+    """Those that do not depend on what is inside attachments."""
+    headers = {"subject": text.subject, "sender": text.sender, "filenames": text.filenames}
+    rows = [_TextRow("header_text", seq, headers)]
+    if text.unquoted:
+        rows.append(_TextRow("reply_text", seq, {"body": text.unquoted}))
+    return rows
+
+
+def _deletion(row: _TextRow) -> _TextRow:
+    """FTS5 takes a command as an insertion into the column that has the table's name."""
+    return row._replace(columns={row.table: "delete", **row.columns})
 
 
 def _have_same_bytes(indexed: list[ListedAttachment], listed: list[ListedAttachment]) -> bool:

@@ -31,7 +31,7 @@ class Mailbox:
 
 @dataclass
 class Message:
-    seq: int  # Its key in this index. Unlike `id`, it may differ after a rebuild.
+    seq: int  # Its key in one `Index` alone. Unlike `id`, a sync may change it.
     id: str
     message_id: str
     subject: str
@@ -88,7 +88,7 @@ class File:
 
     SEPARATOR: ClassVar = "-"  # In an id, between the message's id and the part's number.
 
-    key: int
+    key: int  # Like its message's `seq`, it holds in one `Index` alone.
     part: str
     name: str
     size: int

@@ -68,7 +68,7 @@ class Segments:
         return False
 
     def compaction_is_due(self) -> bool:
-        query = "SELECT count(since), min(since) FROM tombstones"
+        query = "SELECT count(*), min(since) FROM tombstones"
         dead, oldest = self._db.execute(query).fetchone()
         if dead and time.time() - oldest > MAX_TOMBSTONE_SECONDS:
             return True
