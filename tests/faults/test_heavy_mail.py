@@ -3,6 +3,7 @@
 import random
 import subprocess
 import sys
+from functools import partial
 from unicodedata import normalize
 
 import pytest
@@ -11,7 +12,6 @@ from mailspur.demo.papers import pdf
 from mailspur.documents import limits
 from mailspur.documents.extract import Readers, extract
 from mailspur.documents.pieces import Source
-from mailspur.mime import content
 from mailspur.mime.content import MAX_TEXT_BYTES, MAX_TEXT_CHARACTERS
 from mailspur.text import folding
 from tests.support.files import file_states, zipped
@@ -96,8 +96,8 @@ def test_the_start_of_an_endless_paragraph_is_read(monkeypatch):
 
 
 def test_a_file_that_goes_away_is_left_waiting_and_the_next_is_read(tmp_path):
-    gone = content.Attachment("2", "a.pdf", 1, tmp_path / "gone.pdf")
-    files = [Source(gone.name, gone.size, gone.chunks), Source.of_bytes("b.pdf", pdf("ardoises"))]
+    gone = Source("a.pdf", 1, partial(open, tmp_path / "gone.pdf", "rb"))
+    files = [gone, Source.of_bytes("b.pdf", pdf("ardoises"))]
     with Readers(1) as readers:
         assert [result.state for _, result in readers.read(enumerate(files))] == [
             "waiting",

@@ -9,7 +9,8 @@ from mailspur.demo.papers import pdf
 from mailspur.documents import formats
 from mailspur.index.reader import Index
 from mailspur.mime.content import TextPart
-from mailspur.sync import entries, run
+from mailspur.mime.payload import CHUNK
+from mailspur.sync import attachment_pass, entries, run
 from tests.support.store import mail
 
 
@@ -102,6 +103,37 @@ def test_a_message_that_changes_between_the_passes_is_left_to_the_next_sync(mac,
     mac.sync()
     assert mac.subjects("ardoises is:flagged") == ["Devis"]
     mac.assert_equals_fresh_build()
+
+
+def test_a_large_message_that_moves_as_it_is_read_again_keeps_its_words(mac, monkeypatch):
+    (row,) = mac.receive(mail(files=[("note.txt", b"ardoises" + b" " * CHUNK)]))
+
+    def open_then_move(*arguments):
+        reading = entries.best_reading(*arguments)
+        mac.store.move(row, mac.archive)
+        return reading
+
+    monkeypatch.setattr(formats, "READER_VERSION", 99)
+    with monkeypatch.context() as patch:
+        patch.setattr(attachment_pass, "best_reading", open_then_move)
+        mac.sync()
+    assert mac.subjects("ardoises") == ["Devis"]
+    mac.sync()
+    assert mac.json("status")["attachments"] == {"indexed": 1}
+    mac.assert_equals_fresh_build()
+
+
+def test_files_that_go_between_the_passes_keep_their_words(indexed, monkeypatch):
+    monkeypatch.setattr(formats, "READER_VERSION", 99)
+    read_attachments = run.read_attachments
+
+    def lose_then_read(*arguments, **options):
+        indexed.inbox.data.rename(indexed.folder / "elsewhere")
+        return read_attachments(*arguments, **options)
+
+    monkeypatch.setattr(run, "read_attachments", lose_then_read)
+    indexed.sync()
+    assert indexed.subjects("ardoises toiture") == ["Devis"]
 
 
 def test_another_copy_of_a_message_does_not_have_its_files_read_again(mac, monkeypatch):

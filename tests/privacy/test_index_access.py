@@ -175,8 +175,8 @@ def test_a_move_does_not_wait_for_a_long_sync(mac):
     mac.sync()
     mac.store.add(marked_mail(2), mac.inbox)
     mac.store.commit()
-    endless = "import time; from mailspur.sync import run; "
-    endless += "run.sync(progress=lambda *_: (print(flush=True), time.sleep(60)))"
+    endless = "import time; from mailspur.maintenance import chores; "
+    endless += "chores.sync(progress=lambda *_: (print(flush=True), time.sleep(60)))"
     with subprocess.Popen(
         [sys.executable, "-c", endless], env=mac.env, stdout=subprocess.PIPE
     ) as sync:

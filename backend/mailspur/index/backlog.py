@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from mailspur.index.reader import Index
@@ -35,7 +35,9 @@ def waiting_attachments_now() -> int:
         return waiting_attachments(index)
 
 
-def waiting_messages(index: Index, limit: int, *, skip: set[str]) -> dict[str, dict[int, int]]:
+def waiting_messages(
+    index: Index, limit: int, *, skip: Container[str]
+) -> dict[str, dict[int, int]]:
     """The newest that have attachments to read: the `signatures` of each, by its id."""
     query = f"""SELECT id FROM attachments CROSS JOIN details ON seq = file >> {FILE_SHIFT}
         WHERE {_IS_WAITING} ORDER BY file DESC"""

@@ -29,16 +29,9 @@ def sync(
     wait: bool = True,
     progress: Progress = no_progress,
 ) -> int:
-    """As `run.sync`, and then the tidying, which is done even if the sync fails."""
+    """A `run.Sync` with the tidying that goes with it, which is done even if the sync fails."""
     try:
-        return run.sync(
-            rebuild=rebuild,
-            compact=compact,
-            force=force,
-            wait=wait,
-            progress=progress,
-            after_messages=_tidy,
-        )
+        return run.Sync(rebuild, compact, force, wait, progress, after_messages=_tidy).run()
     finally:
         _sweep()
 

@@ -1,6 +1,8 @@
-"""The second pass of a sync: the text inside attachments, read by us and then by macOS.
+"""The second pass of a sync: the text inside attachments.
 
-It takes the write lock only to save a batch, so that new mail can be indexed meanwhile.
+The message pass has left them `waiting`. Batch by batch, their messages are opened again, workers
+read the files into a spool, and each message is put once more, now with the text of its files.
+The write lock is taken only for that last step, so that new mail can be indexed meanwhile.
 """
 
 from __future__ import annotations
@@ -10,7 +12,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -18,20 +20,17 @@ from typing import NamedTuple
 from mailspur import settings
 from mailspur.applemail.store import Store
 from mailspur.documents import formats, limits, macos
-from mailspur.documents.macos import MacReader, ReaderFailed
 from mailspur.documents.pieces import Source
 from mailspur.index import backlog
-from mailspur.index.backlog import DueFile
 from mailspur.index.entry import AttachmentText, Entry
 from mailspur.index.reader import Index
 from mailspur.index.writer import Writer, open_writer
 from mailspur.mime.content import Attachment
 from mailspur.model import FileState
 from mailspur.sync.entries import best_reading, make_entry
-from mailspur.sync.message_pass import Progress, no_progress
-from mailspur.system import locks, log
+from mailspur.sync.message_pass import Progress
+from mailspur.system import locks
 from mailspur.system.hashes import content_digest
-from mailspur.system.pacing import pause_after
 
 _BATCH_SIZE = 2000
 # A batch lasts as long as the pass has so far, within these bounds: each adds a full-text segment.
@@ -40,10 +39,7 @@ _LONGEST_BATCH_SECONDS = 30
 _BATCH_CHARACTERS = 8_000_000
 _MOST_WORKERS = 4
 
-MAC_SECONDS = 600  # After this macOS is given no other file. The next sync goes on.
-_MAC_BATCH_SECONDS = 60
-_FIRST_PAUSE = 3600  # Before macOS tries again a file on which it has failed.
-_LONGEST_PAUSE = 30 * 86_400
+MAC_SECONDS = 600  # TEMPORARY: use mac_pass.SECONDS
 
 
 def read_attachments(progress: Progress, *, wait: bool) -> bool:
@@ -123,9 +119,8 @@ class _Pass:
         self._spool = _Spool()
         self._started_at = time.monotonic()
         self._opened: list[_OpenedMessage] = []
-        # The messages that are no longer as indexed. The next sync deals with them.
-        self._changed: set[str] = set()
-        self._changed_rows: list[int] = []  # Their rows in Mail's database, since the last save.
+        # The messages that are no longer as indexed, with their rows. The next sync sees to them.
+        self._changed: dict[str, list[int]] = {}
 
     def run(self, progress: Progress) -> None:
         # The readers of documents are slow to import, and most syncs have no attachment to read.
@@ -139,9 +134,12 @@ class _Pass:
                 with Store(settings.MAIL_ROOT.path()) as store:
                     for key, read in readers.read(self._new_files(store, waiting)):
                         self._spool.set_text(key, read.state, read.text)
-                while self._opened or self._changed_rows:
+                while self._opened:
                     self._save_some()
                 progress("attachments", max(0, total - backlog.waiting_attachments_now()), total)
+        if self._changed:  # A file that was rewritten in place changes no block's fingerprint.
+            with locks.hold("write"), open_writer() as index:
+                index.known.forget_fingerprints(chain(*self._changed.values()))
 
     def _next_batch(self) -> dict[str, dict[int, int]]:
         with Index() as index:
@@ -160,8 +158,7 @@ class _Pass:
             is_as_indexed = copies and {copy.row: copy.signature() for copy in copies} == signatures
             reading = best_reading(store, copies) if is_as_indexed else None
             if not reading or not reading.content:
-                self._changed.add(id)
-                self._changed_rows += signatures
+                self._changed[id] = list(signatures)
                 continue
             entry = make_entry(id, copies, reading)
             files: list[_FileKey | FileState] = [listed.state for listed in entry.attachments]
@@ -180,15 +177,12 @@ class _Pass:
         characters = 0
         with locks.hold("write"), open_writer() as index:
             with index.messages() as messages:
-                # A file that was rewritten in place changes no fingerprint.
-                index.known.forget_fingerprints(self._changed_rows)
-                self._changed_rows = []
                 while self._opened and characters < _BATCH_CHARACTERS:
                     message = self._opened.pop()
                     entry, texts = message.entry, self._texts(index, message)
                     is_unread = any(each.state is FileState.WAITING for each in texts)
                     if is_unread or not index.known.holds_exactly(entry):
-                        self._changed.add(entry.id)
+                        self._changed[entry.id] = [copy.row for copy in entry.copies]
                         continue
                     messages.put(entry.id, entry, texts)
                     characters += entry.body_length + sum(len(each.text) for each in texts)
@@ -207,6 +201,7 @@ class _Pass:
         room = limits.MAX_MESSAGE_CHARACTERS - message.entry.body_length
         for at in sorted(keys, key=lambda at: self._spool.length(keys[at])):
             read = self._spool.get(keys[at])
+            # What macOS has read replaces our own result. If it has yet to, the file is queued.
             for reader in macos.READERS:
                 if reader.takes(message.entry.attachments[at].name, read.state):
                     read = index.request_mac_reading(keys[at].digest, reader.name) or read
@@ -230,89 +225,8 @@ def _survey(store: Store, attachment: Attachment) -> tuple[_FileKey | FileState,
         digest = content_digest(chain([first_chunk], chunks))
     except OSError as error:
         store.require_access()
-        was_rewritten = error.errno == errno.ESTALE  # By Mail, since the message was opened.
-        return FileState.WAITING if was_rewritten else FileState.DAMAGED, False
+        # That Mail has rewritten or moved the message since it was opened says nothing of the file.
+        has_changed = error.errno in (errno.ESTALE, errno.ENOENT)
+        return FileState.WAITING if has_changed else FileState.DAMAGED, False
     key = _FileKey(digest, formats.extension(attachment.name), attachment.charset or "")
     return key, formats.is_supported(attachment.name, first_chunk)
-
-
-# The last step: the files that only macOS can read
-
-
-def read_with_macos(progress: Progress) -> None:
-    """Read the files that the pass has met and left to macOS, and have the pass take them up."""
-    readers = macos.switched_on()
-    if not readers or not settings.INDEX_ATTACHMENTS.is_on():
-        return
-    deadline = time.monotonic() + MAC_SECONDS
-    with locks.hold("mac-readers", wait=False) as held:
-        if held:
-            for reader in readers:
-                _read_due_files(reader, deadline, progress)
-
-
-def _read_due_files(reader: MacReader, deadline: float, progress: Progress) -> None:
-    def takes(name: str) -> bool:
-        return any(reader.takes(name, state) for state in FileState)
-
-    def may_go_on() -> bool:
-        return time.monotonic() < deadline and not reader.must_wait()
-
-    with Index() as index:
-        due = backlog.due_files(index, reader.name, takes)
-    if not due or not may_go_on() or reader.objection():
-        return
-    # Readings are saved a batch at a time. So no attachment counts as waiting while a reader works,
-    # and launchers have nothing to wait for.
-    batch: dict[DueFile, AttachmentText | None] = {}
-    saved_at = time.monotonic()
-    for done, file in enumerate(due, start=1):
-        if (data := _bytes_of(file)) is not None:
-            batch[file] = _mac_reading(reader, file, data)
-        progress(reader.purpose, done, len(due))
-        if not may_go_on():
-            break
-        if time.monotonic() - saved_at > _MAC_BATCH_SECONDS:
-            _save_mac_readings(reader, batch)
-            batch, saved_at = {}, time.monotonic()
-    _save_mac_readings(reader, batch)
-
-
-def _mac_reading(reader: MacReader, file: DueFile, data: bytes) -> AttachmentText | None:
-    """None if the reader fails."""
-    from mailspur.documents.extract import folded  # Slow to import, and seldom needed.
-
-    try:
-        read = folded(reader.read(file.name, data))
-    except ReaderFailed as failure:
-        problem = f"{reader.name} could not read a file of message {file.message_id}"
-        log.write(f"{problem}: {failure.reason}.")
-        return None
-    return AttachmentText(read.state, read.text, file.digest)
-
-
-def _save_mac_readings(reader: MacReader, batch: dict[DueFile, AttachmentText | None]) -> None:
-    with locks.hold("write"), open_writer() as index:
-        for file, read in batch.items():
-            if read:
-                index.save_mac_reading(reader.name, file.digest, read)
-            else:
-                pause = pause_after(file.failures + 1, first=_FIRST_PAUSE, longest=_LONGEST_PAUSE)
-                index.save_mac_failure(reader.name, file.digest, due_at=time.time() + pause)
-    read_attachments(no_progress, wait=True)
-
-
-def _bytes_of(file: DueFile) -> bytes | None:
-    """None if Mail no longer has the file as it was indexed. The next sync deals with that."""
-    with Index() as index:
-        rows = list(backlog.signatures(index, file.message_id))
-    with Store(settings.MAIL_ROOT.path()) as store:
-        copies = store.copies(rows)
-        content = best_reading(store, copies).content if copies else None
-        for attachment in content.attachments if content else []:
-            if attachment.name == file.name:
-                with suppress(OSError):
-                    data = attachment.read()
-                    if content_digest([data]) == file.digest:
-                        return data
-    return None

@@ -28,7 +28,9 @@ _SILENT_DEATHS_TOLERATED = 2
 _SECONDS_TO_STOP = 10
 _SECONDS_BETWEEN_LOOKS = 0.05
 _REMOVAL_NOTE = "removed"
-# What the process loads. It does more than sync, so it starts in a package above this one.
+# What the new process loads. It also files sent drafts and trims caches, which `maintenance` does.
+# That package is above this one, and no search could import it, so it is named only in this text.
+# Every test of a background sync would fail if the name were wrong, and so would `doctor`.
 LOADING = "from mailspur.maintenance.chores import Task, in_background"
 
 

@@ -3,7 +3,8 @@
 Mail changes rows in place and reuses their numbers after a rebuild, so every row is compared. To
 make that quick, rows are taken in blocks, and a block is skipped if its fingerprint is as saved.
 
-Messages are named here by the id that Mail's database gives them, which several may share.
+Messages are named here by their "shared id": the one that Mail's database gives them, and that
+several may have (see `same_id.py`).
 """
 
 from __future__ import annotations
@@ -34,7 +35,7 @@ class _ScannedBlock:
 
 
 class Changes:
-    """Filled by `scan`. Moves are then taken out with `take_moves`, and the rest is read again."""
+    """Found by `between`. Moves are then taken out with `take_moves`, and the rest is read."""
 
     def __init__(self, index: Writer) -> None:
         self._known = index.known
@@ -52,6 +53,12 @@ class Changes:
         self.gone: set[str] = set()  # Messages that have no row left.
         self.without_file: set[str] = set()  # Indexed messages whose changed row has no file.
 
+    @classmethod
+    def between(cls, index: Writer, store: Store) -> Changes:
+        changes = cls(index)
+        changes._scan(store)
+        return changes
+
     def __len__(self) -> int:
         return len(self._rows)
 
@@ -64,7 +71,7 @@ class Changes:
         if not copy.file and copy.id in self._outdated:
             self.without_file.add(copy.id)
 
-    def scan(self, store: Store) -> None:
+    def _scan(self, store: Store) -> None:
         present = []
         for block in store.blocks(self._known.fingerprints()):
             present.append(block.number)

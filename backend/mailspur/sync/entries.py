@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from email.utils import parseaddr
-from pathlib import Path
+from typing import NamedTuple
 
 from mailspur.applemail import layout
 from mailspur.applemail.emlx import read_content
@@ -64,25 +64,31 @@ class Reading:
     started_at: float = 0
 
 
-def read_entries(
-    store: Store, rows_by_id: dict[str, list[int]], *, with_digests: set[str]
-) -> dict[str, list[Entry]]:
+class BatchToRead(NamedTuple):
+    """All that a worker is told of some messages, which are named by their shared ids."""
+
+    rows_by_id: dict[str, list[int]]
+    # Their attachments are given digests, to compare with those of the files that were read.
+    with_files_read: set[str]
+
+
+def read_entries(store: Store, batch: BatchToRead) -> dict[str, list[Entry]]:
     """For each shared id one entry, none if no row holds it now, or several that share it.
 
-    The attachments of those in `with_digests` are given digests, to compare with what was read.
     To bound memory, the last ids are left out once the others have given much text.
     """
+    rows = [row for rows in batch.rows_by_id.values() for row in rows]
     copies_by_id = defaultdict(list)
-    for copy in store.copies([row for rows in rows_by_id.values() for row in rows], checksums=True):
+    for copy in store.copies(rows, checksums=True):
         copies_by_id[copy.id].append(copy)
     entries_by_id: dict[str, list[Entry]] = {}
     characters = 0
-    for shared_id in rows_by_id:
+    for shared_id in batch.rows_by_id:
         entries_by_id[shared_id] = []
         for id, copies in tell_apart(copies_by_id[shared_id]).items():
             reading = best_reading(store, copies)
             entry = make_entry(id, copies, reading)
-            if shared_id in with_digests and reading.content:
+            if shared_id in batch.with_files_read and reading.content:
                 for listed, attachment in zip(entry.attachments, reading.content.attachments):
                     listed.digest = _digest_if_readable(attachment)
             entries_by_id[shared_id].append(entry)
@@ -275,8 +281,7 @@ def _attachments(reading: Reading) -> list[ListedAttachment]:
     for found in content.attachments if content else []:
         state = FileState.NOT_DOWNLOADED if found.source is None else FileState.WAITING
         file = ListedAttachment(found.part, found.name, found.size, state)
-        if isinstance(found.source, Path):
-            path = str(found.source)
+        if path := found.own_file:
             file.own_file = WatchedPath(path, changed_at(path, reading.started_at))
         listed.append(file)
     parts_in_file = content.parts if content else set()

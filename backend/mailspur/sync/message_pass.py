@@ -1,4 +1,8 @@
-"""The first pass of a sync: messages. Building the index is this same pass, from empty."""
+"""The first pass of a sync: messages. Building the index is this same pass, from empty.
+
+Of the messages that `changes.py` has found, those that only moved are written without being read.
+The others are read into entries (`entries.py`) and put in the index, their attachments `waiting`.
+"""
 
 from __future__ import annotations
 
@@ -9,7 +13,6 @@ from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from mailspur import people
 from mailspur.applemail.store import Store
@@ -19,7 +22,14 @@ from mailspur.index.records import Mailbox
 from mailspur.index.writer import Writer
 from mailspur.model import BodyState
 from mailspur.sync.changes import Changes
-from mailspur.sync.entries import Reading, known_copy, make_entry, placement_of, read_entries
+from mailspur.sync.entries import (
+    BatchToRead,
+    Reading,
+    known_copy,
+    make_entry,
+    placement_of,
+    read_entries,
+)
 
 BATCH_SIZE = 250
 MOVES_A_TRANSACTION = 5000
@@ -37,13 +47,6 @@ _BATCH_SECONDS = 120  # Of a worker's processor time.
 Progress = Callable[[str, int, int], None]
 # Messages that have been read, by shared id. One that is no longer in Mail has no entry.
 _Batch = dict[str, list[Entry]]
-
-
-class _Request(NamedTuple):
-    """What a worker is told of a batch to read."""
-
-    rows_by_id: dict[str, list[int]]
-    with_files_read: set[str]
 
 
 def no_progress(what: str, done: int, total: int) -> None:
@@ -157,14 +160,14 @@ def _read(
     """
     suspects: deque[str] = deque()  # From a batch that ended its worker. Each is read alone.
 
-    def requests() -> Iterator[tuple[list[str], _Request]]:
+    def requests() -> Iterator[tuple[list[str], BatchToRead]]:
         while suspects or pending:
             if suspects:
                 ids = [suspects.popleft()]
             else:
                 ids = [pending.popleft() for _ in range(min(BATCH_SIZE, len(pending)))]
             rows_by_id = {id: changes.rows(id) for id in ids}
-            yield ids, _Request(rows_by_id, index.known.with_files_read(ids))
+            yield ids, BatchToRead(rows_by_id, index.known.with_files_read(ids))
 
     def put_back_unread(ids: list[str], batch: _Batch) -> None:
         pending.extendleft(id for id in reversed(ids) if id not in batch)
@@ -172,7 +175,7 @@ def _read(
     # A message may be what ended the last sync, and in a worker it can end only that.
     if len(pending) <= _BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
         for ids, request in requests():
-            batch = _read_batch(store, request)
+            batch = read_entries(store, request)
             put_back_unread(ids, batch)
             yield batch
         return
@@ -180,7 +183,7 @@ def _read(
     from mailspur.system.workers import Pool, WorkerStopped  # Slow to import, and seldom needed.
 
     processes = min(os.cpu_count() or 1, _MOST_READERS)
-    with closing(Pool(partial(_read_batch, store), processes, seconds=_BATCH_SECONDS)) as pool:
+    with closing(Pool(partial(read_entries, store), processes, seconds=_BATCH_SECONDS)) as pool:
         while suspects or pending:  # The last batches may put messages back after the requests end.
             for ids, outcome in pool.map(requests()):
                 if not isinstance(outcome, WorkerStopped):
@@ -191,10 +194,6 @@ def _read(
                 else:
                     state = BodyState.TOO_COMPLEX if outcome.over_limit else BodyState.DAMAGED
                     yield _without_file(store, changes, ids[0], state)
-
-
-def _read_batch(store: Store, request: _Request) -> _Batch:
-    return read_entries(store, request.rows_by_id, with_digests=request.with_files_read)
 
 
 def _without_file(store: Store, changes: Changes, id: str, state: BodyState) -> _Batch:

@@ -1,9 +1,10 @@
-"""A whole sync: check the store, compare, write the messages, then read their attachments."""
+"""A whole sync, step by step: messages, compaction, attachments, and what only macOS can read."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
 
 from mailspur import settings
 from mailspur.applemail import access
@@ -13,69 +14,78 @@ from mailspur.documents import formats
 from mailspur.errors import DamagedIndexError, MailspurError
 from mailspur.index import storage
 from mailspur.index.reader import Index
-from mailspur.index.writer import Writer, open_writer
+from mailspur.index.writer import open_writer
 from mailspur.sync import background, caches, entries, guarding
-from mailspur.sync.attachment_pass import read_attachments, read_with_macos
+from mailspur.sync.attachment_pass import read_attachments
 from mailspur.sync.changes import Changes
+from mailspur.sync.mac_pass import read_with_macos
 from mailspur.sync.message_pass import Progress, give_head_start, no_progress, update_messages
 from mailspur.sync.refusals import Overruled
 from mailspur.system import locks, log, places
 
 
-def sync(
-    *,
-    rebuild: bool = False,
-    compact: bool = False,
-    force: bool = False,
-    wait: bool = True,
-    progress: Progress = no_progress,
-    after_messages: Callable[[], None] = lambda: None,
-) -> int:
-    """Returns, once all is done, how many messages were new, changed or gone.
+@dataclass(frozen=True)
+class Sync:
+    """One sync, as it was asked for. `maintenance.chores.sync` makes and runs it."""
 
-    A failure is raised, and also kept for searches to show. Unless told to `wait`, it leaves the
-    attachments to another sync that is already reading them. `after_messages` is called under the
-    write lock when the message pass has ended or failed, and before the slow attachment pass.
-    """
+    rebuild: bool
+    compact: bool  # Even if no compaction is due.
+    force: bool
+    wait: bool  # For another sync that is reading attachments. Otherwise they are left to it.
+    progress: Progress
+    # Called under the write lock, once the message pass has ended or failed.
+    after_messages: Callable[[], None]
 
-    def tidy_up() -> None:
-        compact_index(only_if_due=not compact)
-        after_messages()
+    def run(self) -> int:
+        """Returns, once all is done, how many messages were new, changed or gone.
 
-    def both_passes() -> tuple[int, bool]:
+        A failure is raised, and also kept for searches to show.
+        """
+        with background.sign_of_life():
+            try:
+                with locks.enrolled():
+                    return self._every_pass()
+            except Exception as error:
+                problem = log.explain(error)
+                background.report_end(_fingerprint(), failure=problem)
+                raise problem from error
+
+    def _every_pass(self) -> int:
+        try:
+            changed = self._message_pass()
+            work_remains = read_attachments(self.progress, wait=self.wait)
+        except DamagedIndexError:
+            # Met after the message pass began, by this sync or by a search. That pass repairs it.
+            changed = self._message_pass()
+            work_remains = read_attachments(self.progress, wait=self.wait)
+        # The index is now up to date, however long macOS takes and however that ends.
+        background.report_end(_fingerprint(), work_remains=work_remains)
+        with log.carrying_on():
+            read_with_macos(self.progress)
+        return changed
+
+    def _message_pass(self) -> int:
         with locks.hold("write"):
             try:
-                changed = sync_messages(rebuild=rebuild, force=force, progress=progress)
+                changed = sync_messages(
+                    rebuild=self.rebuild, force=self.force, progress=self.progress
+                )
             except MailspurError:
                 with suppress(MailspurError):  # It needs no store, so it is still done.
-                    tidy_up()
+                    self._tidy_up()
                 raise
-            tidy_up()
-        return changed, read_attachments(progress, wait=wait)
+            self._tidy_up()
+        return changed
 
-    with background.sign_of_life(), ExitStack() as until_the_end:
-        try:
-            until_the_end.enter_context(locks.enrolled())
-            try:
-                changed, work_remains = both_passes()
-            except DamagedIndexError:
-                # Met after the first pass began, by this sync or by a search. That pass repairs it.
-                changed, work_remains = both_passes()
-        except Exception as error:
-            problem = log.explain(error)
-            background.report_end(_fingerprint(), failure=problem)
-            raise problem from error
-        background.report_end(_fingerprint(), work_remains=work_remains)
-        # After the report: the index is up to date, however long this takes and however it ends.
-        with log.carrying_on():
-            read_with_macos(progress)
-    return changed
+    def _tidy_up(self) -> None:
+        compact_index(only_if_due=not self.compact)
+        self.after_messages()
 
 
 def sync_messages(
     *, rebuild: bool = False, force: bool = False, progress: Progress = no_progress
 ) -> int:
-    """The first pass alone. The caller holds the write lock."""
+    """The message pass alone, which replaces a damaged index. The caller holds the write lock."""
     # A damaged index cannot be moved. `_follow` meets the same damage, and it is replaced here.
     with suppress(DamagedIndexError):
         guarding.settle()
@@ -113,6 +123,7 @@ def _follow(store: Store, *, rebuild: bool, force: bool, progress: Progress) -> 
         raise MailspurError(
             "check_failed", cause, "No message can be read. The index is left as it was."
         )
+    # Unless this is a rebuild, `old` and `index` are the same.
     with open_writer() as old, old.replacement() if rebuild else nullcontext(old) as index:
         overruled = Overruled.load(old)
         overruled.judge_checks(checks, force=force)
@@ -120,19 +131,13 @@ def _follow(store: Store, *, rebuild: bool, force: bool, progress: Progress) -> 
             message_reader=entries.READER_VERSION, file_reader=formats.READER_VERSION
         )
         head_start = give_head_start(index, store)
-        changes = _compare(old, store)
+        changes = Changes.between(old, store)
         overruled.judge_loss(old, store, changes, force=force)
         background.report_store_accepted()
         overruled.save(index)
         if rebuild:  # The old index was compared only to notice a sudden loss.
-            changes = _compare(index, store)
+            changes = Changes.between(index, store)
         return head_start + update_messages(index, store, changes, progress)
-
-
-def _compare(index: Writer, store: Store) -> Changes:
-    changes = Changes(index)
-    changes.scan(store)
-    return changes
 
 
 def _fingerprint() -> str:
