@@ -3,6 +3,8 @@
 import json
 import sys
 
+import pytest
+
 from mailspur.cli import mailspur
 from tests.support.store import mail
 
@@ -43,10 +45,21 @@ def test_a_command_that_cannot_be_loaded_fails_like_any_other(mac, monkeypatch):
     assert mac.error("check")["hint"]
 
 
-def test_a_search_loads_neither_the_sync_nor_the_document_readers(mac):
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [
+        ("--help", {"sqlite3"}),
+        ("search devis", {"mailspur.sync.run", "multiprocessing"}),
+        ("files devis", {"email", "subprocess"}),
+        ("draft list", {"email", "subprocess"}),
+        ("check", {"openpyxl"}),
+    ],
+)
+def test_a_command_imports_nothing_slow_that_it_can_do_without(mac, command, unwanted):
     mac.receive(mail())
     mac.env["PYTHONPROFILEIMPORTTIME"] = "1"
-    lines = mac.spawn("search", "devis").err.splitlines()
-    imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "mailspur.search.find" in imported
-    assert not imported & {"mailspur.sync.run", "multiprocessing"}
+    done = mac.spawn(*command.split())
+    imported = {line.rpartition("|")[2].strip() for line in done.err.splitlines()}
+    assert done.status == 0
+    assert "mailspur.cli" in imported
+    assert not imported & unwanted

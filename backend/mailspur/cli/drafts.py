@@ -1,4 +1,4 @@
-"""`mailspur draft` and its commands."""
+"""`mailspur draft` and its commands. Those that need `deliver` import it, since that is slow."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import replace
 import click
 
 from mailspur.cli.output import Report, echo, reporting
-from mailspur.drafts import deliver, folder
+from mailspur.drafts import folder
 from mailspur.drafts.draft import DraftFields, StoredDraft
 from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
@@ -60,6 +60,8 @@ def new(
     **texts: str,
 ) -> Report:
     """Write a draft with these files and folders, and open it."""
+    from mailspur.drafts import deliver
+
     fields = DraftFields(
         to=";".join(to), cc=";".join(cc), bcc=";".join(bcc), reply_all=reply_all, **texts
     )
@@ -112,6 +114,8 @@ def attach(
 @reporting
 def open_(path: str) -> Report:
     """Open a draft in Mail."""
+    from mailspur.drafts import deliver
+
     stored = folder.load(path)
     return _report(stored, deliver.open_draft(stored))
 
@@ -124,6 +128,8 @@ def open_(path: str) -> Report:
 @reporting
 def send(path: str, confirm: str) -> Report:
     """Show exactly what would leave and, once that is confirmed, send it."""
+    from mailspur.drafts import deliver
+
     if not confirm:
         stored = deliver.review(path)
         preview = [*_describe(stored), "", deliver.SEND_CAVEAT]

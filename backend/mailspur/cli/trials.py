@@ -15,7 +15,6 @@ from mailspur import settings
 from mailspur.applemail.checks import Check, refusal
 from mailspur.cli.output import Report, reporting
 from mailspur.cli.searching import query_argument, search_report
-from mailspur.demo.archive import write_archive
 from mailspur.doctor.probes import diagnose
 from mailspur.errors import MailspurError
 from mailspur.maintenance.chores import sync
@@ -66,6 +65,8 @@ def _checks_report(checks: Sequence[Check], failure: MailspurError | None) -> Re
 @reporting
 def demo(query: tuple[str, ...], keep: Path | None) -> Report:
     """Index and search a made-up archive. Your own mail is not touched."""
+    from mailspur.demo.archive import write_archive  # It imports `openpyxl`, which is slow.
+
     with tempfile.TemporaryDirectory(prefix="mailspur-demo-") as scratch:
         if keep:
             keep.mkdir(parents=True)
