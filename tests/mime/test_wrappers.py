@@ -3,6 +3,7 @@
 import base64
 import quopri
 import struct
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -220,6 +221,17 @@ def test_rich_text_that_is_left_out_is_counted():
 
 def test_the_cells_of_a_table_do_not_make_one_number():
     assert visible_text("<tr>\t<td> 2 </td> <td>150,00\t€</td>") == "2\t150,00 €"
+
+
+@pytest.mark.parametrize(("written", "read"), [("le  lot ", "le lot "), ("&oelig;uf ", "œuf ")])
+def test_a_page_of_one_long_paragraph_takes_little_memory(written, read):
+    source = written * 100_000
+    tracemalloc.start()
+    text = visible_text(source)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert text == (read * 100_000).strip()
+    assert peak < 12 * len(source)
 
 
 @pytest.mark.parametrize(

@@ -59,6 +59,10 @@ _EMBEDDED = re.compile(r"""\ssrc\s*=\s*["']?cid:([^"'\s]+)""", re.IGNORECASE)
 _SIDE = re.compile(r"""(?<![\w-])(width|height)\s*[=:][\s"']*(\d{1,5})(?![\d.]*(?:%|in|cm|em))""")
 # `html.unescape` hands any number of digits to `int`, which is quadratic or refuses.
 _LONG_NUMBER = re.compile(r"&#(?=[0-9]{9})0*([0-9]{1,8})[0-9]*")
+# A long text is taken in slices, since a list of all its words weighs thirty times as much.
+_SLICE_LENGTH = 50_000
+_WHOLE_WORDS = re.compile(rf".{{1,{_SLICE_LENGTH}}}\S*", re.DOTALL)
+_WHOLE_ENTITIES = re.compile(rf".{{1,{_SLICE_LENGTH}}}[^&]*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -115,11 +119,17 @@ def render(source: str, *, link_targets: bool = False) -> Rendering:
 def _unescape(source: str) -> str:
     if "&" not in source:
         return source
-    return html.unescape(_LONG_NUMBER.sub(r"&#\1", source) if "&#" in source else source)
+    if "&#" in source:
+        source = _LONG_NUMBER.sub(r"&#\1", source)
+    if len(source) <= _SLICE_LENGTH:
+        return html.unescape(source)
+    return "".join(map(html.unescape, _WHOLE_ENTITIES.findall(source)))
 
 
 def _single_spaced(line: str) -> str:
-    return " ".join(line.split())
+    if len(line) <= _SLICE_LENGTH:
+        return " ".join(line.split())
+    return " ".join(filter(None, [" ".join(each.split()) for each in _WHOLE_WORDS.findall(line)]))
 
 
 def _tidy_cells(line: str) -> str:
