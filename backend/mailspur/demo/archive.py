@@ -7,10 +7,10 @@ from __future__ import annotations
 
 import random
 import time
+from collections.abc import Iterable
 from contextlib import closing
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
 
 from mailspur.demo.papers import pdf, spreadsheet
 from mailspur.demo.store_writer import Box, Mail, StoreWriter
@@ -24,6 +24,7 @@ MARTIN = "Hélène Martin <helene.martin@cabinet-martin.example>"
 OKAFOR = "Grace Okafor <g.okafor@northbridge.example>"
 LEFEVRE = "Noé Lefèvre <noe@lefevre-maconnerie.example>"
 SISTER = "Léa Roux <lea@famille-roux.example>"
+NEWSLETTER = "Bâti Hebdo <lettre@bati.example>"
 
 _HOUR, _DAY, _YEAR = 3600, 86_400, 365 * 86_400
 _SITES = [
@@ -34,6 +35,9 @@ _SITES = [
     "ferme des Aubrais",
 ]
 _PROJECTS = ["Harbour Yard", "Elm Street library", "Kiln Lane", "Old Brewery"]
+_NEWSLETTER_PAGE = (
+    "<style>p{margin:0}</style><h1>Bâti Hebdo</h1><p>Toiture&nbsp;: dix conseils pour un devis.</p>"
+)
 _ROUTINE = [
     (
         LEFEVRE,
@@ -111,7 +115,7 @@ class _Archive:
             words = {
                 "site": chance.choice(_SITES),
                 "project": chance.choice(_PROJECTS),
-                "year": _year(moment) - 1,
+                "year": time.localtime(moment).tm_year - 1,
             }
             me, box = {
                 OKAFOR: (EXCHANGE, self.exchange_inbox),
@@ -119,177 +123,105 @@ class _Archive:
             }.get(sender, (WORK, self.local if age > 10 * _YEAR else self.sites))
             mail = self._mail(subject.format(**words), sender, me, moment, body.format(**words))
             # Like many Exchange accounts, this one keeps only recent bodies on the Mac.
-            self._store.add(
-                mail, box, file="none" if me == EXCHANGE and age > 8 * _YEAR else "whole"
-            )
+            is_kept = me != EXCHANGE or age <= 8 * _YEAR
+            self._store.add(mail, box, file="whole" if is_kept else "none")
             if me == EXCHANGE and chance.random() < 0.4:
-                self._reply(
-                    mail,
-                    me,
-                    moment + _HOUR,
-                    "Thanks Grace, I will have it by Thursday.",
-                    self.exchange_sent,
-                )
+                text = "Thanks Grace, I will have it by Thursday."
+                self._reply(mail, me, moment + _HOUR, text, self.exchange_sent)
             if chance.random() < 0.15:
-                html = (
-                    "<style>p{margin:0}</style><h1>Bâti Hebdo</h1>"
-                    "<p>Toiture&nbsp;: dix conseils pour un devis.</p>"
-                )
-                letter = self._mail(
-                    "La lettre du bâtiment", "Bâti Hebdo <lettre@bati.example>", GMAIL, moment, ""
-                )
-                letter.html, letter.bulk = html, True
+                letter = self._mail("La lettre du bâtiment", NEWSLETTER, GMAIL, moment, "")
+                letter.html, letter.bulk = _NEWSLETTER_PAGE, True
                 self._store.add(letter, self.all_mail)
 
     def paperwork(self) -> None:
-        certificate = pdf("URSSAF", "Attestation de vigilance", "Code de sécurité : 7QK2M9")
+        add, write = self._store.add, self._mail
+        urssaf = "Urssaf <contact@urssaf.example>"
         text = (
             "Bonjour,\n\nVotre attestation de vigilance est disponible. "
             "Elle est valable six mois.\n\nL’Urssaf"
         )
-        mail = self._mail(
-            "Votre attestation de vigilance",
-            "Urssaf <contact@urssaf.example>",
-            GMAIL,
-            "2018-03-12",
-            text,
-        )
+        certificate = pdf("URSSAF", "Attestation de vigilance", "Code de sécurité : 7QK2M9")
+        mail = write("Votre attestation de vigilance", urssaf, GMAIL, "2018-03-12", text)
         mail.files = [("attestation-2018.pdf", certificate)]
-        self._store.add(mail, self.admin, flag=2)
+        add(mail, self.admin, flag=2)
 
-        mail = self._mail(
-            "Documents de la société", MARTIN, WORK, "2021-09-02", "Voici l’extrait demandé."
-        )
+        text = "Voici l’extrait demandé."
+        mail = write("Documents de la société", MARTIN, WORK, "2021-09-02", text)
         mail.files = [("Kbis.pdf", pdf("Extrait Kbis", "Atelier Roux, SARL", "Greffe de Nantes"))]
-        self._store.add(mail, self.inbox, file="partial")
-        self._reply(
-            mail,
-            WORK,
-            "2021-09-03",
-            "Merci. Voici le bilan signé.",
-            self.sent,
-            [("Bilan.pdf", pdf("Bilan"))],
-        )
+        add(mail, self.inbox, file="partial")
+        files = [("Bilan.pdf", pdf("Bilan"))]
+        self._reply(mail, WORK, "2021-09-03", "Merci. Voici le bilan signé.", self.sent, files)
 
-        mail = self._mail(
-            "Invoice for Kiln Lane",
-            OKAFOR,
-            EXCHANGE,
-            "2019-06-14",
-            "Please find our invoice attached.",
-        )
-        mail.files = [
-            ("scan0042.pdf", pdf("Northbridge Ltd", "Invoice NB-2019/0877", "Total due: £4,310.00"))
-        ]
-        self._store.add(mail, self.exchange_inbox, file="partial")
+        text = "Please find our invoice attached."
+        invoice = pdf("Northbridge Ltd", "Invoice NB-2019/0877", "Total due: £4,310.00")
+        mail = write("Invoice for Kiln Lane", OKAFOR, EXCHANGE, "2019-06-14", text)
+        mail.files = [("scan0042.pdf", invoice)]
+        add(mail, self.exchange_inbox, file="partial")
 
     def roofing_job(self) -> None:
+        add, write = self._store.add, self._mail
         text = (
             "Bonjour Camille,\n\nVoici notre devis pour le lot 4, "
             "charpente et couverture.\n\nJean Dupont"
         )
-        quote = self._mail("Devis lot 4", DUPONT, WORK, "2023-04-11", text, cc=[GMAIL])
-        quote.files = [
-            (
-                "Devis lot 4.pdf",
-                pdf(
-                    "Dupont Toitures", "Devis D-2023/118", "Ardoises et zinguerie : 18 450,00 € HT"
-                ),
-            ),
-            ("Plan toiture.pdf", pdf("Plan de toiture", "Pente 45°, deux lucarnes")),
-        ]
-        self._store.add(quote, self.sites, file="partial")
-        self._store.add(quote, self.gmail_inbox)
-        answer = self._reply(
-            quote,
-            WORK,
-            "2023-04-12",
-            "Merci Jean. Pouvez-vous chiffrer les gouttières ?",
-            self.sent,
+        prices = pdf(
+            "Dupont Toitures", "Devis D-2023/118", "Ardoises et zinguerie : 18 450,00 € HT"
         )
-        self._reply(
-            answer, DUPONT, "2023-04-13", "Les gouttières sont comprises dans le prix.", self.sites
-        )
+        plan = pdf("Plan de toiture", "Pente 45°, deux lucarnes")
+        quote = write("Devis lot 4", DUPONT, WORK, "2023-04-11", text)
+        quote.cc = [GMAIL]
+        quote.files = [("Devis lot 4.pdf", prices), ("Plan toiture.pdf", plan)]
+        add(quote, self.sites, file="partial")
+        add(quote, self.gmail_inbox)
+        text = "Merci Jean. Pouvez-vous chiffrer les gouttières ?"
+        question = self._reply(quote, WORK, "2023-04-12", text, self.sent)
+        text = "Les gouttières sont comprises dans le prix."
+        self._reply(question, DUPONT, "2023-04-13", text, self.sites)
 
-        bill = self._mail(
+        bill = pdf("Dupont Toitures", "Facture FA-2023/0412", "Net à payer : 22 140,00 €")
+        mail = write(
             "Notre facture", DUPONT, WORK, "2023-10-02", "Ci-joint la facture des travaux."
         )
-        bill.files = [
-            (
-                "facture.pdf",
-                pdf("Dupont Toitures", "Facture FA-2023/0412", "Net à payer : 22 140,00 €"),
-            )
-        ]
-        self._store.add(bill, self.sites, file="partial")
-        self._store.add(
-            self._mail("Réception du chantier", LEFEVRE, WORK, "2023-11-20", "Sans réserve."),
-            self.sites,
-        )
+        mail.files = [("facture.pdf", bill)]
+        add(mail, self.sites, file="partial")
+        mail = write("Réception du chantier", LEFEVRE, WORK, "2023-11-20", "Sans réserve.")
+        add(mail, self.sites)
 
         for day, amount in (("2024-01-15", 12450.5), ("2024-02-19", 13980.25)):
-            statement = self._mail(
+            sheet = spreadsheet(
+                ["Poste", "Montant", "Date"], ["Gros œuvre", amount, date.fromisoformat(day)]
+            )
+            mail = write(
                 "Situation de travaux", LEFEVRE, WORK, day, "Le décompte à jour est joint."
             )
-            rows: list[list[object]] = [
-                ["Poste", "Montant", "Date"],
-                ["Gros œuvre", amount, date.fromisoformat(day)],
-            ]
-            statement.files = [("Décompte.xlsx", spreadsheet(*rows))]
-            self._store.add(statement, self.sites)
-        self._reply(
-            statement, WORK, "2024-02-20", "Bien reçu, je le valide.", self.sent, statement.files
-        )
+            mail.files = [("Décompte.xlsx", sheet)]
+            add(mail, self.sites)
+        self._reply(mail, WORK, "2024-02-20", "Bien reçu, je le valide.", self.sent, mail.files)
 
     def this_week(self) -> None:
-        now, add = self._now, self._store.add
-        add(
-            self._mail(
-                "Relance : solde du lot 4", DUPONT, WORK, now - 2 * _DAY, "Il reste la retenue."
-            ),
-            self.inbox,
-        )
-        add(
-            self._mail(
-                "Le couvreur", LEFEVRE, WORK, now - _DAY, "J’ai croisé Dupont sur le chantier."
-            ),
-            self.inbox,
-        )
-        add(
-            self._mail("Ancien tarif", LEFEVRE, WORK, now - 3 * _DAY, "Parpaings : tarif périmé."),
-            self.trash,
-        )
-        add(
-            self._mail(
-                "You have won", "Prize <win@lottery.example>", GMAIL, now - _DAY, "Claim now."
-            ),
-            self.spam,
-        )
-        drawings = self._mail(
-            "Harbour Yard drawings", OKAFOR, EXCHANGE, now - 4 * _HOUR, "Revision C is attached."
-        )
-        drawings.files = [("Drawings rev C.pdf", pdf("Harbour Yard, revision C"))]
-        add(drawings, self.exchange_inbox, read=False, flag=0, file="hollow")
-        add(
-            self._mail("Clés de la cave", SISTER, ICLOUD, now - 60, "Elles sont chez moi."),
-            self.personal,
-            read=False,
-        )
+        add, write, now = self._store.add, self._mail, self._now
+        text = "Il reste la retenue."
+        add(write("Relance : solde du lot 4", DUPONT, WORK, now - 2 * _DAY, text), self.inbox)
+        text = "J’ai croisé Dupont sur le chantier."
+        add(write("Le couvreur", LEFEVRE, WORK, now - _DAY, text), self.inbox)
+        text = "Parpaings : tarif périmé."
+        add(write("Ancien tarif", LEFEVRE, WORK, now - 3 * _DAY, text), self.trash)
+        lottery = "Prize <win@lottery.example>"
+        add(write("You have won", lottery, GMAIL, now - _DAY, "Claim now."), self.spam)
+        text = "Revision C is attached."
+        mail = write("Harbour Yard drawings", OKAFOR, EXCHANGE, now - 4 * _HOUR, text)
+        mail.files = [("Drawings rev C.pdf", pdf("Harbour Yard, revision C"))]
+        add(mail, self.exchange_inbox, read=False, flag=0, file="hollow")
+        mail = write("Clés de la cave", SISTER, ICLOUD, now - 60, "Elles sont chez moi.")
+        add(mail, self.personal, read=False)
 
-    def _mail(
-        self, subject: str, sender: str, to: str, when: int | str, body: str, **more: Any
-    ) -> Mail:
+    def _mail(self, subject: str, sender: str, to: str, when: int | str, body: str) -> Mail:
+        """`when` is a moment, or a day."""
         if isinstance(when, str):
             when = int(datetime.fromisoformat(f"{when}T09:30").timestamp())
         self._count += 1
-        return Mail(
-            subject,
-            sender,
-            [to],
-            when,
-            body,
-            message_id=f"demo-{self._count}@mail.example",
-            **more,
-        )
+        message_id = f"demo-{self._count}@mail.example"
+        return Mail(subject, sender, [to], when, body, message_id=message_id)
 
     def _reply(
         self,
@@ -298,17 +230,12 @@ class _Archive:
         when: int | str,
         text: str,
         box: Box,
-        files: list[tuple[str, bytes]] | None = None,
+        files: Iterable[tuple[str, bytes]] = (),
     ) -> Mail:
         quoted = "\n".join(f"> {line}" for line in to.body.splitlines())
         subject = f"Re: {to.subject.removeprefix('Re: ')}"
-        reply = self._mail(
-            subject, sender, to.sender, when, f"{text}\n\n{quoted}", files=files or []
-        )
+        reply = self._mail(subject, sender, to.sender, when, f"{text}\n\n{quoted}")
+        reply.files = list(files)
         reply.references = [*to.references, to.message_id]
         self._store.add(reply, box)
         return reply
-
-
-def _year(moment: int) -> int:
-    return time.localtime(moment).tm_year
