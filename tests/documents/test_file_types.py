@@ -102,6 +102,15 @@ def test_content_comes_before_name(name, data):
     assert words(name, data)[-2:] == ["cœur", "décor"]
 
 
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("a.ppt", WEB_PAGE), ("a.msg", WEB_PAGE), ("a.bin", b"\r\n " + RTF), ("a", b"\n" + RTF)],
+)
+def test_a_message_or_rich_text_is_read_under_another_name(name, data):
+    assert words(name, data) == ["cœur", "décor"]
+    assert words("a.zip", zipped({name: data})) == [name, "cœur", "décor"]
+
+
 def test_an_archive_is_read_under_a_wrong_name_but_iwork_is_left_to_macos():
     archive = zipped({"a.txt": "tuile"})
     assert words("a.rar", archive) == words("a", archive) == ["a.txt", "tuile"]

@@ -19,10 +19,10 @@ def shown(name, data):
 
 
 def open_spreadsheet(table, footer=""):
-    namespaces = """xmlns:t="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
-      xmlns:o="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
+    namespaces = """xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0"
+      xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
       xmlns="urn:oasis:names:tc:opendocument:xmlns:text:1.0" """
-    content = f'<d {namespaces}><t:table t:name="a">{table}</t:table></d>'
+    content = f'<d {namespaces}><table:table table:name="a">{table}</table:table></d>'
     return {**parts_of("sheet.ods"), "content.xml": content, "styles.xml": f"<p>{footer}</p>"}
 
 
@@ -60,28 +60,28 @@ def test_html_called_xls():
 
 def test_repeats_in_an_open_document():
     parts = open_spreadsheet("""
-      <t:table-row t:number-rows-repeated="2"><t:table-cell t:number-columns-repeated="2"/>
-      <t:table-cell><p>un<s/>deux</p></t:table-cell>
-      <t:table-cell t:number-columns-repeated="999999999"/></t:table-row>
-      <t:table-row t:number-rows-repeated="999999999"/>""")
+      <table:table-row table:number-rows-repeated="2"><table:table-cell table:number-columns-repeated="2"/>
+      <table:table-cell><p>un<s/>deux</p></table:table-cell>
+      <table:table-cell table:number-columns-repeated="999999999"/></table:table-row>
+      <table:table-row table:number-rows-repeated="999999999"/>""")
     assert shown("a.ods", zipped(parts)) == "Sheet: a\n\t\tun deux\n\t\tun deux"
     assert text_in("a.ods", zipped(parts)).split() == ["a", "un", "deux"]
 
 
 def test_repeats_end_at_the_height_of_a_sheet():
-    gap = '<t:table-row t:number-rows-repeated="999999999"/>'
-    row = "<t:table-row><t:table-cell><p>zinc</p></t:table-cell></t:table-row>"
+    gap = '<table:table-row table:number-rows-repeated="999999999"/>'
+    row = "<table:table-row><table:table-cell><p>zinc</p></table:table-cell></table:table-row>"
     file = zipped(open_spreadsheet((gap + row) * 1000))
     assert shown("a.ods", file).count("zinc") == text_in("a.ods", file).count("zinc") == 1000
 
 
 def test_an_open_document_is_found_by_more_than_it_shows():
-    table = """<t:shapes><p>cadre</p></t:shapes><t:table-row><t:table-cell o:value="0.196">
-      <o:annotation><p>trop cher</p></o:annotation><p>19,6%</p></t:table-cell></t:table-row>"""
+    table = """<table:shapes><p>cadre</p></table:shapes><table:table-row><table:table-cell office:value="0.196">
+      <office:annotation><p>trop cher</p></office:annotation><p>19,6%</p></table:table-cell></table:table-row>"""
     file = zipped(open_spreadsheet(table, footer="siret"))
     assert shown("a.ods", file) == "Sheet: a\n19,6%\ntrop cher\ncadre"
     found = text_in("a.ods", file).split()
-    assert found == ["a", "19,6%", "0.196", "trop", "cher", "cadre", "siret"]
+    assert found == ["a", "cadre", "trop", "cher", "19,6%", "0.196", "siret"]
 
 
 @pytest.mark.parametrize("laid_out", [False, True])

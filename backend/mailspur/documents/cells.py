@@ -69,20 +69,7 @@ class StyledCell(NamedTuple):
         return str(value)
 
 
-class WrittenCell(NamedTuple):
-    """A cell of OpenDocument's, which stores the text that its author saw beside its value."""
-
-    text: str
-    value: str
-
-    def searchable(self) -> str:
-        return f"{self.text}\t{self.value}"
-
-    def as_seen(self) -> str:
-        return self.text
-
-
-Cell = Union[str, StyledCell, WrittenCell]
+Cell = Union[str, StyledCell]
 
 
 class Sheet(NamedTuple):
@@ -93,12 +80,10 @@ class Sheet(NamedTuple):
 def for_searching(sheet: Sheet) -> Iterator[str]:
     """Never a space between cells, which could join two numbers into one."""
     yield sheet.name
-    previous = None
     for row in sheet.rows:
-        if row is not previous:  # A file may declare that one row is repeated a million times.
-            texts = [cell if isinstance(cell, str) else cell.searchable() for cell in row if cell]
-            yield "\t".join(texts)
-        previous = row
+        yield "\t".join(
+            cell if isinstance(cell, str) else cell.searchable() for cell in row if cell
+        )
 
 
 def for_showing(sheet: Sheet) -> Iterator[str]:

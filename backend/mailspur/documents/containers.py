@@ -147,9 +147,7 @@ def _outlook_body(message: Message) -> Iterator[str]:
     elif html := message.html_body:
         yield visible_text(html)
     elif compressed := message.properties.binary_prop_value(_COMPRESSED_RTF_BODY):
-        from compressed_rtf import decompress
-
-        yield rtf.text(rtf.without_pictures(decompress(compressed)))
+        yield rtf.compressed_text(compressed)
 
 
 def _as_whole_file(enclosed: Storage) -> Storage:

@@ -8,6 +8,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
 from itertools import chain
 from pkgutil import resolve_name
@@ -24,7 +25,6 @@ from mailspur.documents.pieces import (
     Piece,
     Refused,
     Source,
-    Unshown,
 )
 from mailspur.model import FileState
 from mailspur.system.workers import Key, Pool, WorkerStopped
@@ -39,7 +39,7 @@ class Readers:
 
     def __init__(self, processes: int, *, laid_out: bool = False) -> None:
         self._pool = Pool(
-            _extract_laid_out if laid_out else _extract_terms,
+            partial(extract, laid_out=True) if laid_out else _extract_terms,
             processes,
             # Reading stops by itself at the limit and keeps its text, unless one step overruns.
             seconds=limits.MAX_SECONDS * 1.5,
@@ -54,14 +54,11 @@ class Readers:
                 result = Extracted(FileState.TOO_LARGE if result.over_limit else FileState.DAMAGED)
             yield key, result
 
-    def close(self) -> None:
-        self._pool.close()
-
     def __enter__(self) -> Readers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
+        self._pool.close()
 
 
 def read_to_show(name: str, data: bytes, charset: str | None = None) -> Extracted:
@@ -105,10 +102,6 @@ def _extract_terms(source: Source) -> Extracted:
     return folded(extract(source))
 
 
-def _extract_laid_out(source: Source) -> Extracted:
-    return extract(source, laid_out=True)
-
-
 class _Extraction:
     """The reading of one attachment, with all that it holds."""
 
@@ -138,16 +131,14 @@ class _Extraction:
         if reader is None:
             raise Refused(FileState.UNSUPPORTED)
         read: Callable[[OpenFile], Iterable[Piece]] = resolve_name(f"{__package__}.{reader}")
-        return read(OpenFile(source.name, stream, start, source.charset, self._allowance))
+        file = OpenFile(source.name, stream, start, source.charset, self._allowance, self._laid_out)
+        return read(file)
 
     def _texts(self, pieces: Iterable[Piece], depth: int) -> Iterator[str]:
         """A file's own text, and that of the files inside it."""
         for piece in pieces:
             if isinstance(piece, str):
                 yield piece
-            elif isinstance(piece, Unshown):
-                if not self._laid_out:
-                    yield piece.text
             elif isinstance(piece, Sheet):
                 yield from (cells.for_showing if self._laid_out else cells.for_searching)(piece)
             else:

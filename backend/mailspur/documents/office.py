@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 import shutil
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import repeat
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -17,8 +18,8 @@ from xml.parsers import expat
 from zipfile import ZipFile
 
 from mailspur.documents import limits
-from mailspur.documents.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, StyledCell, WrittenCell
-from mailspur.documents.pieces import OpenFile, Piece, Refused, Unshown
+from mailspur.documents.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, StyledCell
+from mailspur.documents.pieces import OpenFile, Piece, Refused
 from mailspur.model import FileState
 
 _WORKBOOK = "xl/workbook.xml"
@@ -50,8 +51,7 @@ _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
 _ROW = f"{_TABLE}table-row"
 _COLUMNS_REPEATED = f"{_TABLE}number-columns-repeated"
 _SPACES = {f"{_TEXT}s": " ", f"{_TEXT}tab": "\t", f"{_TEXT}line-break": "\n"}
-_NUMBER, _DATE = f"{_OFFICE}value", f"{_OFFICE}date-value"
-_VALUES = (f"{_OFFICE}string-value", _NUMBER, _DATE, f"{_OFFICE}boolean-value")
+_VALUES = [_OFFICE + name for name in ("string-value", "value", "date-value", "boolean-value")]
 _PARAGRAPHS = (f"{_TEXT}p", f"{_TEXT}h")
 
 
@@ -65,12 +65,12 @@ def read(file: OpenFile) -> Iterator[Piece]:
         # `zipfile` stops at a member's declared size, so these figures can be trusted.
         file.allowance.take_bytes(sum(member.file_size for member in package.infolist()))
         if not _is_unusual(package):
-            yield from _pieces(package, file.stream)
+            yield from _pieces(package, file)
             return
         with TemporaryFile() as copy:
             _write_usual_form(package, copy)
             with ZipFile(copy) as usual:
-                yield from _pieces(usual, copy)
+                yield from _pieces(usual, replace(file, stream=copy))
 
 
 def _is_unusual(package: ZipFile) -> bool:
@@ -98,15 +98,15 @@ def _start_of(package: ZipFile, name: str) -> bytes:
         return part.read(_CHUNK)
 
 
-def _pieces(package: ZipFile, stream: IO[bytes]) -> Iterator[Piece]:
-    """`package` is `stream`, opened."""
+def _pieces(package: ZipFile, file: OpenFile) -> Iterator[Piece]:
+    """`package` is `file`, opened."""
     names = package.namelist()
     if "content.xml" in names:
-        yield from _open_document(package)
+        yield from _open_document(package, file.laid_out)
         return
     parts = list(filter(_TEXT_PARTS.fullmatch, names))
     if _WORKBOOK in names:
-        yield from _workbook(stream)
+        yield from _workbook(file.stream)
     elif not parts:
         raise Refused(FileState.ENCRYPTED if "encrypted-package" in names else FileState.DAMAGED)
     for name in parts:
@@ -128,20 +128,18 @@ def _workbook_cell(cell: Any) -> Cell:
     return StyledCell(value, cell.number_format)
 
 
-def _open_document(package: ZipFile) -> Iterator[Piece]:
+def _open_document(package: ZipFile, laid_out: bool) -> Iterator[Piece]:
     if b"encryption-data" in package.read("META-INF/manifest.xml"):
         raise Refused(FileState.ENCRYPTED)
     names = package.namelist()
     media_type = _start_of(package, "mimetype") if "mimetype" in names else b""
     is_spreadsheet = b"opendocument.spreadsheet" in media_type
-    if is_spreadsheet:
+    if is_spreadsheet and laid_out:  # A search needs no rows, and they nearly treble the time.
         yield from _OpenSpreadsheet(package).pieces()
-    else:
-        yield from _TextInside("p", "h").read(package, "content.xml")
-    if "styles.xml" in names:
-        margins = _TextInside("p", "h").read(package, "styles.xml")
-        # Every spreadsheet has a header and a footer, which mostly say "???" and "Page 1".
-        yield from map(Unshown, margins) if is_spreadsheet else margins
+        return
+    for name in ("content.xml", "styles.xml"):  # The second has the headers and footers.
+        if name in names:
+            yield from _TextInside("p", "h", table_names=is_spreadsheet).read(package, name)
 
 
 def _parsed_chunks(package: ZipFile, name: str, parser: expat.XMLParserType) -> Iterator[bytes]:
@@ -164,8 +162,9 @@ def _refuse_entity(*_: object) -> None:
 class _TextInside:
     """Collects the text inside the named elements, of which one word may span many."""
 
-    def __init__(self, *elements: str) -> None:
+    def __init__(self, *elements: str, table_names: bool = False) -> None:
         self._elements = elements
+        self._table_names = table_names
         self._depth = 0
         self._found: list[str] = []
         # What a cell of an OpenDocument table stores, unless its text turns out to be the same.
@@ -203,6 +202,8 @@ class _TextInside:
         if name == "table-cell":
             day = attributes.get("office:date-value", "")[:10]
             self._cell_value = day or attributes.get("office:value", "")
+        elif name == "table" and self._table_names:
+            self._found.append(f"{attributes.get('table:name', '')}\n")
 
     def _end(self, name: str) -> None:
         name = name.rpartition(":")[2]
@@ -242,7 +243,7 @@ class _OpenSpreadsheet:
         tree.close()
         yield from tree.read_events()
 
-    def _rows(self, table: Element) -> Iterator[list[Cell]]:
+    def _rows(self, table: Element) -> Iterator[list[str]]:
         empty_rows = 0  # Held back, since a sheet often ends with a million of them.
         room = MAX_ROWS  # Past it, no row is repeated.
         for event, element in self._events:
@@ -259,8 +260,8 @@ class _OpenSpreadsheet:
                     empty_rows += count
                 element.clear()
 
-    def _cells(self, row: Element) -> list[Cell]:
-        cells: list[Cell] = []
+    def _cells(self, row: Element) -> list[str]:
+        cells: list[str] = []
         column = 0
         for element in row:
             count = int(element.get(_COLUMNS_REPEATED, 1))
@@ -270,7 +271,7 @@ class _OpenSpreadsheet:
             column = end
         return cells
 
-    def _cell(self, cell: Element) -> Cell:
+    def _cell(self, cell: Element) -> str:
         lines = []
         for child in cell:
             if child.tag in _PARAGRAPHS:
@@ -278,9 +279,7 @@ class _OpenSpreadsheet:
             else:
                 self._keep_asides(child)
         # Some libraries write a value and no text.
-        text = "\n".join(lines) or next(filter(None, map(cell.get, _VALUES)), "")
-        value = cell.get(_DATE, "")[:10] or cell.get(_NUMBER, text)
-        return text if value == text else WrittenCell(text, value)
+        return "\n".join(lines) or next(filter(None, map(cell.get, _VALUES)), "")
 
     def _keep_asides(self, holder: Element) -> None:
         self._asides += [_paragraph(each) for each in holder.iter() if each.tag in _PARAGRAPHS]

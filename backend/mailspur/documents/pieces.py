@@ -29,11 +29,14 @@ class Source:
 
 @dataclass(frozen=True)
 class OpenFile:
+    """A `Source` as its reader gets it."""
+
     name: str
     stream: IO[bytes]
     start: bytes  # Its first bytes, which the stream has too.
     charset: str | None
     allowance: Allowance
+    laid_out: bool  # It is to be shown, and not searched.
 
 
 class Allowance:
@@ -56,20 +59,13 @@ class Allowance:
 
 
 @dataclass(frozen=True)
-class Unshown:
-    """Text that finds a file, but would be clutter where the file is shown."""
-
-    text: str
-
-
-@dataclass(frozen=True)
 class InnerMessage:
     """Outlook keeps a forwarded message as a folder, with no bytes of its own to pass on."""
 
     pieces: Iterable[Piece]
 
 
-Piece = Union[str, Unshown, Sheet, Source, InnerMessage]
+Piece = Union[str, Sheet, Source, InnerMessage]
 
 
 class Refused(Exception):

@@ -235,10 +235,8 @@ class WinmailReader:
                 return  # There is no telling where the next one starts.
             for _ in range(cursor.number(4) if is_counted else 1):
                 self._count()
-                yield (
-                    name,
-                    _WinmailValue(kind, cursor.padded(_FIXED_SIZES.get(kind) or cursor.number(4))),
-                )
+                size = _FIXED_SIZES.get(kind) or cursor.number(4)
+                yield name, _WinmailValue(kind, cursor.padded(size))
 
     def _count(self) -> None:
         self._fields += 1
@@ -246,14 +244,12 @@ class WinmailReader:
             raise DamagedWinmail
 
     def _rtf_text(self, compressed: Span) -> str:
-        from compressed_rtf import decompress  # Few messages need it.
-
         self._rtf_bytes += compressed.size
         if self._rtf_bytes > MAX_RTF_BYTES:
             return ""
         try:
-            return rtf.text(rtf.without_pictures(decompress(compressed.whole())))
-        except Exception:  # noqa: BLE001 - they raise no narrower type, and the files may be whole
+            return rtf.compressed_text(compressed.whole())
+        except Exception:  # noqa: BLE001 - no narrower type is raised, and the files may be whole
             return ""
 
 

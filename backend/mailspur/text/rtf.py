@@ -1,4 +1,7 @@
-"""Rich Text Format: files, and the bodies of Outlook's messages."""
+"""Rich Text Format: files, and the bodies of Outlook's messages.
+
+Few messages need its libraries, so each is imported when it is called for.
+"""
 
 from __future__ import annotations
 
@@ -28,6 +31,13 @@ def text(data: bytes) -> str:
     source = _LINK_INSTRUCTION.sub(r"\\fldinst {", source)
     written = rtf_to_text(source, errors="replace")  # type: ignore[no-untyped-call]
     return join_surrogates(written).rstrip("\0")
+
+
+def compressed_text(data: bytes) -> str:
+    """That of a body as Outlook stores it."""
+    from compressed_rtf import decompress
+
+    return text(without_pictures(decompress(data)))
 
 
 def _with_asides_as_paragraphs(source: str) -> str:
