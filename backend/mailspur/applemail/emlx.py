@@ -6,7 +6,7 @@ from pathlib import Path
 
 from mailspur.applemail import layout
 from mailspur.applemail.layout import TRAILER
-from mailspur.mime.content import Content, Source
+from mailspur.mime.content import Content
 from mailspur.mime.parse import MAX_BYTES, Part, Splitter, Unreadable
 from mailspur.mime.payload import Payload, Span
 from mailspur.mime.walk import Walk
@@ -43,15 +43,15 @@ class _PartFinder:
         self._stem = path.removesuffix(layout.PARTIAL).removesuffix(".emlx")
         self.awaited: list[str] = []  # Where those that are missing will appear.
 
-    def find(self, part: Part, number: str) -> Source | None:
+    def find(self, part: Part, number: str) -> Payload | None:
         # The only part of a message can be emptied with no marker.
         is_unmarked = self._is_partial and part.depth == 0 and part.payload.span.is_blank()
         if part.emptied_length is None and not is_unmarked:
             return part.payload
         folder = Path(layout.attachments_folder(self._stem), number)
         names = [name for name in sorted(layout.list_folder(folder)) if name != ".DS_Store"]
-        if names and (folder / names[0]).is_file():
-            return folder / names[0]
+        if names and (decoded := folder / names[0]).is_file():
+            return Payload(Span.on_disk(str(decoded)), own_file=str(decoded))
         still_encoded = Path(f"{self._stem}.{number}.emlxpart")
         if still_encoded.is_file() and still_encoded.stat().st_size <= MAX_BYTES:
             return Payload(Span.on_disk(str(still_encoded)), part.payload.encoding)

@@ -7,19 +7,15 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import StringIO
-from pathlib import Path
-from typing import Union
 
 from mailspur.mime.headers import Headers
 from mailspur.mime.parse import Part
-from mailspur.mime.payload import Payload, Span
+from mailspur.mime.payload import Payload
 from mailspur.model import BodyState
 from mailspur.text.charsets import decode
 from mailspur.text.display import one_line
 from mailspur.text.links import Link, written_links
 from mailspur.text.markup import Rendering, render, visible_text
-
-Source = Union[Payload, Path]  # A part's bytes are in its message, or in a file of their own.
 
 # What is shown may reach these limits, and so may its alternative forms.
 MAX_TEXT_CHARACTERS = 2_000_000
@@ -56,26 +52,29 @@ class TextPart:
 
 @dataclass
 class Attachment:
-    part: str
+    """A file of a message. Its bytes stay where they are until they are asked for."""
+
+    part: str  # Its number, such as "2.1".
     name: str
     size: int
-    source: Source | None  # None if it has not been downloaded.
+    source: Payload | None  # None if it has not been downloaded.
     charset: str | None = None  # The label of its part.
 
     @property
     def own_file(self) -> str:
         """Its path, if it is kept apart from its message."""
-        return str(self.source) if isinstance(self.source, Path) else ""
+        return self.source.own_file if self.source else ""
 
     def read(self) -> bytes:
-        if self.source is None:
-            raise FileNotFoundError(self.name)
-        return self.source.read_bytes() if isinstance(self.source, Path) else self.source.read()
+        return self._downloaded().read()
 
     def chunks(self) -> Iterator[bytes]:
+        return self._downloaded().chunks()
+
+    def _downloaded(self) -> Payload:
         if self.source is None:
             raise FileNotFoundError(self.name)
-        return as_payload(self.source).chunks()
+        return self.source
 
 
 @dataclass
@@ -120,10 +119,6 @@ class Content:
             if body := "\n\n".join(filter(None, map(str.strip, texts))):
                 break
         return body
-
-
-def as_payload(source: Source) -> Payload:
-    return Payload(Span.on_disk(str(source))) if isinstance(source, Path) else source
 
 
 def _message_ids(value: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Header fields: their words, their parameters, and whether they say that a program wrote.
 
-`email` undoes the encodings. The splitting is ours: its parser takes six times as long over a
-block of fields, and quadratic time over the semicolons of a quoted parameter.
+`email` undoes the encodings. The splitting is ours: with its parser, reading real mail takes a
+fifth longer, and the semicolons of a quoted parameter take quadratic time.
 """
 
 from __future__ import annotations

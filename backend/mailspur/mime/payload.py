@@ -1,7 +1,8 @@
 """A part's bytes, left in their file and decoded a piece at a time, so that size costs no memory.
 
 `binascii` does the decoding, as it does for `email`. But `email` needs the whole part in memory,
-drops all that follows the first padding of base64, and garbles uuencode that has a blank line.
+and spoils files that people do receive: base64 with a list's footer or a letter too many comes back
+undecoded, base64 in several runs loses all but the first, and a blank line garbles uuencode.
 """
 
 from __future__ import annotations
@@ -97,10 +98,11 @@ class Span:
 
 @dataclass(frozen=True)
 class Payload:
-    """A range that is still in its Content-Transfer-Encoding."""
+    """A part's bytes: a range, and the Content-Transfer-Encoding that it is still in."""
 
     span: Span
     encoding: str = ""
+    own_file: str = ""  # The path of the range, if it is a whole file that is already decoded.
 
     def chunks(self) -> Iterator[bytes]:
         if self.encoding == "base64":
@@ -113,6 +115,8 @@ class Payload:
 
     def read(self, limit: int | None = None) -> bytes:
         """All of it, or its first `limit` bytes."""
+        if not self.encoding:
+            return self.span.whole() if limit is None else self.span.read(0, limit)
         pieces, length = [], 0
         for chunk in self.chunks():
             pieces.append(chunk)
@@ -123,6 +127,8 @@ class Payload:
 
     def size(self) -> int:
         """The decoded size. That of one run of base64 is worked out without decoding."""
+        if not self.encoding:
+            return self.span.size
         if self.encoding == "base64":
             letters = padding = 0
             for chunk in self.span.chunks():

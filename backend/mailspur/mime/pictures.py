@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import struct
 
-from mailspur.mime.content import Attachment, Content, as_payload
+from mailspur.mime.content import Attachment, Content
 from mailspur.text.markup import Size
 
 LARGEST_LOGO = 100_000  # Bytes.
@@ -60,7 +60,7 @@ def _is_logo(file: Attachment, declared: Size | None) -> bool:
 
 def _png_size(file: Attachment) -> Size | None:
     """Screenshots are PNG files, and not every mail program says how large it shows them."""
-    header = as_payload(file.source).read(_PNG_HEADER_BYTES) if file.source else b""
+    header = file.source.read(_PNG_HEADER_BYTES) if file.source else b""
     if len(header) < _PNG_HEADER_BYTES or not header.startswith(b"\x89PNG"):
         return None
     width, height = struct.unpack_from(">II", header, 16)

@@ -5,18 +5,17 @@ from __future__ import annotations
 import mimetypes
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Optional
 
 from mailspur.mime import pictures, wrappers
-from mailspur.mime.content import Attachment, Content, Source, TextCollector, as_payload
+from mailspur.mime.content import Attachment, Content, TextCollector
 from mailspur.mime.parse import Part, Splitter
 from mailspur.mime.payload import Payload, Span
 from mailspur.model import BodyState
 from mailspur.text.display import one_line
 
 # Given a part and its number, it says where the bytes are, or None if they are not to be had.
-FindBytes = Callable[[Part, str], Optional[Source]]
+FindBytes = Callable[[Part, str], Optional[Payload]]
 
 MAX_UNWRAPPED_BYTES = 30_000_000  # Forwards and wrappers that must be decoded into memory.
 
@@ -32,7 +31,7 @@ def content_of_bytes(data: bytes) -> Content:
     return Walk(Span.of_bytes(data), _bytes_in_place).content()
 
 
-def _bytes_in_place(part: Part, _number: str) -> Source | None:
+def _bytes_in_place(part: Part, _number: str) -> Payload | None:
     is_gone = part.emptied_length is not None and part.payload.span.is_blank()
     return None if is_gone else part.payload
 
@@ -44,11 +43,11 @@ class _Position:
     number: str = ""
     is_alternative: bool = False
     is_first: bool = True  # Where the body is expected.
-    is_wrapping: bool = False  # Part of an encryption, or a file's resource fork.
+    is_plumbing: bool = False  # Part of an encryption, or a file's resource fork.
 
     def inside(self, position: int) -> _Position:
         number = f"{self.number}.{position}".lstrip(".")
-        return _Position(number, self.is_alternative, self.is_first, self.is_wrapping)
+        return _Position(number, self.is_alternative, self.is_first, self.is_plumbing)
 
 
 class Walk:
@@ -94,21 +93,20 @@ class Walk:
                 number=at.inside(position).number,
                 is_alternative=at.is_alternative or (shown is not None and child is not shown),
                 is_first=at.is_first and (position == 1 or has_forms),
-                is_wrapping=is_encrypted or (is_fork and part.kind == "multipart/appledouble"),
+                is_plumbing=is_encrypted or (is_fork and part.kind == "multipart/appledouble"),
             )
             self._part(child, child_at)
 
     def _leaf(self, part: Part, at: _Position) -> None:
         source = self._find_bytes(part, at.number)
         name = part.filename
-        is_listed = False
-        if not at.is_wrapping and not part.kind.endswith(_SIGNATURES):
-            is_listed = self._read(part, source, name, at)
+        is_plumbing = at.is_plumbing or part.kind.endswith(_SIGNATURES)
+        is_listed = not is_plumbing and self._take_in(part, source, name, at)
         if part.is_text and not (is_listed or name or part.kind == "text/calendar"):
             return  # A body, and nothing more.
         name = name or f"Attachment {at.number}{mimetypes.guess_extension(part.kind) or ''}"
-        size = _size(part, source)
-        if not size and isinstance(source, Payload) and _was_emptied_by_server(part):
+        size = source.size() if source else _estimated_size(part)
+        if not size and source and not source.own_file and _was_emptied_by_server(part):
             source = None
         attachment = Attachment(at.number, name, size, source, part.parameters.get("charset"))
         if not is_listed:
@@ -118,15 +116,19 @@ class Walk:
         else:
             self._list(attachment)
 
-    def _read(self, part: Part, source: Source | None, name: str, at: _Position) -> bool:
-        """Take in whatever text or parts it holds, and say whether it is also a file to list."""
+    def _take_in(self, part: Part, source: Payload | None, name: str, at: _Position) -> bool:
+        """Add whatever text or parts it holds. Returns whether it is also a file to list.
+
+        A wrapper is listed only if it cannot be opened.
+        """
         is_file = bool(name) or part.disposition == "attachment"
         if part.kind.startswith("message/"):
-            if source is not None:
-                self._enclosed(part, as_payload(source), at)
+            if source:
+                self._enclosed(part, source, at)
             return is_file
         if part.kind.endswith("ms-tnef") or name.lower() == "winmail.dat":
-            return source is None or not self._open_winmail(as_payload(source), at, part.depth)
+            span = self._unwrapped(source) if source else None
+            return span is None or not self._open_winmail(span, at, part.depth, is_forward=False)
         if name.lower() == "smime.p7m" or (part.kind.endswith("pkcs7-mime") and not name):
             return not self._open_smime(part, source, at)
         if not part.is_text or (is_file and not _is_named_body(part, at)):
@@ -134,14 +136,13 @@ class Walk:
         if source is None:
             if not at.is_alternative and not is_file:
                 self._content.state = BodyState.NOT_DOWNLOADED
-        elif part.kind == "text/calendar":
-            self._texts.add_invitation(part, as_payload(source), at.is_alternative)
+            return is_file
+        if part.kind == "text/calendar":
+            self._texts.add_invitation(part, source, at.is_alternative)
         else:
-            self._texts.add_part(part, as_payload(source), at.is_alternative)
-        if source is not None and part.kind == "text/html":
-            return False
+            self._texts.add_part(part, source, at.is_alternative)
         # A text file sent with no message looks just like a body with a name, so it is both.
-        return is_file
+        return is_file and part.kind != "text/html"
 
     def _unwrapped(self, source: Payload) -> Span | None:
         """Its decoded bytes, or None past the limit."""
@@ -169,16 +170,16 @@ class Walk:
             self._texts.add(lines, alternative=at.is_alternative)
             self._message(message, at)
 
-    def _open_smime(self, part: Part, source: Source | None, at: _Position) -> bool:
+    def _open_smime(self, part: Part, source: Payload | None, at: _Position) -> bool:
+        """Returns whether it is dealt with: read, or counted as encrypted or not downloaded."""
         if source is None:
             self._content.state = BodyState.NOT_DOWNLOADED
             return True
-        payload = as_payload(source)
         is_labelled = part.parameters.get("smime-type", "").lower().endswith("enveloped-data")
-        if is_labelled or wrappers.is_encrypted(payload.read(wrappers.SMIME_START_BYTES)):
+        if is_labelled or wrappers.is_encrypted(source.read(wrappers.SMIME_START_BYTES)):
             self._content.state = BodyState.ENCRYPTED
             return True
-        span = self._unwrapped(payload)
+        span = self._unwrapped(source)
         signed = wrappers.signed_content(span.whole()) if span else b""
         if signed:
             self._message(self._splitter.message(Span.of_bytes(signed), part.depth + 1), at)
@@ -186,11 +187,8 @@ class Walk:
             self._content.state = BodyState.DAMAGED
         return bool(signed)
 
-    def _open_winmail(self, source: Payload, at: _Position, depth: int) -> bool:
-        span = self._unwrapped(source)
-        return span is not None and self._winmail(span, at, depth, is_forward=False)
-
-    def _winmail(self, span: Span, at: _Position, depth: int, *, is_forward: bool) -> bool:
+    def _open_winmail(self, span: Span, at: _Position, depth: int, *, is_forward: bool) -> bool:
+        """Returns whether it could be read."""
         try:
             opened = self._winmail_reader.read(span)
         except wrappers.DamagedWinmail:
@@ -207,7 +205,7 @@ class Walk:
             self._splitter.count_part(depth + 1)
             inner = at.inside(position)
             self._content.parts.add(inner.number)
-            if file.is_message and self._winmail(file.data, inner, depth + 1, is_forward=True):
+            if file.is_message and self._open_winmail(file.data, inner, depth + 1, is_forward=True):
                 continue
             name = one_line(file.name) or f"Attachment {inner.number}"
             attachment = Attachment(inner.number, name, file.data.size, Payload(file.data))
@@ -240,12 +238,8 @@ def _richest(alternatives: list[Part]) -> Part | None:
     return next((part for part in reversed(alternatives) if part.kind.startswith(kinds)), None)
 
 
-def _size(part: Part, source: Source | None) -> int:
-    """The decoded size. For a part that is not here it is an estimate."""
-    if isinstance(source, Path):
-        return source.stat().st_size
-    if source is not None:
-        return source.size()
+def _estimated_size(part: Part) -> int:
+    """That of a part which is not here, once decoded."""
     declared = part.emptied_length or ""
     if not declared.isdecimal():
         return 0
