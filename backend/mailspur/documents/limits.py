@@ -10,6 +10,6 @@ MAX_DEPTH = 8  # Of archives and messages inside one another.
 MAX_PAGES = 2_000
 MAX_CHARACTERS = 30_000_000
 MAX_RTF_BYTES = 8_000_000  # Without its pictures.
-MAX_MESSAGE_CHARACTERS = 100_000_000  # Of a message's body and all its files.
+MAX_MESSAGE_CHARACTERS = 100_000_000  # Of a body and all its files. The longest files are cut.
 MAX_SECONDS = 300  # Of processor time.
 MAX_MEMORY = 600_000_000

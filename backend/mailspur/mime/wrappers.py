@@ -3,8 +3,8 @@
 S/MIME's `smime.p7m` is RFC 5652. No signature is checked, and nothing is decrypted. `asn1crypto`
 takes quadratic time over content that was streamed in pieces: 15 seconds for a message of 20 MB.
 
-Outlook's `winmail.dat` is TNEF ([MS-OXTNEF]). `tnefparse` drops the zeros that end a binary value,
-and one damaged count can keep it looping for hours.
+Outlook's `winmail.dat` is TNEF ([MS-OXTNEF]). `tnefparse` is LGPL and drops the zeros that end a
+binary value, and one damaged count can keep it looping for hours.
 """
 
 from __future__ import annotations
@@ -80,8 +80,8 @@ def _ber_values(data: bytes) -> Iterator[tuple[int, bytes]]:
 
 # winmail.dat
 
-MAX_FIELDS = 100_000  # Numbers and values read in one message's winmail.dat files together.
-MAX_RTF_BYTES = 1_000_000  # Likewise, and still compressed.
+MAX_FIELDS = 100_000  # In one message's winmail.dat files. Past it, they are listed unopened.
+MAX_RTF_BYTES = 1_000_000  # Likewise, and still compressed. Past it, only their files are read.
 
 _WINMAIL_START = bytes.fromhex("789f3e22")
 
