@@ -1,49 +1,13 @@
-"""The text and attachments of awkward messages."""
+"""Which parts of an awkward message are its text, and which are its files."""
 
 import base64
+import struct
 
 import pytest
 
-from tests.support.raw_mail import html, multipart, raw
+from mailspur.mime.walk import content_of_bytes
+from tests.support.raw_mail import encoded, html, multipart, raw
 from tests.support.store import mail
-
-
-@pytest.mark.parametrize(
-    ("label", "codec", "text"),
-    [
-        ("ISO-8859-1", "cp1252", "cœur"),
-        ("utf8", "utf-8", "décompte"),
-        ("koi8-r", "koi8-r", "счёт"),
-        ("ks_c_5601-1987", "cp949", "청구서"),
-        ("iso-2022-jp", "iso-2022-jp", "請求書"),
-        ("gb2312", "gbk", "发票"),
-        ("x-mac-roman", "mac-roman", "décompte"),
-        ("unknown-8bit", "cp1252", "décompte"),
-        ("", "cp1252", "Réunion très tôt à Besançon, gros œuvre"),
-        ("", "utf-8", "Réunion très tôt à Besançon, gros œuvre"),
-    ],
-)
-def test_charsets(mac, label, codec, text):
-    mac.receive(raw(f"Content-Type: text/plain; charset={label}\n\n".encode() + text.encode(codec)))
-    assert mac.one(text)["excerpt"] == text
-
-
-def test_only_the_visible_text_of_html_is_found(mac):
-    source = """<html><head><title>secret</title><style>.secret{}</style></head><!-- secret > secret -->
-        <div style="display: none"><div>secret</div>secret</div><script>if (a<b) secret()</script>
-        <p title="a > secret">Gros&nbsp;&oelig;uvre</p><p>ar<b>doi</b>ses</p><td>un</td><td>deux</td>
-        <a href="https://x.example/secret?u=secret">prix</a> 3 < 4 <img hidden src=x>fin<style>secret"""
-    mac.receive(raw(html(source)))
-    assert mac.one("ardoises")["excerpt"] == "Gros œuvre ardoises un deux prix 3 < 4 fin"
-    assert mac.search("secret") == []
-
-
-@pytest.mark.parametrize(
-    "unit", ["<style>", "<!--", "<", "<a b='", "<a b= ", "<p hidden>", "</script", "&#", "<title>"]
-)
-def test_unclosed_html_does_not_stall(mac, unit):
-    mac.receive(raw(html("ardoises " + unit * 100_000)))
-    assert mac.subjects("ardoises") == ["Devis"]
 
 
 def test_every_text_part_and_forwarded_message_is_found(mac):
@@ -142,3 +106,41 @@ def test_a_small_screenshot_is_kept_under_its_mixed_name(mac):
     image = 'Content-Type: image/png; name="Capture d’œil =?utf-8?q?=C3=A9t=C3=A9?=.png"\nContent-ID: <a>\n\nx'
     mac.receive(raw(multipart("\nx", image)))
     assert mac.one("has:attachment")["attachments"] == [{"name": "Capture d’œil été.png"}]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "pixels", "is_listed"),
+    [
+        ('width="800" height="450"', (0, 0), True),
+        ("", (800, 450), True),
+        ('style="width:600px"', (1200, 900), True),
+        ('width="120"', (800, 450), False),
+        ("", (600, 90), False),
+    ],
+)
+def test_a_screenshot_is_listed_and_a_logo_is_not(attributes, pixels, is_listed):
+    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", *pixels)
+    picture = encoded("image/png; name=image001.png", png, "Content-ID: <p>")
+    source = multipart(html(f'<img src="cid:p" {attributes}>'), picture, kind="related")
+    assert bool(content_of_bytes(source.encode()).attachments) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("name", "pixels", "length", "is_listed"),
+    [
+        ("boarding-pass.png", None, 30_000, True),
+        ("boarding-pass.png", (300, 80), 30_000, True),
+        ("ticket.png", (150, 150), 900, True),
+        ("cabinet-martin.png", (150, 60), 6_000, False),
+        ("image002.jpg", None, 60_000, True),
+        ("logo-v3.png", (900, 600), 30_000, True),
+        ("logo.png", (300, 80), 30_000, False),
+        ("image001.png", (300, 300), 30_000, False),
+        ("linkedin.png", (32, 32), 900, False),
+    ],
+)
+def test_a_picture_that_someone_named_is_listed(name, pixels, length, is_listed):
+    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", *pixels) if pixels else b""
+    picture = encoded(f"image/png; name={name}", png.ljust(length), "Content-ID: <p>")
+    source = multipart(html('<img src="cid:p">'), picture, kind="related")
+    assert bool(content_of_bytes(source.encode()).attachments) == is_listed

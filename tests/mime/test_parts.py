@@ -114,3 +114,14 @@ def test_a_range_of_a_file_that_has_changed_is_not_read(tmp_path):
     os.utime(path, (1, 1))
     with pytest.raises(OSError, match="changed"):
         span.read(0, 6)
+
+
+@pytest.mark.parametrize(
+    "footer", [b"", b"\nCordialement\n", b"-- \nThe list", b"Sent by the list"]
+)
+@pytest.mark.parametrize("sizes", [[4], [4, 5, 6, 100], [payload.CHUNK, 7, payload.CHUNK]])
+def test_base64_in_runs_is_whole_and_a_footer_is_left_out(sizes, footer):
+    runs = [random.Random(1).randbytes(size) for size in sizes]
+    part = Payload(Span.of_bytes(b"".join(map(base64.encodebytes, runs)) + footer), "base64")
+    assert part.read() == b"".join(runs)
+    assert part.size() == sum(sizes)

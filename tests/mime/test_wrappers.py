@@ -1,20 +1,13 @@
-"""Messages whose text or files are wrapped, encoded or labelled in unusual ways."""
+"""Messages whose text or files are wrapped: by Outlook, by a signature, or in an invitation."""
 
-import base64
 import quopri
 import struct
-import tracemalloc
 from pathlib import Path
 
-import pytest
 from compressed_rtf import compress
 
-from mailspur.mime.payload import CHUNK, Payload, Span
 from mailspur.mime.walk import content_of_bytes
 from mailspur.mime.wrappers import MAX_RTF_BYTES
-from mailspur.text.charsets import decode
-from mailspur.text.links import Link
-from mailspur.text.markup import visible_text
 from tests.support.raw_mail import encoded, html, multipart
 from tests.support.store import mail
 
@@ -160,52 +153,6 @@ def test_an_invitation_reads_like_one():
     ]
 
 
-def test_flowed_paragraphs_are_joined_at_each_depth():
-    source = b"Content-Type: text/plain; format=flowed\n\n> un \n> deux \ntrois \n quatre\n-- \nAda"
-    assert content_of_bytes(source).body() == "> un deux \ntrois quatre\n-- \nAda"
-
-
-@pytest.mark.parametrize(
-    ("text", "codec", "label"),
-    [
-        ("décompte", "utf-8", "iso-8859-1"),
-        ("cœur brisé", "cp1252", "x-unknown"),
-        ("청구서", "cp949", "MS949"),
-        ("①請求書", "cp932", "Shift_JIS"),
-        ("décompte", "utf-7", "unicode-1-1-utf-7"),
-        ("décompte", "utf-16", None),
-        ("décompte", "utf-8", "us-ascii"),
-        ("décompte", "utf-8-sig", "koi8-r"),
-    ],
-)
-def test_a_wrong_or_unusual_label(text, codec, label):
-    assert decode(text.encode(codec), label) == text
-
-
-def test_half_a_character_spoils_only_itself():
-    assert decode(b"un +2D0- deux +2D3eAA-", "utf-7") == "un \ufffd deux 😀"
-
-
-@pytest.mark.parametrize(
-    ("text", "codec", "label"),
-    [
-        ("décompte", "utf-8", "utf-8"),
-        ("décompte", "utf-8-sig", None),
-        ("décompte", "utf-16", None),
-        ("décompte", "cp1252", "iso-8859-1"),
-        ("請求書", "cp932", "Shift_JIS"),
-    ],
-)
-def test_one_bad_byte_spoils_only_itself(text, codec, label):
-    assert decode(text.encode(codec) + b"\x81", label)[:-1] == text
-
-
-def test_a_footer_in_another_charset_leaves_the_message_readable(mac):
-    source = "Content-Type: text/plain; charset=utf-8\n\nLe décompte\n".encode() + b"\xa9 Liste"
-    mac.receive(mail(raw=b"Subject: Devis\n" + source, message_id=""))
-    assert mac.one("decompte")["excerpt"].startswith("Le décompte")
-
-
 def test_rich_text_with_many_links_in_a_winmail():
     link = rb'{\field{\*\fldinst{HYPERLINK "https://x.example/"}}{\fldrslt lien}} '
     body = one_property(0x102, 0x1009, compress(rb"{\rtf1 " + link * 3000 + b"fin}", False))
@@ -219,83 +166,6 @@ def test_rich_text_that_is_left_out_is_counted():
     assert content_of_bytes(source.encode()).state == "too_large"
 
 
-def test_the_cells_of_a_table_do_not_make_one_number():
-    assert visible_text("<tr>\t<td> 2 </td> <td>150,00\t€</td>") == "2\t150,00 €"
-
-
-@pytest.mark.parametrize(("written", "read"), [("le  lot ", "le lot "), ("&oelig;uf ", "œuf ")])
-def test_a_page_of_one_long_paragraph_takes_little_memory(written, read):
-    source = written * 100_000
-    tracemalloc.start()
-    text = visible_text(source)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    assert text == (read * 100_000).strip()
-    assert peak < 12 * len(source)
-
-
-@pytest.mark.parametrize(
-    "footer", [b"", b"\nCordialement\n", b"-- \nThe list", b"Sent by the list"]
-)
-@pytest.mark.parametrize("sizes", [[4], [4, 5, 6, 100], [CHUNK, 7, CHUNK]])
-def test_base64_in_runs_is_whole_and_a_footer_is_left_out(sizes, footer):
-    runs = [(BINARY * 4000)[:size] for size in sizes]
-    payload = Payload(Span.of_bytes(b"".join(map(base64.encodebytes, runs)) + footer), "base64")
-    assert payload.read() == b"".join(runs)
-    assert payload.size() == sum(sizes)
-
-
-@pytest.mark.parametrize(
-    ("source", "words"),
-    [
-        ('un<b style="DISPLAY: block">de<b>u</b>x</b>trois', ["un", "deux", "trois"]),
-        ('<a style="margin-right:8px">un</a><a>deux</a>', ["un", "deux"]),
-        ('<div style="display:flex"><i>un</i><i>deux</i></div>', ["un", "deux"]),
-        ('ar<span style="margin:0;color:red">doi</span>se', ["ardoise"]),
-    ],
-)
-def test_styles_set_words_apart(source, words):
-    assert visible_text(source).split() == words
-
-
-@pytest.mark.parametrize(
-    ("attributes", "pixels", "is_listed"),
-    [
-        ('width="800" height="450"', (0, 0), True),
-        ("", (800, 450), True),
-        ('style="width:600px"', (1200, 900), True),
-        ('width="120"', (800, 450), False),
-        ("", (600, 90), False),
-    ],
-)
-def test_a_screenshot_is_listed_and_a_logo_is_not(attributes, pixels, is_listed):
-    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", *pixels)
-    picture = encoded("image/png; name=image001.png", png, "Content-ID: <p>")
-    source = multipart(html(f'<img src="cid:p" {attributes}>'), picture, kind="related")
-    assert bool(content_of_bytes(source.encode()).attachments) == is_listed
-
-
-@pytest.mark.parametrize(
-    ("name", "pixels", "length", "is_listed"),
-    [
-        ("boarding-pass.png", None, 30_000, True),
-        ("boarding-pass.png", (300, 80), 30_000, True),
-        ("ticket.png", (150, 150), 900, True),
-        ("cabinet-martin.png", (150, 60), 6_000, False),
-        ("image002.jpg", None, 60_000, True),
-        ("logo-v3.png", (900, 600), 30_000, True),
-        ("logo.png", (300, 80), 30_000, False),
-        ("image001.png", (300, 300), 30_000, False),
-        ("linkedin.png", (32, 32), 900, False),
-    ],
-)
-def test_a_picture_that_someone_named_is_listed(name, pixels, length, is_listed):
-    png = b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + struct.pack(">II", *pixels) if pixels else b""
-    picture = encoded(f"image/png; name={name}", png.ljust(length), "Content-ID: <p>")
-    source = multipart(html('<img src="cid:p">'), picture, kind="related")
-    assert bool(content_of_bytes(source.encode()).attachments) == is_listed
-
-
 def test_a_file_that_the_server_emptied_is_not_saved_as_if_whole(mac, tmp_path):
     emptied = [
         encoded("application/pdf; name=bail.pdf", b""),
@@ -305,11 +175,3 @@ def test_a_file_that_the_server_emptied_is_not_saved_as_if_whole(mac, tmp_path):
     answer = mac.json("save", mac.one("bail")["id"], "--to", tmp_path / "saved")
     assert [file["name"] for file in answer["saved"]] == ["a.bin"]
     assert answer["missing"] == [{"name": "bail.pdf"}, {"name": "lots.csv"}]
-
-
-def test_links_come_from_targets_and_from_text():
-    source = html('<a href="https://a.example/?x=1&amp;y">Le <b>plan</b></a> (www.b.example).')
-    assert content_of_bytes(source.encode()).links == [
-        Link("Le plan", "https://a.example/?x=1&y"),
-        Link("www.b.example", "http://www.b.example"),
-    ]
