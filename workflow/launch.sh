@@ -40,7 +40,7 @@ no_python() {
     "alfred screen")
       printf '{"items":[{"title":"%s","subtitle":"↩ %s. %s",' "$message" "$title" "$hint"
       printf '"icon":{"path":"icons/warning.png"},"arg":"",'
-      printf '"variables":{"route":"run","command":"%s"}}]}' "$action" ;;
+      printf '"variables":{"effect":"%s","command":"%s"}}]}' "$effect" "$action" ;;
     alfred*) printf '%s. %s' "$message" "$hint" ;;
     raycast*)
       printf '{"error":{"code":"no_python","message":"%s.","hint":"%s",' "$message" "$hint"

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from mailspur import __version__, settings
-from mailspur.launcher.alfred import Route
+from mailspur.launcher.screen import Effect
 from workflow.alfred import objects
 from workflow.alfred.objects import Plist, make, uid
 
@@ -16,6 +16,18 @@ _KEYWORDS = [
         "draft_keyword", "Draft Keyword", "Lists drafts, and starts one from a file.", "draft"
     ),
 ]
+
+# Where the router sends each effect. That of a query to try never leaves its Script Filter.
+_ROUTES = {
+    Effect.RUN: "hide",
+    Effect.PREFERENCES: "hide",  # launch.sh opens them, so that it works without Python.
+    Effect.SCREEN: "show screen",
+    Effect.LIST: "show screen",
+    Effect.READ: "read",
+    Effect.COPY: "hide copy",
+    Effect.SLOW_LIST: "hide check",
+    Effect.SHOW: "whole text",
+}
 
 # The canvas, column by column. Alfred allows no loop, so one screen leads to the next through a
 # trigger.
@@ -43,7 +55,7 @@ _COLUMNS: list[dict[str, Plist]] = [
         "screen": objects.script_filter('"$command"', title="Mailspur"),
         "take files": objects.run_script("take files"),
     },
-    {"router": objects.switch("route", [route.value for route in Route])},
+    {"router": objects.switch("effect", [effect.value for effect in _ROUTES])},
     {
         "hide": make("utility.hidealfred", 1, unstackview=False),
         "show screen": objects.call_trigger("screen"),
@@ -65,7 +77,7 @@ _COLUMNS: list[dict[str, Plist]] = [
     {"notify": objects.notification()},
 ]
 
-# From, to, and for the router the route that leads there.
+# From, to, and for the router the effect that leads there.
 _CONNECTIONS = [
     ("selected text", "mail", ""),
     ("fallback", "mail", ""),
@@ -74,12 +86,7 @@ _CONNECTIONS = [
     ("hotkey", "take files", ""),
     ("take files", "show screen", ""),
     *((screen, "router", "") for screen in ("mail", "files", "drafts", "screen")),
-    ("router", "hide", "run"),
-    ("router", "show screen", "screen"),
-    ("router", "read", "read"),
-    ("router", "hide copy", "copy"),
-    ("router", "hide check", "check"),
-    ("router", "whole text", "show"),
+    *(("router", destination, effect.value) for effect, destination in _ROUTES.items()),
     ("hide copy", "copy", ""),
     # Not a Script Filter, which each keystroke would start again, and a permission prompt close.
     ("hide check", "notify", ""),
@@ -97,7 +104,7 @@ _REACHED_IN_WINDOW = ("router", "text view", "whole text")
 
 def info_plist() -> Plist:
     connections: dict[str, list[Plist]] = {}
-    for source, destination, route in _CONNECTIONS:
+    for source, destination, effect in _CONNECTIONS:
         connections.setdefault(uid(source), []).append(
             {
                 "destinationuid": uid(destination),
@@ -105,7 +112,7 @@ def info_plist() -> Plist:
                 "modifiersubtext": "",
                 # True keeps the window open. It stays so until a route hides it.
                 "vitoclose": source in _STARTED_IN_WINDOW or destination in _REACHED_IN_WINDOW,
-                **({"sourceoutputuid": uid(f"when {route}")} if route else {}),
+                **({"sourceoutputuid": uid(f"when {effect}")} if effect else {}),
             }
         )
     return {

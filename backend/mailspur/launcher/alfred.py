@@ -1,7 +1,7 @@
 """Screens as Alfred draws them, and the workflow's scripts as requests.
 
-Every item names, in its variables, a `route`, the `command` that is its action's name, a `target`
-and a `value`. The workflow's graph only follows the route.
+Every item has, in its variables, its action's `effect` and name (`command`), a `target` and a
+`value`. The workflow's graph branches on the effect, and on nothing else.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from mailspur.index.reader import Index
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.screen import (
     SHOWS_A_SCREEN,
+    Action,
     Effect,
     Offer,
     Outcome,
@@ -28,7 +29,6 @@ from mailspur.launcher.screen import (
     Screen,
     Text,
 )
-from mailspur.model import TextEnum
 from mailspur.search.hits import title_of, who_of
 from mailspur.system.log import explain
 from mailspur.system.pacing import AbandonedError
@@ -41,33 +41,10 @@ Item = dict[str, Any]
 VARIABLES = ("command", "target", "value", "answered", "found_by")
 PAGE = 20
 ALL_ACTIONS = "shift"  # The modifier that lists a row's actions.
-_ACTIONS_SCREEN = "actions"
+_LIST_ACTIONS = Action("actions", "All actions", "", Effect.LIST)
 _WHILE_CHECKING = "Checking this Mac. The results come up in a few seconds."
 _SYMBOLS = {"cmd": "⌘", "alt": "⌥", "ctrl": "⌃", "shift": "⇧", "fn": "fn "}
 _PAGE_MARK = re.compile(r"page:(?P<number>[0-9]{1,5})(?:\.(?P<check>[0-9a-f]{3}))?(?: |$)")
-
-
-class Route(TextEnum):
-    """The branches of the workflow's graph."""
-
-    RUN = "run"
-    SCREEN = "screen"
-    READ = "read"
-    COPY = "copy"
-    SHOW = "show"
-    CHECK = "check"
-
-
-_ROUTES = {
-    Effect.RUN: Route.RUN,
-    Effect.READ: Route.READ,
-    Effect.SCREEN: Route.SCREEN,
-    Effect.LIST: Route.SCREEN,
-    Effect.SLOW_LIST: Route.CHECK,
-    Effect.COPY: Route.COPY,
-    Effect.SHOW: Route.SHOW,
-    Effect.PREFERENCES: Route.RUN,  # launch.sh opens them, so that it works without Python.
-}
 
 
 def main(arguments: list[str]) -> None:
@@ -139,7 +116,7 @@ def _script_filter(name: str, request: Request, typed: str, answered: str) -> It
 
 
 def _screen(name: str, request: Request) -> Screen:
-    if name == _ACTIONS_SCREEN:
+    if name == _LIST_ACTIONS.name:
         return _all_actions(request)
     action = catalog.named(name, *SHOWS_A_SCREEN)
     if action.effect is Effect.SLOW_LIST:
@@ -337,13 +314,8 @@ def _mods(row: Row, *, has_arg: bool) -> dict[str, Item]:
             subtitle = f"{offer.title}. {offer.action.note}" if offer.action.note else offer.title
             mods[offer.action.alfred] = {"subtitle": subtitle, **_leading_to(offer)}
     value = json.dumps([row.title, row.packed_offers()])
-    variables = {
-        "route": Route.SCREEN,
-        "command": _ACTIONS_SCREEN,
-        "target": row.id,
-        "value": value,
-    }
-    mods[ALL_ACTIONS] = {"subtitle": "All actions", "arg": "", "variables": variables}
+    mods[ALL_ACTIONS] = _leading_to(Offer(_LIST_ACTIONS, row.id, value))
+    mods[ALL_ACTIONS]["subtitle"] = _LIST_ACTIONS.title
     if has_arg:  # Alfred may use the item's in place of a modifier's empty one.
         for mod in mods.values():
             mod["arg"] = mod.get("arg") or " "
@@ -353,13 +325,13 @@ def _mods(row: Row, *, has_arg: bool) -> dict[str, Item]:
 def _leading_to(offer: Offer) -> Item:
     """The `arg` is for the graph's own objects: a query, a text to copy or show, a notification."""
     action = offer.action
-    route = _ROUTES[action.effect]
-    variables = {"route": route, "command": action.name, "target": offer.target, "value": ""}
-    if route in (Route.COPY, Route.SHOW):
+    effect = action.effect
+    variables = {"effect": effect, "command": action.name, "target": offer.target, "value": ""}
+    if effect in (Effect.COPY, Effect.SHOW):
         return {"arg": offer.value, "variables": variables}
-    if route is Route.CHECK:
+    if effect is Effect.SLOW_LIST:
         return {"arg": _WHILE_CHECKING, "variables": variables}
-    if route is Route.READ:
+    if effect is Effect.READ:
         variables["after_reading"] = action.after_reading
     variables["value"] = offer.value
     return {"arg": offer.query, "variables": variables}

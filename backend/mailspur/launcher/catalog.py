@@ -23,7 +23,7 @@ def _only_if(applies: Callable[[Any], object]) -> Callable[[Any], str | None]:
 
 # Where a launcher starts
 
-MANAGE = Action("upkeep", "Manage Mailspur", "progress", Effect.LIST, "screens.status:overview")
+MANAGE = Action("upkeep", "Manage Mailspur", "progress", Effect.LIST, "screens.upkeep:overview")
 STARTS = (
     Action(
         "mail", "Search Mail", "search", Effect.SCREEN, "screens.messages:search", reach=Reach.INDEX
@@ -305,7 +305,7 @@ SAVE_MANY = Action(
     "Save All…",
     "save",
     Effect.LIST,
-    "screens.questions:save_many",
+    "screens.files:save_many",
     alfred=SAVE_ALL.alfred,
     raycast=SAVE_ALL.raycast,
 )
@@ -317,9 +317,6 @@ ATTACH_ALL = Action(
     "screens.composing:pass_on",
     alfred="cmd+shift",
     raycast="cmd+shift+n",
-)
-ATTACH_ANYWAY = Action(
-    "attach-anyway", "Attach All", "attach", Effect.LIST, "screens.questions:attach_anyway"
 )
 
 # On a draft that waits
@@ -380,12 +377,9 @@ RESTORE = Action("restore", "Restore", "draft", Effect.RUN, "actions.drafts:rest
 # On the way to a draft. Their value is its `DraftPlan`.
 
 ATTACH = Action(
-    "attach", "Attach", "attach", Effect.SCREEN, "screens.composing:compose", reach=Reach.DISK
-)
-ADDRESS = Action(
-    "address",
-    "Recipients, cc: and subject:",
-    "person",
+    "attach",
+    "Attach",
+    "attach",
     Effect.SCREEN,
     "screens.composing:compose",
     reach=Reach.DISK,
@@ -426,7 +420,7 @@ REBUILD = Action(
     note="Reads all mail again. The old index serves until the new one is ready.",
 )
 INDEX_ACCESS = Action(
-    "index-access", "Index Access", "lock", Effect.LIST, "screens.questions:index_access"
+    "index-access", "Index Access", "lock", Effect.LIST, "screens.upkeep:index_access"
 )
 OPEN_LOG = Action(
     "open-log",
@@ -442,7 +436,7 @@ UPKEEP = (
         "Check This Mac",
         "passed",
         Effect.SLOW_LIST,
-        "screens.checks:check_this_mac",
+        "screens.upkeep:check_this_mac",
         note="Tries permissions, Mail’s store and the scripts. It changes no mail.",
     ),
     REFRESH,
@@ -462,7 +456,7 @@ UPKEEP = (
         "Remove Mailspur’s Data",
         "trash",
         Effect.LIST,
-        "screens.questions:removal",
+        "screens.upkeep:removal",
         note="Asks first. Your mail is not touched.",
     ),
 )

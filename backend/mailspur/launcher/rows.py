@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mailspur.errors import DamagedIndexError, Notice
 from mailspur.launcher import catalog
-from mailspur.launcher.screen import WHILE_SYNCING, Action, Offer, Row, RowKind, Screen
+from mailspur.launcher.screen import WHILE_SYNCING, Offer, Row, RowKind, Screen
 from mailspur.system.log import explain
 from mailspur.text.folding import starts_words, words
 
@@ -48,15 +48,13 @@ _HINTS = {
     "no_index": "It builds the index, newest mail first.",
     "stale": "You can search meanwhile.",
 }
-# A search cures these by itself, so they have no remedy there. Upkeep starts nothing unasked.
-_REMEDIES_IN_UPKEEP = {"damaged_index": catalog.REBUILD, "reading_attachments": catalog.REFRESH}
 
 
 def notice_row(notice: Notice, section: str = "Status") -> Row:
     code = notice.code
     hint = _HINTS.get(code, notice.hint)
     icon = _ICONS.get(code, "warning")
-    return Row(code, notice.message, icon, [hint], _remedies(code), RowKind.NOTICE, section)
+    return Row(code, notice.message, icon, [hint], remedies(code), RowKind.NOTICE, section)
 
 
 def nothing_row(title: str, hint: str) -> Row:
@@ -76,27 +74,6 @@ def proposal_row(title: str, detail: str, icon: str, query: str, section: str = 
     return Row(id, title, icon, [detail], offers, RowKind.PROPOSAL, section, completion=query)
 
 
-def upkeep_row(id: str, section: str, title: str, detail: str, icon: str, code: str = "") -> Row:
-    """A row that can be read in full. `code` is that of the problem that it tells of, if any."""
-    offers = _remedies(code)
-    if code in _REMEDIES_IN_UPKEEP:
-        offers.append(Offer(_REMEDIES_IN_UPKEEP[code]))
-    offers.append(Offer(catalog.READ_IN_FULL, value=f"{title}\n\n{detail}"))
-    return Row(id, title, icon, [" ".join(detail.split())], offers, RowKind.NOTICE, section)
-
-
-def upkeep_notice_row(notice: Notice, section: str) -> Row:
-    row = notice_row(notice)
-    return upkeep_row(row.id, section, row.title, row.subtitle, row.icon, notice.code)
-
-
-def upkeep_action_row(action: Action, section: str, *, detail: str = "", value: str = "") -> Row:
-    row = upkeep_row(action.name, section, action.title, detail or action.note, action.icon)
-    row.offers.insert(0, Offer(action, value=value))
-    row.copied = value
-    return row
-
-
 def narrowed(rows: list[Row], typed: str) -> list[Row]:
     """Those that are named by what is typed come first, so that Return takes the one meant."""
     starts = words(typed)
@@ -112,7 +89,7 @@ def narrowed(rows: list[Row], typed: str) -> list[Row]:
     return named + others
 
 
-def _remedies(code: str) -> list[Offer]:
+def remedies(code: str) -> list[Offer]:
     if code in _PANES:
         return [Offer(catalog.OPEN_PANE, value=_PANES[code], own_title=f"Open {_PANES[code]}")]
     if code in _ABOUT_THE_QUERY:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from mailspur import settings
 from mailspur.errors import MailspurError
-from mailspur.launcher.resident import lifetime, over_socket, over_stdio
+from mailspur.launcher.resident import over_socket, over_stdio, process
 from mailspur.sync import background
 from mailspur.system import locks, log
 
@@ -21,7 +21,7 @@ def main(argv: list[str]) -> None:
     FOLDER is for the socket of a process that has no disk access.
     """
     try:
-        if settings.STAY_READY.seconds() == 0 or lifetime.lacks_disk_access():
+        if settings.STAY_READY.seconds() == 0 or process.lacks_disk_access():
             return
     except MailspurError as error:
         log.write(f"{error.message} {error.hint}")

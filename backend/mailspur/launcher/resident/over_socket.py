@@ -26,8 +26,8 @@ from pathlib import Path
 from typing import IO
 
 from mailspur import settings
-from mailspur.launcher.resident import lifetime
-from mailspur.launcher.resident.handler import Handler
+from mailspur.launcher.resident import process
+from mailspur.launcher.resident.process import Resident
 from mailspur.launcher.screen import Reach
 from mailspur.system import disk, locks, places
 
@@ -58,18 +58,18 @@ def serve(unguarded: Path) -> None:
             key = os.urandom(_KEY_BYTES).hex().encode()
             disk.replace(folder / _KEY, key)
             listener = _listen(folder)
-            handler = Handler("alfred", Reach.INDEX)
+            resident = Resident("alfred", Reach.INDEX)
         # The syntax help reads nothing, but imports what the next keystroke will need.
-        handler.answer(lambda: False, ["screen", "mail", "?"], {})
+        resident.answer(lambda: False, ["screen", "mail", "?"], {})
         vacancies = threading.Semaphore(_MOST_CLIENTS)
         while True:
             vacancies.acquire()
             connection, _ = listener.accept()
             # Access has come since the key was put where any program can read it.
             if folder == unguarded and places.has_disk_access():
-                lifetime.end()
+                process.end()
             threading.Thread(
-                target=_converse, args=(connection, key, handler, vacancies), daemon=True
+                target=_converse, args=(connection, key, resident, vacancies), daemon=True
             ).start()
 
 
@@ -129,29 +129,29 @@ def _inside(folder: Path) -> Iterator[None]:
 
 
 def _converse(
-    connection: socket.socket, key: bytes, handler: Handler, vacancies: threading.Semaphore
+    connection: socket.socket, key: bytes, resident: Resident, vacancies: threading.Semaphore
 ) -> None:
     # The client may be killed at any point, and may be some other program that talks nonsense.
     try:
         with connection, suppress(OSError, ValueError):
             offered, *fields = _receive(connection)
             if hmac.compare_digest(offered, key):
-                _reply(connection, list(map(os.fsdecode, fields)), handler)
+                _reply(connection, list(map(os.fsdecode, fields)), resident)
     finally:
         vacancies.release()
 
 
-def _reply(connection: socket.socket, request: list[str], handler: Handler) -> None:
+def _reply(connection: socket.socket, request: list[str], resident: Resident) -> None:
     signature, *fields = request
     divide = fields.index("--")
     variables = dict(field.split("=", 1) for field in fields[:divide])
     arguments = fields[divide + 1 :]
     if signature != _signature():
-        lifetime.end()
+        process.end()
     if arguments:
-        output = handler.answer(lambda: _has_hung_up(connection), arguments, variables)
+        output = resident.answer(lambda: _has_hung_up(connection), arguments, variables)
     else:
-        handler.lifetime.end_if_outdated()
+        resident.end_if_outdated()
         output = ""
     connection.sendall(os.fsencode(output) + _END)
 

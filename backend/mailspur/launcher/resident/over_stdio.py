@@ -10,19 +10,19 @@ import json
 import sys
 import threading
 
-from mailspur.launcher.resident import lifetime
-from mailspur.launcher.resident.handler import Handler
+from mailspur.launcher.resident import process
+from mailspur.launcher.resident.process import Resident
 from mailspur.launcher.screen import Reach
 
 
 def serve() -> None:
     # Unlike a socket's, its only client is the app whose permissions it has.
-    handler = Handler("raycast", Reach.DISK)
+    resident = Resident("raycast", Reach.DISK)
     wanted: set[int] = set()
     writing = threading.Lock()
 
     def reply(id: int, arguments: list[str]) -> None:
-        output = handler.answer(lambda: id not in wanted, arguments)
+        output = resident.answer(lambda: id not in wanted, arguments)
         wanted.discard(id)
         with writing:
             print(json.dumps({"id": id, "output": output}), flush=True)
@@ -36,4 +36,4 @@ def serve() -> None:
             ).start()
         else:
             wanted.discard(request["id"])
-    lifetime.end()
+    process.end()

@@ -13,6 +13,7 @@ from mailspur.launcher import catalog, rows
 from mailspur.launcher.draft_plan import DraftPlan, sender_facts
 from mailspur.launcher.screen import Reach, Request, Row, Screen
 from mailspur.launcher.screens import recipient_line
+from mailspur.launcher.screens.files import attach_anyway
 from mailspur.launcher.screens.recipient_line import TO_MARK
 from mailspur.messages import picking
 from mailspur.search.answer import SetChangedError
@@ -30,8 +31,7 @@ def pass_on(request: Request) -> Screen:
     try:
         plan = DraftPlan([picking.key_of_received(request.target)]).with_copies()
     except SetChangedError:
-        asked_again: Screen = catalog.ATTACH_ANYWAY.answer(request)
-        return asked_again
+        return attach_anyway(request)
     return _rest(request, plan)
 
 
@@ -119,19 +119,21 @@ def _file_row(request: Request, plan: DraftPlan, file: picking.Candidate, sender
         row.preview = file.key
         short = picking.short_path(file.key)
         row.completion = f"{short}/" if os.path.isdir(file.key) else f"{short} "
-    row.offers = [with_it.offer(catalog.ATTACH, plan.line), with_it.offer(catalog.PICK_ANOTHER)]
+    onwards = with_it.offer(catalog.ATTACH, plan.line)
+    another = with_it.offer(catalog.PICK_ANOTHER)
+    row.offers = [onwards, another]
     if request.has_room:
         row.facts = [file.origin]
         return row
 
     others = f" and {plan.files_label}" if plan.files else ""
     row.facts = [f"{plan.purpose} with this file{others}", *sender, file.origin, "⌘↩ picks more"]
+    onwards.own_title = "Recipients, cc: and subject:"
     # A draft or a reply has its recipients already, so Return can finish.
     if plan.add_to:
-        row.offers[0] = with_it.finishing()
+        row.offers = [with_it.finishing(), another]
     elif plan.fields.reply_to and not plan.line:
-        row.offers[0] = with_it.finishing()
-        row.offers.append(with_it.offer(catalog.ADDRESS))
+        row.offers = [with_it.finishing(), another, onwards]
     return row
 
 

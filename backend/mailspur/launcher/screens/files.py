@@ -1,12 +1,13 @@
-"""A search of attachments, as files."""
+"""A search of attachments, as files, and what is asked before acting on every match."""
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 
 from mailspur.documents.formats import format_of
 from mailspur.launcher import catalog
-from mailspur.launcher.screen import SOON, Offer, Reach, Request, Row, Screen
+from mailspur.launcher.screen import SOON, Action, Offer, Reach, Request, Row, Screen
 from mailspur.launcher.screens.results import is_counted, keep_removed, results_screen
 from mailspur.messages.labels import file_facts
 from mailspur.messages.previews import Previews
@@ -73,3 +74,26 @@ def _on_every_match(request: Request, extent: Extent) -> list[Offer]:
         Offer(action, target, own_title=f"{action.title} ({extent})")
         for action in (save, catalog.ATTACH_ALL)
     ]
+
+
+def save_many(request: Request) -> Screen:
+    from mailspur.messages.attachments import save_folder  # Too slow to import while typing.
+
+    return _matches_now(request, catalog.SAVE_ALL, "Save", f"To {save_folder()}")
+
+
+def attach_anyway(request: Request) -> Screen:
+    """In place of the draft, when Attach All finds other files than its row showed."""
+    return _matches_now(request, catalog.ATTACH_ALL, "Attach", "The matches are not those shown")
+
+
+def _matches_now(request: Request, action: Action, verb: str, detail: str) -> Screen:
+    """Its row offers the action on the set that it shows, which may be newer than the target's."""
+    from mailspur.messages.attachments import matching
+
+    shown = EveryMatch.named_by(request.target)
+    assert shown, "Only the row of a search leads here."
+    extent = matching(replace(shown, mark="")).extent
+    offer = Offer(action, replace(shown, mark=extent.mark).id)
+    row = Row(action.name, f"{verb} {extent}", action.icon, [detail], [offer])
+    return Screen([row], is_question=True)

@@ -1,4 +1,4 @@
-"""What searches of messages and of files share: the order of their rows, and the way to upkeep."""
+"""What searches of messages and of files share: when they count, and the order of their rows."""
 
 from __future__ import annotations
 

@@ -1,25 +1,35 @@
-"""When a resident process ends: once it is idle, or a new process might answer differently."""
+"""Answering in a resident process, whichever way a request arrived.
+
+The process ends once it is idle, or a new one might answer differently.
+"""
 
 from __future__ import annotations
 
+import importlib
 import os
 import signal
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
 import mailspur
 from mailspur import settings
+from mailspur.launcher.screen import Reach
+from mailspur.system import pacing
 from mailspur.system.disk import identity, stamp
 
 _TIME_ZONE = "/etc/localtime"
+# Each request has a thread. By default a busy one keeps the others waiting 5 ms at every turn.
+_THREAD_TURN_SECONDS = 0.0005
 
 
-class Lifetime:
-    """Made on the main thread, and before the front end's code is imported."""
+class Resident:
+    """Made on the main thread. Any number of others may then ask it at once."""
 
-    def __init__(self) -> None:
+    def __init__(self, launcher: str, reach: Reach) -> None:
+        self._reach = reach
         package = Path(mailspur.__file__).parent
         self._code = {str(path): stamp(path) for path in package.rglob("*.py")}
         # An update replaces the script that started us, even if it only changes a library.
@@ -29,9 +39,30 @@ class Lifetime:
         self._data_folder = identity(settings.make_home())
         signal.signal(signal.SIGCHLD, _reap_syncs)
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        self.extend()
+        self._stay_longer()
 
-    def extend(self) -> None:
+        # Imported only now that it is known which code is on disk.
+        from mailspur.index.reader import keep_connections
+
+        module = importlib.import_module(f"mailspur.launcher.{launcher}")
+        self._respond: Callable[..., str] = module.respond
+        self._check_new_imports()
+        keep_connections()
+        sys.setswitchinterval(_THREAD_TURN_SECONDS)
+
+    def answer(self, is_abandoned: Callable[[], bool], *request: object) -> str:
+        """The launcher's response. Empty if the request is declined, or no longer wanted."""
+        self.end_if_outdated()
+        self._stay_longer()
+        pacing.is_abandoned.set(is_abandoned)
+        try:
+            output = self._respond(*request, reach=self._reach)
+        except pacing.AbandonedError:
+            output = ""
+        self._check_new_imports()
+        return output
+
+    def _stay_longer(self) -> None:
         """The alarm ends the process from within the kernel, so waiting for it costs nothing."""
         signal.setitimer(signal.ITIMER_REAL, settings.STAY_READY.seconds())
 
@@ -43,7 +74,7 @@ class Lifetime:
         ):
             end()
 
-    def check_new_imports(self) -> None:
+    def _check_new_imports(self) -> None:
         """A module imported late may belong to a newer release than those imported before it."""
         modules = sys.modules.copy()
         if len(modules) == self._modules_seen:
