@@ -11,7 +11,7 @@ from mailspur.documents import formats, macos
 from mailspur.documents.pieces import Extracted
 from mailspur.errors import MailspurError
 from mailspur.model import FileState
-from mailspur.sync import attachment_pass
+from mailspur.sync import mac_pass
 from tests.support.files import file_states, office_file
 from tests.support.mac_readers import SAMPLE_TEXT, MacReaders, sample
 from tests.support.sql import run_sql
@@ -104,7 +104,7 @@ def test_scans_wait_for_power_their_setting_and_time(mac, readers):
     for setting in ("MAILSPUR_READ_SCANS", "MAILSPUR_INDEX_ATTACHMENTS"):
         with mock.patch.dict(mac.env, {setting: "0"}):
             mac.sync()
-    with mock.patch.object(attachment_pass, "MAC_SECONDS", 0):
+    with mock.patch.object(mac_pass, "SECONDS", 0):
         mac.sync()
     assert readers.files_read() == ["text.rtf", PAGES[0]]
     assert mac.json("search", "enduit")["notices"] == []

@@ -42,6 +42,12 @@ def test_a_key_means_one_thing_on_a_row(actions):
     assert (len(set(in_alfred)), len(set(in_raycast))) == (len(in_alfred), len(in_raycast))
 
 
+@pytest.mark.parametrize("actions", [catalog.ON_MESSAGES, catalog.ON_FILES, catalog.ON_DRAFTS])
+def test_return_on_a_text_does_what_it_does_on_the_row(actions):
+    readers = [action for action in actions if action.effect is Effect.READ]
+    assert {action.after_reading for action in readers} == {actions[0].name}
+
+
 @pytest.mark.parametrize(
     ("code", "title"),
     [("check_failed", "Sync Anyway"), ("sudden_loss", "Sync Anyway"), ("sync_died", "Open Log")],
@@ -105,7 +111,7 @@ def steps_in_alfred(mac, name, query, target, value):
     drawn = in_alfred(mac, name, query, target=target, value=value, answered=f"{name}:{query}")
     for item in drawn["items"]:
         if item.get("valid") is False and "autocomplete" in item:
-            yield "syntax" if item["autocomplete"] == "?" else "complete", "", "", ""
+            yield "complete", "", "", ""
         for key in (item, *item.get("mods", {}).values()):
             if variables := key.get("variables"):
                 yield variables["command"], key["arg"], variables["target"], variables["value"]
@@ -187,8 +193,8 @@ def test_every_action_can_be_reached_in_both_launchers(tmp_path, forked_workers)
         found[launcher] |= names
     wait_until(lambda: not mac.is_syncing())
 
-    on_no_row = {*catalog.STARTS, *catalog.FOR_RAYCAST, catalog.ATTACH_ANYWAY}
+    on_no_row = {*catalog.STARTS, *catalog.FOR_RAYCAST}
     expected = {action.name for action in ACTIONS if action not in on_no_row}
-    assert found["Alfred"] - {"actions"} == expected
-    # The extension's own tests press the buttons of its form, which also has a field for each recipient.
-    assert expected - found["Raycast"] == {"write-draft", "add-to-draft", "address"}
+    assert found["Alfred"] - {"actions"} == expected - {"syntax"}  # It would lose the query.
+    # The extension's own tests press the buttons of its form.
+    assert expected - found["Raycast"] == {"write-draft", "add-to-draft"}

@@ -6,7 +6,9 @@ from unittest import mock
 
 import pytest
 
+from mailspur.drafts.draft import DraftFields
 from mailspur.launcher import alfred, raycast
+from mailspur.launcher.screens.recipient_line import read_line
 from mailspur.search.answer import EveryMatch
 from tests.support.drafting import write
 from tests.support.store import APRIL_2023, DAY, ME, mail
@@ -123,3 +125,32 @@ def test_both_launchers_show_the_sender_of_a_reply(invoices, mac):
         assert f"From {home}" in row["subtitle"]
     assert form("", reply_to=target)["sender"] == home
     assert form("nobody@x.example")["sender"] == ""
+
+
+def test_the_form_shows_the_sender_that_a_blind_copy_decides(invoices, mac):
+    mac.store.add_mailbox(mac.store.add_account("Home", "camille@maison.example"), "INBOX")
+    mac.sync()
+    assert (form("")["sender"], form("", bcc=JEAN)["sender"]) == ("", "camille@atelier.example")
+
+
+def test_a_file_that_is_picked_twice_counts_once(invoices, mac):
+    path = str(write(mac, "a.txt"))
+    row = screen("picker", f"{path} ", value=json.dumps({"files": [path]}))["items"][0]
+    assert "With a.txt" in row["subtitle"]
+
+
+A, B = "a@x.example", "b@x.example"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        (f"{A}, CC: {B} subject:Re: lot 4", DraftFields(to=f"{A},", cc=B, subject="Re: lot 4")),
+        (f"subject:Pie\u0300ces to:{A} bcc:{B}", DraftFields(to=A, bcc=B, subject="Pièces")),
+        (f'subject:"Note to: all" cc:{B}', DraftFields(cc=B, subject="Note to: all")),
+        (f'subject:Écran 27" cc:{B}', DraftFields(cc=B, subject='Écran 27"')),
+        (f"mailto:{A} cc:{A} cc:{B}", DraftFields(to=f"mailto:{A}", cc=f"{A}; {B}")),
+    ],
+)
+def test_a_field_runs_until_the_next_mark(line, expected):
+    assert read_line(line) == expected

@@ -85,7 +85,9 @@ def test_the_keyword_lists_drafts_to_preview_open_reveal_and_discard(alfred, dem
     assert demo.calls("open") == [["-a", "Mail", path], ["-R", path]]
     assert not Path(path).exists()
     assert alfred.keyword("draft").titles == ["No such file", "New Draft", "Discarded drafts"]
-    alfred.enter("Discarded drafts").enter("Restore “Pièces”")
+    alfred.enter("Discarded drafts").enter(mod="ctrl").enter(mod="cmd")
+    assert not Path(path).exists()
+    alfred.enter("Restore “Pièces”")
     assert only_draft(demo)["path"] == path
 
 

@@ -56,6 +56,12 @@ def test_a_large_set_is_saved_from_its_confirmation(invoices, mac):
     assert invoices.enter().notifications == [f"Saved 51 files to {mac.folder}/Downloads."]
 
 
+def test_the_keys_for_every_match_do_not_open_a_lone_one(invoices, mac):
+    mac.receive(mail(files=[("bail.txt", b"bail")]))
+    invoices.keyword("mailfile bail").settle().enter(mod="ctrl+shift").enter(mod="cmd+shift")
+    assert (invoices.titles, mac.calls("open")) == (["bail.txt"], [])
+
+
 def test_the_latest_version_is_one_key_after_the_query(invoices, mac):
     invoices.keyword("mailfile facture")
     assert invoices.items[2]["subtitle"] == (

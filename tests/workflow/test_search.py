@@ -12,6 +12,7 @@ from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
 DUPONT = "jean.dupont@dupont-toitures.example"
+MARTIN = "Hélène Martin <martin@cabinet.example>"
 
 
 def test_a_row_and_what_return_does(alfred, demo):
@@ -125,6 +126,7 @@ def test_python_is_found_on_the_path_and_found_again_when_it_goes(workflow, demo
 def test_a_query_is_only_ever_text(alfred, demo):
     alfred.keyword("mail -n $(touch a) `touch b`; \\ ' \"")
     assert alfred.titles[-1].startswith("No match")
+    assert "autocomplete" not in alfred.items[-1]  # Tab or Return would replace what was typed.
     assert not (alfred.folder / "a").exists()
     assert not (alfred.folder / "b").exists()
 
@@ -220,11 +222,6 @@ def opened(mac):
     return message["subject"]
 
 
-def test_a_certificate_from_years_ago(alfred, demo):
-    alfred.keyword("mail attestation urss").enter()
-    assert opened(demo) == "Votre attestation de vigilance"
-
-
 def test_the_latest_from_a_person(alfred, demo):
     alfred.keyword("mail dupont").enter()
     assert opened(demo) == "Relance : solde du lot 4"
@@ -268,3 +265,31 @@ def test_what_has_just_arrived(alfred, demo):
         "À l’instant",
         "Clés de la cave",
     ]
+
+
+def test_a_conversation_is_one_row_that_says_the_words(workflow, mac):
+    question = mail("Lot 4", "Et les gouttières ?", sender=MARTIN, date=APRIL_2023 + 1)
+    quoting = "Oui.\n> Et les gouttières ?"
+    replies = [
+        mail(f"Re: Lot 4 ({n})", quoting, references=[question.message_id], date=APRIL_2023 + n)
+        for n in (2, 3)
+    ]
+    mac.receive(question, *replies, mail("Zinc", "gouttières posées"))
+    alfred = Alfred(workflow, mac.env).keyword("mail gouttiere ")
+    assert sorted(alfred.titles) == ["Lot 4", "Zinc"]
+    assert "3 messages" in alfred.item("Lot 4")["subtitle"]
+    assert len(mac.search("gouttiere ")) == 4
+    assert alfred.type("dupont ").titles[0] == "Re: Lot 4 (3)"
+
+    alfred.type("gouttieres posees cuivre")
+    assert alfred.titles[:2] == ["Zinc", "No exact match. These come nearest."]
+    assert alfred.item()["subtitle"].startswith("≈ lacks “cuivre” · Jean Dupont")
+
+
+def test_typing_after_paging_returns_to_the_first_page(workflow, mac):
+    mac.receive(*(mail(f"N{n}", "ardoises", date=APRIL_2023 + n) for n in range(25)))
+    alfred = Alfred(workflow, mac.env).keyword("mail ardo")
+    assert alfred.settle().item("More results")["subtitle"] == "⇥ Page 2 · 25 matches"
+    assert alfred.enter("More results").titles[0] == "N4"
+    assert alfred.type(f"{alfred.query}i").titles[0] == "N24"
+    assert alfred.enter("More results").titles[0] == "N4"

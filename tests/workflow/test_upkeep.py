@@ -249,7 +249,8 @@ def test_the_copied_report_has_none_of_the_marked_words(workflow, tmp_path, fork
     alfred = Alfred(workflow, mac.env, MAILSPUR_STAY_READY="0", MAILSPUR_FROM=sender)
     alfred.keyword("mail > check").enter()
     assert "zqxurl" in str(alfred.items) and "Zqxuser" in str(alfred.items)
-    report = alfred.enter("Copy Report").clipboard
+    report = alfred.item("Copy Report")["text"]["copy"]
+    assert alfred.enter("Copy Report").clipboard == report
     assert __version__ in report and sqlite3.sqlite_version in report
     assert "zqx" not in report.lower()
 

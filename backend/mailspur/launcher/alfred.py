@@ -139,20 +139,23 @@ def _prepare(name: str, request: Request) -> Screen:
 def _all_actions(request: Request) -> Screen:
     """Alfred has no panel of actions, so a row's are the rows of a screen."""
     title, packed = json.loads(request.value)
+    offers = _unpack_offers(request.target, packed)
+    # On the row of a conversation, the message taken differs from one action to the next.
+    taken = {offer.target for offer in offers if offer.action in catalog.ON_MESSAGES}
+    about = {id: _about_message(id) for id in taken}
     listed = []
-    for offer in _unpack_offers(request.target, packed):
+    for offer in offers:
         if starts_words(words(request.query), words(offer.title)):
             keys = offer.action.alfred
             facts = [f"{key_label(keys)} on its row"] if keys else []
-            facts += _message_taken(offer) if offer.action in catalog.ON_MESSAGES else [title]
+            facts += about.get(offer.target, [title])
             listed.append(Row(offer.action.name, offer.title, offer.action.icon, facts, [offer]))
     return Screen(listed)
 
 
-def _message_taken(offer: Offer) -> list[str]:
-    """On the row of a conversation, it differs from one action to the next."""
+def _about_message(id: str) -> list[str]:
     with Index() as index:
-        message = index.message(offer.target)
+        message = index.message(id)
     place = str(message.mailboxes[0])
     return [who_of(message), display.when(message.date), title_of(message), place]
 
@@ -177,19 +180,15 @@ def _for_next_screen(command: str, value: str) -> str:
 
 
 def _pack_rows(listed: list[Row]) -> str:
-    return json.dumps(
-        [
-            [row.id, row.title, row.icon, row.facts, row.packed_offers(), row.kind, row.section]
-            for row in listed
-        ]
-    )
+    return json.dumps([vars(row) | {"offers": row.packed_offers()} for row in listed])
 
 
 def _unpack_rows(packed: str) -> list[Row]:
-    return [
-        Row(id, title, icon, facts, _unpack_offers(id, offers), RowKind(kind), section)
-        for id, title, icon, facts, offers, kind, section in json.loads(packed)
-    ]
+    listed = []
+    for saved in json.loads(packed):
+        offers = _unpack_offers(saved["id"], saved.pop("offers"))
+        listed.append(Row(kind=RowKind(saved.pop("kind")), offers=offers, **saved))
+    return listed
 
 
 def _unpack_offers(row_id: str, packed: list[str | list[str]]) -> list[Offer]:
@@ -258,22 +257,24 @@ def _item(row: Row) -> Item:
     item = {"title": row.title, "subtitle": _subtitle(row), **_look(row)}
     if row.completion:
         item["autocomplete"] = row.completion
-    if not row.offers:
-        return item | {"valid": False}
-    if row.offers[0].action.effect is Effect.SET_QUERY:
-        # On an item that is not valid, Return does what Tab does.
-        return item | {"valid": False, "autocomplete": row.offers[0].query}
+    if not _leads_on(row):
+        return item | {"valid": False}  # Return then does what Tab does.
     item |= _leading_to(row.offers[0])
     if len(row.offers) > 1:
         item["mods"] = _mods(row, has_arg=bool(item["arg"]))
     return item
 
 
+def _leads_on(row: Row) -> bool:
+    """Only Tab sets the query, and on a notice it must not replace what was typed."""
+    return bool(row.offers) and row.offers[0].action.effect is not Effect.SET_QUERY
+
+
 def _subtitle(row: Row) -> str:
     """Alfred does not say what Return does, so a row says it where that is not plain."""
     if row.kind is RowKind.PROPOSAL:
         return f"⇥ {row.subtitle}"
-    if row.kind is RowKind.NOTICE and row.offers:
+    if row.kind is RowKind.NOTICE and _leads_on(row):
         remedy = row.offers[0]
         if remedy.action is not catalog.READ_IN_FULL and remedy.title != row.title:
             return f"↩ {remedy.title}. {row.subtitle}"

@@ -48,7 +48,7 @@ class DraftPlan:
         return self.offer(catalog.WRITE_DRAFT)
 
     def adding(self, file: str) -> DraftPlan:
-        return replace(self, files=[*self.files, file])
+        return self if file in self.files else replace(self, files=[*self.files, file])
 
     def with_copies(self) -> DraftPlan:
         paths, left_out = picking.paths_of(self.files)

@@ -136,6 +136,8 @@ test("a reply to all takes a file from disk and a received one", async () => {
   await search(path);
   await choose("Attach and Pick Another", "Solde.csv");
   await waitFor(() => expect(view().getByLabelText<HTMLInputElement>("Search").value).toBe(""));
+  await search(path);
+  (await row("Solde.csv")).getByText("Attached");
   await search("kbis");
   await choose("Attach", "Kbis.pdf");
   await waitFor(() => view().getByLabelText("Files"));

@@ -110,6 +110,9 @@ List.Item = Object.assign(
       >
         <span onClick={() => select(id)}>{textOf(title)}</span>
         <small>{textOf(subtitle)}</small>
+        {accessories?.map(({ tag }: any) => (
+          <mark key={tag}>{tag}</mark>
+        ))}
         {detail}
         {actions}
       </li>

@@ -30,6 +30,7 @@ def form_help(request: Request) -> dict[str, Any]:
     with suppress(MailspurError):  # They may be half typed.
         draft.to = recipients.parse_recipients(addresses["to"])
         draft.cc = recipients.parse_recipients(addresses["cc"])
+        draft.bcc = recipients.parse_recipients(addresses["bcc"])
     sender = senders.choose(draft).person
     completions = recipients.complete_recipients(request.query, _PEOPLE_SHOWN)
     warnings = attaching.size_warnings(attaching.encoded_size(attaching.measure(plan.files)))

@@ -47,6 +47,7 @@ def _put_away(shelf: Shelf, typed: str) -> Screen:
     listed = [_row(draft, shelf, actions) for draft in summaries if mentions(draft, typed)]
     for row in listed:
         row.title = f"Restore “{row.title}”"
+        row.withheld += [action for action in catalog.ON_DRAFTS if action not in actions]
     if not listed:
         hint = f"A draft is kept for {DAYS_RESTORABLE} days after it is {shelf}."
         listed.append(rows.nothing_row(f"No such {shelf} draft", hint))

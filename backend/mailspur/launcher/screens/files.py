@@ -32,8 +32,11 @@ def search(request: Request) -> Screen:
     screen = results_screen(request, answer, found)
     if is_counted(request) and answer.hits and answer.extent and answer.extent.count > 1:
         screen.on_every_match = _on_every_match(request, answer.extent)
-        for row in found[: len(answer.hits)]:
+    for row, hit in zip(found, hits):
+        if screen.on_every_match and not hit.shortfall:
             row.offers += screen.on_every_match
+        else:
+            row.withheld += [catalog.SAVE_ALL, catalog.ATTACH_ALL]
     if hits and request.has_paused:
         previews = Previews([hit.file for hit in hits])
         if previews.missing:

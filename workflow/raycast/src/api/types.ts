@@ -42,8 +42,8 @@ export interface Row {
   is_file?: boolean;
 }
 
-/** Takes an offer that was chosen, in place of the screen that has it. */
-export type Picking = (offer: Offer, row: Row, setQuery: (query: string) => void) => void;
+/** Takes a chosen offer in place of its screen. `pickAnother` tags the row and clears the query. */
+export type Picking = (offer: Offer, row: Row, pickAnother: () => void) => void;
 
 /** The name of an action on the row itself, or a name with all that goes with it. */
 export type PackedOffer =

@@ -71,7 +71,7 @@ export function DraftForm({ plan, drafts, Picker, onDone }: Props) {
     finish("write-draft", planned({ ...addresses, sender, subject, body }));
   const addTo = (path: string) => finish("add-to-draft", planned({}, { add_to: path }));
 
-  const attach: Picking = async ({ name, value }, { title }, setQuery) => {
+  const attach: Picking = async ({ name, value }, { title }, pickAnother) => {
     try {
       const { form } = await ask<{ form: FormReply }>(["screen", "attach", { value }]);
       setFiles((earlier) => [...new Set([...earlier, ...form.plan.files])]);
@@ -79,7 +79,7 @@ export function DraftForm({ plan, drafts, Picker, onDone }: Props) {
       return tell([noticeOf(error)]);
     }
     await showToast({ style: Toast.Style.Success, title: `Attached ${title}` });
-    if (name === "picker") setQuery("");
+    if (name === "picker") pickAnother();
     else pop();
   };
   const placeholder = "Words of a file’s name, a path, or a search of attachments";

@@ -9,10 +9,11 @@ interface Props {
   row: Row;
   around: Surroundings;
   isSelected: boolean;
+  isPicked: boolean;
 }
 
 /** Only the selected row has its text read, or its file copied out of Mail's store. */
-export function Item({ row, around, isSelected }: Props) {
+export function Item({ row, around, isSelected, isPicked }: Props) {
   const { data: copy } = useBackend<{ path: string }>(
     isSelected && row.can_be_copied ? ["data", "preview", { target: row.id }] : undefined,
   );
@@ -25,6 +26,7 @@ export function Item({ row, around, isSelected }: Props) {
       icon={row.is_file && row.preview ? { fileIcon: row.preview } : `${row.icon}.png`}
       title={{ value: row.title, tooltip: row.title }}
       subtitle={{ value: row.subtitle, tooltip: row.subtitle }}
+      accessories={isPicked ? [{ tag: "Attached" }] : undefined}
       keywords={[row.section, ...row.subtitle.split(" ")]}
       quickLook={preview ? { path: preview, name: row.title } : undefined}
       detail={

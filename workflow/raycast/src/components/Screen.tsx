@@ -33,6 +33,7 @@ export function Screen(props: Props) {
   const items = rows.filter(({ kind }) => kind === "item");
   const accounts = useLastAccounts(data?.accounts);
   const selection = useSelection(rows, isLoading);
+  const [picked, setPicked] = useState<string[]>([]);
   const { pop } = useNavigation();
 
   if (data?.form) return <DraftForm {...data.form} Picker={Screen} onDone={onDone} />;
@@ -42,6 +43,10 @@ export function Screen(props: Props) {
     selection.startAgain();
   };
   const setQuery = (query: string) => searchAnew({ query });
+  const pickAnother = ({ id }: Row) => {
+    setPicked((earlier) => [...earlier, id]);
+    setQuery("");
+  };
   const refresh = effect === "slow-list" ? undefined : reload;
   const around: Surroundings = {
     query: search.query,
@@ -53,7 +58,7 @@ export function Screen(props: Props) {
       (data?.is_question ? onDone : refresh)?.();
     },
     screenOf: (offer) => <Screen {...offer} placeholder={offer.title} onDone={refresh} />,
-    onChoose: onChoose && ((offer, row) => onChoose(offer, row, setQuery)),
+    onChoose: onChoose && ((offer, row) => onChoose(offer, row, () => pickAnother(row))),
   };
 
   const drawSection = (title: string) => {
@@ -62,7 +67,13 @@ export function Screen(props: Props) {
     return (
       <List.Section key={title} title={title} subtitle={summary}>
         {own.map((row) => (
-          <Item key={row.id} row={row} around={around} isSelected={row.id === selection.itemId} />
+          <Item
+            key={row.id}
+            row={row}
+            around={around}
+            isSelected={row.id === selection.itemId}
+            isPicked={picked.includes(row.id)}
+          />
         ))}
       </List.Section>
     );
