@@ -39,8 +39,6 @@ _LONGEST_BATCH_SECONDS = 30
 _BATCH_CHARACTERS = 8_000_000
 _MOST_WORKERS = 4
 
-MAC_SECONDS = 600  # TEMPORARY: use mac_pass.SECONDS
-
 
 def read_attachments(progress: Progress, *, wait: bool) -> bool:
     """Read every waiting attachment, newest first, also those of mail that arrives meanwhile.

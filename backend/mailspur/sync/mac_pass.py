@@ -20,7 +20,6 @@ from mailspur.index.entry import AttachmentText
 from mailspur.index.reader import Index
 from mailspur.index.writer import open_writer
 from mailspur.model import FileState
-from mailspur.sync import attachment_pass  # TEMPORARY
 from mailspur.sync.attachment_pass import read_attachments
 from mailspur.sync.entries import best_reading
 from mailspur.sync.message_pass import Progress, no_progress
@@ -38,9 +37,7 @@ def read_with_macos(progress: Progress) -> None:
     readers = macos.switched_on()
     if not readers or not settings.INDEX_ATTACHMENTS.is_on():
         return
-    deadline = time.monotonic() + min(
-        SECONDS, attachment_pass.MAC_SECONDS
-    )  # TEMPORARY: use SECONDS
+    deadline = time.monotonic() + SECONDS
     with locks.hold("mac-readers", wait=False) as held:
         if held:
             for reader in readers:

@@ -6,8 +6,7 @@ from mailspur.documents.formats import FileKind, format_of
 from mailspur.index.reader import Index
 from mailspur.launcher.screen import Request, Text
 from mailspur.messages import file_text, highlights
-from mailspur.messages.conversation import read_conversation
-from mailspur.messages.read import read, shortened
+from mailspur.messages.read import read, read_conversation, shortened
 
 
 def message(request: Request) -> Text:

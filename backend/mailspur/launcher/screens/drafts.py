@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from mailspur.drafts import DAYS_RESTORABLE, folder
 from mailspur.drafts.attaching import size_warnings
+from mailspur.drafts.draft import Summary
 from mailspur.drafts.folder import PUT_AWAY, Shelf
-from mailspur.drafts.summaries import Summary
 from mailspur.errors import Notice
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.draft_plan import DraftPlan

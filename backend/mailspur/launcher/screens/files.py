@@ -9,11 +9,10 @@ from mailspur.documents.formats import format_of
 from mailspur.launcher import catalog
 from mailspur.launcher.screen import SOON, Action, Offer, Reach, Request, Row, Screen
 from mailspur.launcher.screens.results import is_counted, keep_removed, results_screen
-from mailspur.messages.labels import file_facts
 from mailspur.messages.previews import Previews
 from mailspur.search.answer import EveryMatch, Extent
 from mailspur.search.find import find_files
-from mailspur.search.hits import FileHit
+from mailspur.search.hits import FileHit, file_facts
 
 
 def search(request: Request) -> Screen:

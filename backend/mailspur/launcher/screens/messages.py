@@ -5,11 +5,10 @@ from __future__ import annotations
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.screen import Request, Row, Screen
 from mailspur.launcher.screens.results import is_counted, keep_removed, results_screen
-from mailspur.messages import labels
 from mailspur.model import Role
 from mailspur.search.answer import Answer, Proposal, ProposalKind
 from mailspur.search.find import find_messages, find_thread
-from mailspur.search.hits import Hit, title_of, who_of
+from mailspur.search.hits import Hit, heading, title_of, who_of
 from mailspur.text import display
 
 _UPKEEP_MARK = ">"
@@ -119,7 +118,7 @@ def _fields(hit: Hit) -> dict[str, str]:
         fields["Conversation"] = f"{hit.thread_size} messages. Latest: {latest}"
     if hit.matched_file:
         fields["Found In"] = hit.matched_file
-    fields |= labels.heading(hit.message)
+    fields |= heading(hit.message)
     del fields["Subject"]  # It is the pane's title.
     return fields
 

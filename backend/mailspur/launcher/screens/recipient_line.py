@@ -13,9 +13,8 @@ from typing import Any
 from unicodedata import normalize
 
 from mailspur.drafts import attaching, compose, folder
-from mailspur.drafts.draft import Draft, DraftFields
+from mailspur.drafts.draft import Draft, DraftFields, Summary
 from mailspur.drafts.recipients import RecipientCompletion, complete_names, complete_recipients
-from mailspur.drafts.summaries import Summary
 from mailspur.errors import MailspurError
 from mailspur.launcher import catalog
 from mailspur.launcher.draft_plan import DraftPlan, sender_facts

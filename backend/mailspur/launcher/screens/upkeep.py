@@ -38,9 +38,7 @@ def overview(_: Request) -> Screen:
         last.append(_row("attachments", _DETAILS, *now.counts.of_attachments(), "attach"))
     first += [_notice_row(notice, _STATUS) for notice in [*now.notices, *guarding.warnings()]]
     notes = {catalog.INDEX_ACCESS: guarding.summary()}
-    actions = [
-        _action_row(each, "Upkeep", detail=notes.get(each, "")) for each in catalog.UPKEEP
-    ]
+    actions = [_action_row(each, "Upkeep", detail=notes.get(each, "")) for each in catalog.UPKEEP]
     again_after = _WHILE_SYNCING if now.syncing else 0
     return Screen([*first, _sizes(), *actions, *last], again_after)
 

@@ -1,1 +1,0 @@
-from mailspur.drafts.draft import Summary as Summary  # MOVED
