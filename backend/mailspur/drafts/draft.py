@@ -11,6 +11,7 @@ from mailspur.drafts.attaching import AttachedFile, size_warnings
 from mailspur.model import Person
 from mailspur.system import hashes
 from mailspur.text import display
+from mailspur.text.folding import fold, words
 from mailspur.text.quotations import without_quotations
 
 
@@ -108,6 +109,11 @@ class Summary:
     @property
     def everyone(self) -> list[Person]:
         return [person for people in self.recipients.values() for person in people]
+
+    def mentions(self, query: str) -> bool:
+        names = [*map(str, self.everyone), *(file.name for file in self.attachments)]
+        text = fold(" ".join([self.subject, *names]))
+        return all(word in text for word in words(query))
 
     def describe(self) -> str:
         people = ", ".join(person.label for person in self.everyone)

@@ -2,28 +2,26 @@
 
 from __future__ import annotations
 
-from mailspur.drafts import compose, deliver, folder
+from mailspur.drafts import deliver, folder
 from mailspur.handoff.apps import open_item
 from mailspur.launcher.draft_plan import DraftPlan
 from mailspur.launcher.screen import Outcome, Request, Text
-from mailspur.messages import picking
+from mailspur.messages.picking import put_in_draft
 from mailspur.text import display
 
 
 def write(request: Request) -> Outcome:
     plan = DraftPlan.unpack(request.value)
-    paths, left_out = picking.paths_of(plan.files)
-    stored, notices = compose.write_draft(plan.fields, paths)
-    return Outcome(notices=[*deliver.open_draft(stored), *notices, *left_out])
+    stored, notices = put_in_draft(plan.fields, plan.files)
+    return Outcome(notices=deliver.open_draft(stored) + notices)
 
 
 def add_files(request: Request) -> Outcome:
     plan = DraftPlan.unpack(request.value)
-    paths, left_out = picking.paths_of(plan.files)
-    stored, notices = compose.add_files(plan.add_to, paths)
+    stored, notices = put_in_draft(plan.add_to, plan.files)
     if plan.stays_closed:
-        return Outcome("Added", [*notices, *left_out])
-    return Outcome(notices=[*deliver.open_draft(stored), *notices, *left_out])
+        return Outcome("Added", notices)
+    return Outcome(notices=deliver.open_draft(stored) + notices)
 
 
 def open_in_mail(request: Request) -> Outcome:

@@ -11,7 +11,6 @@ from mailspur.launcher import catalog, rows
 from mailspur.launcher.draft_plan import DraftPlan
 from mailspur.launcher.screen import Action, Offer, Request, Row, Screen
 from mailspur.launcher.screens import composing
-from mailspur.launcher.screens.recipient_line import mentions
 
 _SHELF_ICONS = {Shelf.WAITING: "draft", Shelf.SENT: "message", Shelf.DISCARDED: "trash"}
 
@@ -29,7 +28,7 @@ def search(request: Request) -> Screen:
     drafts = [
         _row(draft, Shelf.WAITING, catalog.ON_DRAFTS)
         for draft in summaries
-        if mentions(draft, query)
+        if draft.mentions(query)
     ]
     files = composing.file_rows(request, DraftPlan()) if query.strip() or not drafts else []
     asides = _unreadable_rows(unreadable)
@@ -44,7 +43,7 @@ def search(request: Request) -> Screen:
 def _put_away(shelf: Shelf, typed: str) -> Screen:
     summaries, unreadable = folder.listed(shelf)
     actions = (catalog.RESTORE, catalog.READ_DRAFT)
-    listed = [_row(draft, shelf, actions) for draft in summaries if mentions(draft, typed)]
+    listed = [_row(draft, shelf, actions) for draft in summaries if draft.mentions(typed)]
     for row in listed:
         row.title = f"Restore “{row.title}”"
         row.withheld += [action for action in catalog.ON_DRAFTS if action not in actions]

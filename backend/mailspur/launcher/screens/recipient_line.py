@@ -13,7 +13,7 @@ from typing import Any
 from unicodedata import normalize
 
 from mailspur.drafts import attaching, compose, folder
-from mailspur.drafts.draft import Draft, DraftFields, Summary
+from mailspur.drafts.draft import Draft, DraftFields
 from mailspur.drafts.recipients import RecipientCompletion, complete_names, complete_recipients
 from mailspur.errors import MailspurError
 from mailspur.launcher import catalog
@@ -22,7 +22,6 @@ from mailspur.launcher.rows import notice_row
 from mailspur.launcher.screen import Row
 from mailspur.model import Person
 from mailspur.text import display
-from mailspur.text.folding import fold, words
 
 TO_MARK = "to:"
 _MARK = re.compile(r"(?<![^\s,;])(to|cc|bcc|subject):", re.IGNORECASE)
@@ -108,12 +107,6 @@ def rows_for(plan: DraftPlan, typed: str, *, lead: str = "", earlier: str = "") 
     return [listed[0], *map(notice_row, notices), *listed[1:]]
 
 
-def mentions(draft: Summary, query: str) -> bool:
-    names = [*map(str, draft.everyone), *(file.name for file in draft.attachments)]
-    text = fold(" ".join([draft.subject, *names]))
-    return all(word in text for word in words(query))
-
-
 def _filled_in(plan: DraftPlan, typed: DraftFields) -> DraftPlan:
     fields = replace(typed, reply_to=plan.fields.reply_to, reply_all=plan.fields.reply_all)
     return replace(plan, fields=fields)
@@ -139,7 +132,7 @@ def _add_to_rows(plan: DraftPlan, typed: str) -> list[Row]:
         return []
     listed = []
     for draft in folder.listed()[0]:
-        if mentions(draft, typed):
+        if draft.mentions(typed):
             offers = [replace(plan, add_to=draft.path).finishing()]
             title = f"Add to “{draft.title}”"
             listed.append(
