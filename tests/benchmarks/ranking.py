@@ -16,7 +16,7 @@ from mailspur.text.markup import visible_text
 from tests.benchmarks import corpus
 from tests.support.mac import Mac
 
-# The weights in `query/scoring.py` may be tuned on this seed, and are reported on the other.
+# The weights in `search/ranking.py` may be tuned on this seed, and are reported on the other.
 TUNING_SEED, HELD_OUT_SEED = 1, 2
 _QUERIES = 1500
 _DEPTH = 40
