@@ -38,10 +38,10 @@ def test_a_transaction_adds_one_segment_and_segments_stay_few(mac, monkeypatch):
         counts.append(segment_count(mac))
 
     with monkeypatch.context() as patch:
-        patch.setattr("mailspur.index.segments._BULK", 10)
+        patch.setattr("mailspur.index.segments.BULK", 10)
         patch.setattr("mailspur.sync.message_pass.BATCH_SIZE", 2)
-        patch.setattr("mailspur.sync.message_pass._MOST_IN_A_TRANSACTION", 4)
-        patch.setattr("mailspur.sync.message_pass._BATCHES_WITHOUT_WORKERS", 100)
+        patch.setattr("mailspur.sync.message_pass.MOST_IN_A_TRANSACTION", 4)
+        patch.setattr("mailspur.sync.message_pass.BATCHES_WITHOUT_WORKERS", 100)
         patch.setattr(Writer, "messages", then_count)
         mac.sync()
     assert max(after - before for before, after in zip(counts, counts[1:])) == 1

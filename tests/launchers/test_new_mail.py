@@ -13,7 +13,7 @@ CHECKING = "Checking for new mail…"
 
 @pytest.fixture
 def mac(mac, monkeypatch):
-    monkeypatch.setattr(find, "_FIRST_ANSWER_SECONDS", 600)  # However busy this machine is.
+    monkeypatch.setattr(find, "FIRST_ANSWER_SECONDS", 600)  # However busy this machine is.
     mac.receive(code(1))
     yield mac
     wait_until(lambda: not mac.is_syncing())
@@ -63,7 +63,7 @@ def test_later_keystrokes_do_not_wait_and_say_so_above_the_old_mail(mac):
 
 
 def test_a_sync_that_outlasts_the_wait_is_said(mac, monkeypatch):
-    monkeypatch.setattr(find, "_FIRST_ANSWER_SECONDS", 0.2)
+    monkeypatch.setattr(find, "FIRST_ANSWER_SECONDS", 0.2)
     arrives(mac, 2)
     with mac.holding("write"):
         (mac.home / "sync.requested").touch()

@@ -14,7 +14,7 @@ MAX_TOMBSTONE_SECONDS = 24 * 3600
 _TOMBSTONES_TOLERATED = 100
 _MAX_TOMBSTONE_SHARE = 0.2
 
-_BULK = 2000  # Messages or files.
+BULK = 2000  # Messages or files.
 # The pages that one step frees are reused by the next, and so never written out as zeros.
 _PAGES_A_STEP = 250
 _STEPS_A_TRANSACTION = 40
@@ -38,7 +38,7 @@ class Segments:
     def prepare_for(self, additions: int) -> None:
         """Put merging off until the end, if that many messages or files make it worthwhile."""
         # That last merge rewrites the whole index, which a small part of it does not justify.
-        if additions > max(_BULK, get_state(self._db, "messages", default=0) // 20):
+        if additions > max(BULK, get_state(self._db, "messages", default=0) // 20):
             with transaction(self._db):
                 self._command(_IN_BULK)
                 set_state(self._db, merge=_Merge.DUE)

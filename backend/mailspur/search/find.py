@@ -30,7 +30,7 @@ from mailspur.sync.freshness import Freshness, catch_up
 from mailspur.system import places
 
 _HELP = "?"
-_FIRST_ANSWER_SECONDS = 1  # Launchers give up on the resident process after two.
+FIRST_ANSWER_SECONDS = 1  # Launchers give up on the resident process after two.
 
 
 def find_messages(
@@ -88,7 +88,7 @@ def _answer(
     parsed = parse(typed, account, finished=finished or not live)
     try:
         if first:
-            catch_up(_FIRST_ANSWER_SECONDS)
+            catch_up(FIRST_ANSWER_SECONDS)
         with Index() as index:
             query = resolve(parsed, index)
             answer = search(index, query)

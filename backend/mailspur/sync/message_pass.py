@@ -35,9 +35,9 @@ BATCH_SIZE = 250
 MOVES_A_TRANSACTION = 5000
 # A transaction rewrites most pages of the tables that are ordered by a digest, so few is better.
 # But searches see nothing of one until it ends, and a kill loses it.
-_MOST_IN_A_TRANSACTION = 25_000
+MOST_IN_A_TRANSACTION = 25_000
 _LONGEST_TRANSACTION_SECONDS = 30
-_BATCHES_WITHOUT_WORKERS = 4  # Up to this many are read sooner than workers would start.
+BATCHES_WITHOUT_WORKERS = 4  # Up to this many are read sooner than workers would start.
 _HEAD_START = 200  # Messages.
 # One process writes, and it cannot keep up with more readers than this.
 _MOST_READERS = 4
@@ -119,7 +119,7 @@ def _put_changed(index: Writer, store: Store, changes: Changes, progress: Progre
                         done += len(batch)
                         progress("messages", done, total)
                     index.note_remaining(total - done)
-                if total - done > _MOST_IN_A_TRANSACTION:  # Otherwise the last merge is near.
+                if total - done > MOST_IN_A_TRANSACTION:  # Otherwise the last merge is near.
                     index.segments.keep_few()
     return total
 
@@ -145,7 +145,7 @@ def _stretches(newest_first: list[str]) -> list[list[str]]:
     stretches = []
     start = 0
     while start < len(newest_first):
-        end = start + min(max(start, BATCH_SIZE), _MOST_IN_A_TRANSACTION)
+        end = start + min(max(start, BATCH_SIZE), MOST_IN_A_TRANSACTION)
         stretches.append(newest_first[start:end][::-1])
         start = end
     return stretches
@@ -173,7 +173,7 @@ def _read(
         pending.extendleft(id for id in reversed(ids) if id not in batch)
 
     # A message may be what ended the last sync, and in a worker it can end only that.
-    if len(pending) <= _BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
+    if len(pending) <= BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
         for ids, request in requests():
             batch = read_entries(store, request)
             put_back_unread(ids, batch)
