@@ -60,10 +60,10 @@ def measure(title, labelled):
     ranks, empty = defaultdict(list), 0
     for number, style, text in labelled:
         answer = find_messages(text, limit=_DEPTH, fold_threads=True)
-        (target,) = find_messages(f"id:{number}@bench.example", limit=1).messages
+        (target,) = find_messages(f"id:{number}@bench.example", limit=1).hits
         with Index() as index:
-            conversation = thread_of(index, target.seq)
-        rows = answer.messages + answer.near_messages
+            conversation = thread_of(index, target.message.seq)
+        rows = [hit.message for hit in answer.hits + answer.near]
         rank = next((n for n, row in enumerate(rows, start=1) if row.seq in conversation), None)
         empty += not rows
         for group in ("all", style):

@@ -97,7 +97,7 @@ def _remember(chance, fields, frequency):
 def _search(mac, typed, sort):
     os.environ["MAILSPUR_HOME"] = str(mac.home)
     answer = find_messages(f"{typed} ", limit=_DEPTH, sort=sort)
-    return [int(message.message_id.partition("@")[0]) for message in answer.messages]
+    return [int(hit.message.message_id.partition("@")[0]) for hit in answer.hits]
 
 
 def _bm25_table(fields):
