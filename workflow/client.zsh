@@ -7,7 +7,7 @@
 
 # Succeeds if the reply arrives whole, and leaves it in `answer`.
 exchange() {
-  local connection chunk key folder=$HOME/Library/Mail/Mailspur.noindex/resident
+  local connection chunk count missing key folder=$HOME/Library/Mail/Mailspur.noindex/resident
   # The socket and its key are behind macOS's guard, unless Alfred has no disk access to lend.
   if ! sysread key <$folder/key; then
     # With the access, a missing key only means that no process has started yet.
@@ -23,11 +23,15 @@ exchange() {
 
   trap '' PIPE
   print -rN -u $connection -- $(($# + 1)) "$key" "$@"
-  while [[ $answer[-1] != $'\0' ]] && sysread -i $connection -s 65536 -t 2 chunk; do
-    answer+=$chunk
-  done
+  # Bytes are counted, since each look at the end of a long text would cost zsh a pass over it.
+  if sysread -i $connection -s 8 -t 2 missing && [[ $missing == <-> ]]; then
+    while ((missing > 0)) && sysread -i $connection -s 65536 -t 2 -c count chunk; do
+      answer+=$chunk
+      missing=$((missing - count))
+    done
+  fi
   exec {connection}>&-
-  [[ $answer[-1] == $'\0' ]]
+  [[ $missing == <0-0> ]]
 }
 
 ask_resident() {
@@ -43,8 +47,8 @@ ask_resident() {
   (( ${(c)#fields} < 8000 )) || return
 
   if exchange "${fields[@]}"; then
-    [[ $answer == $'\0' ]] && return # It declined.
-    print -rn -- "$answer[1,-2]"
+    [[ -n $answer ]] || return # It declined.
+    syswrite -- "$answer"
     exit 0
   fi
   [[ $MAILSPUR_STAY_READY == 0 ]] && return

@@ -201,6 +201,23 @@ def test_clients_that_stall_or_die_harm_nothing(ready, monkeypatch):
     assert (the_resident(ready), fallbacks(ready)) == (first, before)
 
 
+@pytest.mark.parametrize("reply", [b"", b"0000", b'00000099{"items":', b"nonsense{}"])
+def test_a_reply_that_is_not_whole_is_not_shown(ready, monkeypatch, reply):
+    os.kill(the_resident(ready), signal.SIGKILL)
+    ready.socket.unlink()
+    monkeypatch.chdir(ready.socket.parent)
+    with socket.socket(socket.AF_UNIX) as dying, ThreadPoolExecutor(1) as pool:
+        dying.bind(ready.socket.name)
+        dying.listen()
+        found = pool.submit(search, ready)
+        connection, _ = dying.accept()
+        dying.close()
+        with connection:
+            connection.recv(8192)
+            connection.sendall(reply)
+        assert found.result() == FOUND
+
+
 def ask(alfred, monkeypatch, key, signature, *arguments):
     fields = [key, signature, b"--", *arguments]
     with connect(alfred, monkeypatch) as client:

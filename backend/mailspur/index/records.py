@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar
 from urllib.parse import quote
 
@@ -45,12 +46,12 @@ class Message:
     body_state: BodyState
     mailboxes: list[Mailbox]  # The most prominent first.
 
-    @property
+    @cached_property
     def link(self) -> str:
         """Mail needs the brackets, and the `@` left as it is."""
         return f"message://%3C{quote(self.message_id, safe='@')}%3E" if self.message_id else ""
 
-    @property
+    @cached_property
     def is_draft(self) -> bool:
         return is_draft_in(self.mailboxes)
 

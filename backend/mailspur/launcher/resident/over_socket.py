@@ -6,8 +6,9 @@ A connection carries one request, as fields that each end with NUL:
 
 COUNT is the number of fields after it. KEY proves that the client can read behind macOS's guard
 itself, so that this process lends it nothing. SIGNATURE stands for the client's settings, and is
-only compared with that of the client that started this process. The reply is the output and a NUL.
-An empty output declines the request. A request without arguments asks whether the process is well.
+only compared with that of the client that started this process. The reply is the output's length
+in bytes, as eight digits, and then the output. An empty one declines the request. A request without
+arguments asks whether the process is well.
 """
 
 from __future__ import annotations
@@ -35,6 +36,7 @@ _SOCKET = "socket"
 _KEY = "key"
 _KEY_BYTES = 16
 _END = b"\0"
+_LENGTH_DIGITS = 8
 _MAX_REQUEST_BYTES = 8192
 _PATIENCE_SECONDS = 2
 _MOST_CLIENTS = 32  # At once. A crowd would otherwise use up the process's 256 descriptors.
@@ -78,7 +80,9 @@ def _folder(unguarded: Path) -> Path:
 
     If only the key were guarded, a stranger could replace the socket, and be sent the key.
     """
-    return Path(places.guarded_folder(), "resident") if places.has_disk_access() else unguarded
+    if places.has_disk_access():
+        return Path(places.guarded_folder(), places.SOCKET_FOLDER)
+    return unguarded
 
 
 def _is_served(folder: Path) -> bool:
@@ -89,7 +93,7 @@ def _is_served(folder: Path) -> bool:
                 probe.connect(_SOCKET)
             key = (folder / _KEY).read_bytes()
             probe.sendall(_END.join([b"3", key, os.fsencode(_signature()), b"--", b""]))
-            return probe.recv(1) == _END
+            return probe.recv(_LENGTH_DIGITS).isdigit()
         except OSError:
             return False
 
@@ -153,7 +157,8 @@ def _reply(connection: socket.socket, request: list[str], resident: Resident) ->
     else:
         resident.end_if_outdated()
         output = ""
-    connection.sendall(os.fsencode(output) + _END)
+    data = os.fsencode(output)
+    connection.sendall(b"%0*d" % (_LENGTH_DIGITS, len(data)) + data)
 
 
 def _receive(connection: socket.socket) -> list[bytes]:
