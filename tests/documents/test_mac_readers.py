@@ -139,10 +139,12 @@ def test_a_failure_is_not_no_text_and_is_retried_ever_later(mac, readers):
     assert mac.json("search", "devis")["notices"] == []
 
     readers.calls()
+    buried = run_sql(mac.index, "SELECT * FROM tombstones")
     for hours, is_tried in ((0.5, False), (1.5, True), (4, False)):
         with later(hours):
             mac.sync()
         assert (scan[0] in readers.files_read()) == is_tried
+    assert run_sql(mac.index, "SELECT * FROM tombstones") == buried  # No compaction comes of it.
     readers.teach("fast", scan, "notaire")
     with later(6):
         mac.sync()

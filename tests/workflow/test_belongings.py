@@ -55,6 +55,16 @@ def test_another_programs_index_is_named_and_left_alone(workflow, mac, kind):
     assert index_files() == before
 
 
+def test_removal_takes_what_a_killed_save_left_and_nothing_beside_it(workflow, mac):
+    mac.receive(mail())
+    downloads = mac.folder / "Downloads"
+    downloads.mkdir()
+    for name in (".mailspur-unfinished-0", "devis.pdf"):
+        (downloads / name).write_bytes(b"ardoises")
+    remove_everything(Alfred(workflow, mac.env).with_python_found())
+    assert os.listdir(downloads) == ["devis.pdf"]
+
+
 def test_our_index_is_repaired_even_if_a_crash_left_nothing_of_its_header(mac):
     mac.receive(mail("Un"))
     for subject in ("Deux", "Trois"):

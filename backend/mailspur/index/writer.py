@@ -148,8 +148,9 @@ class Writer:
         query = """UPDATE mac_readings SET state = coalesce(state, ?), failures = failures + 1,
             due_at = ? WHERE digest = ? AND reader = ?"""
         with transaction(self._db):
+            if not self.request_mac_reading(digest, reader):  # Only the first failure is news.
+                self._make_holders_wait(digest)
             self._db.execute(query, (FileState.DAMAGED, due_at, digest, reader))
-            self._make_holders_wait(digest)
 
     def _make_holders_wait(self, digest: bytes) -> None:
         query = f"SELECT DISTINCT file >> {FILE_SHIFT} FROM attachments WHERE digest = ?"

@@ -6,7 +6,6 @@ Each of those jobs returns what to tell the user, if anything.
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
 from mailspur import settings
 from mailspur.documents.macos import remove_leftovers
@@ -14,11 +13,12 @@ from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item
-from mailspur.sync import background, caches, run
+from mailspur.maintenance.removal import sweep_unfinished
+from mailspur.sync import background, run
 from mailspur.sync.background import Task
 from mailspur.sync.message_pass import Progress, no_progress
 from mailspur.sync.status import obstacle_to_building
-from mailspur.system import disk, locks, log, places
+from mailspur.system import locks, log, places
 
 
 def sync(
@@ -33,7 +33,7 @@ def sync(
     try:
         return run.Sync(rebuild, compact, force, wait, progress, after_messages=_tidy).run()
     finally:
-        _sweep()
+        sweep_unfinished()
 
 
 def in_background(task: Task) -> None:
@@ -44,7 +44,7 @@ def in_background(task: Task) -> None:
             with locks.enrolled(), locks.hold("write"):
                 run.compact_index(only_if_due=True)
                 _tidy()
-            _sweep()
+            sweep_unfinished()
         else:
             sync(
                 rebuild=task is Task.REBUILD,
@@ -71,18 +71,6 @@ def _file_sent_drafts() -> None:
 def _trim_copies() -> None:
     file_copies.asked_for().trim()
     file_copies.unasked().trim()
-
-
-def _sweep() -> None:
-    """Not under the write lock, since the Save Folder may be on a server that does not answer."""
-    with log.carrying_on():
-        roots = [Path(settings.home()), *caches.every_cache()]
-        folders = [*roots, *(root / places.OWN_FOLDER for root in roots), Shelf.WAITING.path]
-        for copies in (file_copies.asked_for(), file_copies.unasked()):
-            folders += copies.folders()
-        if places.has_disk_access():  # Otherwise macOS would ask the user, out of the blue.
-            folders.append(Path(settings.SAVE_FOLDER.path()))
-        disk.remove_unfinished(*folders)
 
 
 def refresh() -> str:

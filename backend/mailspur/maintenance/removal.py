@@ -82,7 +82,7 @@ def remove(*, with_drafts: bool) -> str:
         if _is_our_lock(sync_lock := locks.file_of("sync")):
             sync_lock.unlink(missing_ok=True)
         background.end_processes()
-        disk.remove_unfinished(Path(settings.home()), Shelf.WAITING.path, *caches.every_cache())
+        sweep_unfinished()
         caches.clear_misplaced()
 
         found = belongings()
@@ -104,6 +104,18 @@ def remove(*, with_drafts: bool) -> str:
     elif places.obstacle():
         summary += " A guarded index could not be looked for, without Full Disk Access."
     return summary
+
+
+def sweep_unfinished() -> None:
+    """Not for under the write lock: the Save Folder may be on a server that does not answer."""
+    with log.carrying_on():
+        roots = [Path(settings.home()), *caches.every_cache()]
+        folders = [*roots, *(root / places.OWN_FOLDER for root in roots), Shelf.WAITING.path]
+        for copies in (file_copies.asked_for(), file_copies.unasked()):
+            folders += copies.folders()
+        if places.has_disk_access():  # Otherwise macOS would ask the user, out of the blue.
+            folders.append(Path(settings.SAVE_FOLDER.path()))
+        disk.remove_unfinished(*folders)
 
 
 def _state() -> list[Path]:
