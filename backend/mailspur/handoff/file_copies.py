@@ -39,13 +39,13 @@ class Copies:
     root: Path
     seconds_kept: int  # After the last use.
 
-    def put(self, name: str, data: bytes, *, id: str = "", has_room: bool = False) -> Path:
-        """With `has_room`, the caller has trimmed the cache once for many copies."""
+    def put(self, name: str, data: bytes, *, id: str = "", is_trimmed: bool = False) -> Path:
+        """With `is_trimmed`, the caller has trimmed the cache once for many copies."""
         path = self._path_for(name, hashes.content_digest([data]), id)
         if path.is_file() and path.read_bytes() != data:
             disk.move(path, path.parent, path.name)  # The user has edited it. It becomes "name 2".
         if not _is_sealed(path):
-            if not has_room:
+            if not is_trimmed:
                 self.trim(room=len(data))
             disk.replace(path, data, prepare=_seal)
         os.utime(path.parent)

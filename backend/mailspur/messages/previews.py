@@ -47,7 +47,7 @@ class Previews:
                     (data,) = attachments.read_any_copies(index, [file])
                     if data is None:
                         continue
-                    copy = self._cache.put(file.name, data, id=file.id, has_room=True)
+                    copy = self._cache.put(file.name, data, id=file.id, is_trimmed=True)
                     self.paths[file.id] = copy
                     # Only a copy that the next call will find brings the end nearer.
                     has_advanced = has_advanced or self._kept_copy(file) is not None
