@@ -62,6 +62,14 @@ def test_later_keystrokes_do_not_wait_and_say_so_above_the_old_mail(mac):
         assert [notice["code"] for notice in mac.json("search")["notices"]] == ["checking"]
 
 
+def test_tab_completes_from_the_row_that_says_so(mac):
+    arrives(mac, 2)
+    with mac.holding("write"):
+        (mac.home / "sync.requested").touch()
+        checking, best, *_ = launchers.in_alfred(mac, "mail", "from:dup", answered="mail:")["items"]
+    assert (checking["title"], checking["autocomplete"]) == (CHECKING, best["autocomplete"])
+
+
 def test_a_sync_that_outlasts_the_wait_is_said(mac, monkeypatch):
     monkeypatch.setattr(find, "FIRST_ANSWER_SECONDS", 0.2)
     arrives(mac, 2)

@@ -80,7 +80,8 @@ def test_the_keyword_finds_a_file_by_name_or_path(alfred, demo, files, typed):
 
 def test_the_keyword_lists_drafts_to_preview_open_reveal_and_discard(alfred, demo):
     path = demo.json("draft new", "--no-open", "--subject", "Pièces")["draft"]["path"]
-    assert alfred.keyword("draft").item()["quicklookurl"] == path
+    row = alfred.keyword("draft").item()
+    assert (row["type"], row["arg"], row["quicklookurl"]) == ("file:skipcheck", path, path)
     alfred.enter().keyword("draft piec").enter(mod="cmd").keyword("draft").enter(mod="ctrl")
     assert demo.calls("open") == [["-a", "Mail", path], ["-R", path]]
     assert not Path(path).exists()

@@ -81,6 +81,11 @@ def test_the_newest_version_of_a_spreadsheet(alfred, demo):
     assert Path(demo.calls("open")[0][0]).name == "Décompte.xlsx"
 
 
+def test_the_actions_of_a_file_say_which_of_its_namesakes_they_take(alfred):
+    facts = alfred.keyword("mailfile decompte xlsx").item()["subtitle"]
+    assert alfred.enter(mod="shift").item()["subtitle"] == f"Décompte.xlsx · {facts}"
+
+
 def test_check_a_plan_without_leaving(alfred, demo):
     preview = Path(alfred.keyword("mailfile plan toiture").settle().item()["quicklookurl"])
     assert (preview.name, preview.read_bytes()[:4]) == ("Plan toiture.pdf", b"%PDF")

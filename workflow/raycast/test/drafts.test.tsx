@@ -81,6 +81,13 @@ test("the Finder selection can join a draft that waits", async () => {
   expect(cli("draft", "list").drafts).toMatchObject([{ attachments: [{ name: "Solde.csv" }] }]);
 });
 
+test("with no draft, Return is for a new one and attaches no file unasked", async () => {
+  launch(<Drafts />);
+  await row("New Draft");
+  expect(titles()[0]).toBe("New Draft");
+  expect(titles().length).toBeGreaterThan(1);
+});
+
 test("the list of drafts finds a file to start one from", async () => {
   launch(<Drafts />);
   await search("kbis");

@@ -101,6 +101,8 @@ test("> in Search Mail lists the same, and removing from there ends its resident
   launch(<SearchMail fallbackText="?" />);
   await choose("Search", ">");
   await row("Check This Mac");
+  await search("> rebuild");
+  expect(titles()).toEqual(["Rebuild"]);
   await search("> remove");
   const resident = readdirSync(home()).find((name) => name.startsWith("running."));
   await choose("Remove Mailspur’s Data");
@@ -139,6 +141,13 @@ test("the index is opened after a warning, and guarded again", async () => {
   await choose("Guard the Index");
   await toasted({ title: expect.stringMatching(/^The index is guarded/) });
   expect(cli("status").index.path).toBe(join(guarded, "index.sqlite"));
+});
+
+test("the reason why the index cannot be guarded can be read in full", async () => {
+  launch(<ManageMailspur />);
+  await choose("Index Access");
+  await choose("Read in Full", /^The index is open, because/);
+  expect(view().getByRole("article").textContent).toContain("Empty that setting");
 });
 
 test("a guard that cannot be made leads to the question, and its cause is not stored", async () => {

@@ -37,6 +37,8 @@ def search(request: Request) -> Screen:
     # Return is for the first draft or, with none, the first file.
     if drafts:
         return Screen(drafts + asides + files)
+    if request.has_room and not query.strip():  # Or for the form, where there is one.
+        return Screen(asides + files)
     return Screen(files[:1] + asides + files[1:])
 
 

@@ -37,11 +37,12 @@ def keep_removed(query: str) -> None:
 
 def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> Screen:
     """`found` has a row for each exact match, and then for each near one."""
-    if proposals := answer.completions + answer.suggestions:
-        for row in found:
-            row.completion = proposals[0].query
+    listed = _in_order(answer, found, has_sections=request.has_room)
+    if found and (proposals := answer.completions + answer.suggestions):
+        for row in listed:
+            row.completion = row.completion or proposals[0].query
     screen = Screen(
-        _in_order(answer, found, has_sections=request.has_room),
+        listed,
         is_search=True,
         has_more=answer.more,
         total=answer.total_label if answer.total else "",

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from mailspur.applemail.checks import Verdict
-from mailspur.errors import Notice
+from mailspur.errors import MailspurError, Notice
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.screen import Action, Offer, Request, Row, RowKind, Screen
 from mailspur.maintenance.removal import belongings, require_removable, size
@@ -83,9 +83,12 @@ def check_this_mac(_: Request) -> Screen:
 
 def index_access(_: Request) -> Screen:
     """The question comes first, so that a second Return moves nothing."""
-    places.require_reach()
-    if places.state() is IndexState.OPEN:
+    try:
+        places.require_reach()
         guarding.require_default_folders()
+    except MailspurError as refusal:
+        return Screen([_notice_row(refusal, _STATUS)])
+    if places.state() is IndexState.OPEN:
         title = "Keep the index from other programs?"
         detail = "An assistant or a terminal that lacks Full Disk Access can then no longer search."
         answer = catalog.GUARD_INDEX
@@ -100,7 +103,10 @@ def index_access(_: Request) -> Screen:
 
 def removal(_: Request) -> Screen:
     """The question comes first, so that a second Return removes nothing."""
-    require_removable()
+    try:
+        require_removable()
+    except MailspurError as refusal:
+        return Screen([_notice_row(refusal, _STATUS)])
     found = belongings()
     title = f"Remove {_size(found.index + found.cache + found.state)} of Mailspur’s data?"
     detail = (

@@ -80,7 +80,7 @@ export function Screen(props: Props) {
   };
   // Raycast hides an empty view while the list is loading, which it is for as long as a sync lasts.
   const isSyncing = Boolean(data?.again_after);
-  const loneNotice = rows.length === 1 && rows[0].kind === "notice" && !isSyncing && rows[0];
+  const loneNotice = rows.length === 1 && needsRoom(rows[0]) && !isSyncing && rows[0];
 
   return (
     <List
@@ -126,6 +126,11 @@ export function Screen(props: Props) {
       )}
     </List>
   );
+}
+
+/** A list cuts a long notice short, which matters unless the row can show it in full. */
+function needsRoom({ kind, offers }: Row): boolean {
+  return kind === "notice" && !offers.some(({ effect }) => effect === "show");
 }
 
 /** An error has no accounts, and the dropdown must not lose its choice to one. */
