@@ -74,6 +74,11 @@ def test_a_footer_in_another_charset_leaves_the_message_readable(mac):
     assert mac.one("decompte")["excerpt"].startswith("Le décompte")
 
 
+def test_flowed_paragraphs_are_joined_at_each_depth():
+    source = b"Content-Type: text/plain; format=flowed\n\n> un \n> deux \ntrois \n quatre\n-- \nAda"
+    assert content_of_bytes(source).body() == "> un deux \ntrois quatre\n-- \nAda"
+
+
 def test_only_the_visible_text_of_html_is_found(mac):
     source = """<html><head><title>secret</title><style>.secret{}</style></head><!-- secret > secret -->
         <div style="display: none"><div>secret</div>secret</div><script>if (a<b) secret()</script>

@@ -222,6 +222,11 @@ def opened(mac):
     return message["subject"]
 
 
+def test_a_certificate_from_years_ago(alfred, demo):
+    alfred.keyword("mail attestation urss").enter()
+    assert opened(demo) == "Votre attestation de vigilance"
+
+
 def test_the_latest_from_a_person(alfred, demo):
     alfred.keyword("mail dupont").enter()
     assert opened(demo) == "Relance : solde du lot 4"
