@@ -59,10 +59,11 @@ export function ownStore(): string {
   return store;
 }
 
-afterEach(() => {
+afterEach(async () => {
   cleanup();
   vi.clearAllMocks();
-  rmSync(mac.folder, { recursive: true, force: true, maxRetries: 10 });
+  // A detached sync may still be adding files, and `maxRetries` would not list the folder again.
+  await waitFor(() => rmSync(mac.folder, { recursive: true, force: true }));
 });
 
 export function standIn(program: string, script: string) {
