@@ -131,9 +131,7 @@ class Writer:
         self._db.execute(
             "INSERT OR IGNORE INTO mac_readings VALUES (?, ?, NULL, 0, 0, '')", (digest, reader)
         )
-        query = "SELECT state, text FROM mac_readings WHERE digest = ? AND reader = ?"
-        state, text = self._db.execute(query, (digest, reader)).fetchone()
-        return AttachmentText(FileState(state), text, digest) if state else None
+        return self._mac_reading(digest, reader)
 
     def save_mac_reading(self, reader: str, digest: bytes, read: AttachmentText) -> None:
         """The messages that have this file then wait for the attachment pass."""
@@ -148,9 +146,19 @@ class Writer:
         query = """UPDATE mac_readings SET state = coalesce(state, ?), failures = failures + 1,
             due_at = ? WHERE digest = ? AND reader = ?"""
         with transaction(self._db):
-            if not self.request_mac_reading(digest, reader):  # Only the first failure is news.
+            # After the first try, a failure changes nothing that the index says of the file.
+            if not self._mac_reading(digest, reader):
                 self._make_holders_wait(digest)
             self._db.execute(query, (FileState.DAMAGED, due_at, digest, reader))
+
+    def _mac_reading(self, digest: bytes, reader: str) -> AttachmentText | None:
+        query = """SELECT state, text FROM mac_readings
+            WHERE digest = ? AND reader = ? AND state IS NOT NULL"""
+        row = self._db.execute(query, (digest, reader)).fetchone()
+        if not row:
+            return None
+        state, text = row
+        return AttachmentText(FileState(state), text, digest)
 
     def _make_holders_wait(self, digest: bytes) -> None:
         query = f"SELECT DISTINCT file >> {FILE_SHIFT} FROM attachments WHERE digest = ?"
