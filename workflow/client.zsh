@@ -31,7 +31,7 @@ exchange() {
     done
   fi
   exec {connection}>&-
-  [[ $missing == <0-0> ]]
+  [[ $missing == <0-0> ]] # The number zero, however many digits it has. An empty text is not.
 }
 
 ask_resident() {

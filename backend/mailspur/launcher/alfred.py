@@ -142,13 +142,13 @@ def _all_actions(request: Request) -> Screen:
     offers = _unpack_offers(request.target, packed)
     # On the row of a conversation, the message taken differs from one action to the next.
     taken = {offer.target for offer in offers if offer.action in catalog.ON_MESSAGES}
-    about = {id: _about_message(id) for id in taken}
+    about_messages = {id: _about_message(id) for id in taken}
     listed = []
     for offer in offers:
         if starts_words(words(request.query), words(offer.title)):
             keys = offer.action.alfred
             facts = [f"{key_label(keys)} on its row"] if keys else []
-            facts += about.get(offer.target, about_row)
+            facts += about_messages.get(offer.target, about_row)
             listed.append(Row(offer.action.name, offer.title, offer.action.icon, facts, [offer]))
     return Screen(listed)
 
@@ -260,8 +260,8 @@ def _item(row: Row) -> Item:
     if not _leads_on(row):
         return item | {"valid": False}  # Return then does what Tab does.
     item |= _leading_to(row.offers[0])
-    if row.id == row.preview and row.offers[0].action.effect is Effect.RUN:
-        item |= {"type": "file:skipcheck", "arg": row.id}  # To drag, or to put in Alfred's buffer.
+    if row.can_be_dragged:
+        item |= {"type": "file:skipcheck", "arg": row.preview}
     if len(row.offers) > 1:
         item["mods"] = _mods(row, has_arg=bool(item["arg"]))
     return item
@@ -316,8 +316,10 @@ def _mods(row: Row, *, has_arg: bool) -> dict[str, Item]:
         if offer.action.alfred:
             subtitle = f"{offer.title}. {offer.action.note}" if offer.action.note else offer.title
             mods[offer.action.alfred] = {"subtitle": subtitle, **_leading_to(offer)}
-    about = [row.title, row.subtitle] if row.file_type else [row.title]  # Files share names.
-    value = json.dumps([about, row.packed_offers()])
+    about_row = [row.title]
+    if row.file_type:  # Its name alone may be that of many files.
+        about_row.append(row.subtitle)
+    value = json.dumps([about_row, row.packed_offers()])
     mods[ALL_ACTIONS] = _leading_to(Offer(_LIST_ACTIONS, row.id, value))
     mods[ALL_ACTIONS]["subtitle"] = _LIST_ACTIONS.title
     if has_arg:  # Alfred may use the item's in place of a modifier's empty one.

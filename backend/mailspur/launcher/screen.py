@@ -135,6 +135,7 @@ class Row:
     fields: dict[str, str] = field(default_factory=dict)  # For the pane, under the row's text.
     preview: str = ""  # The path that Quick Look shows.
     can_be_copied: bool = False  # It is a received file, whose copy would be its preview.
+    can_be_dragged: bool = False  # Its preview is the file itself, which other apps may be given.
     file_type: str = ""  # If it is a file, macOS's name for its type.
     link: str = ""  # To a message in Mail.
     copied: str = ""  # What copying the row gives, if not what it says.

@@ -107,7 +107,10 @@ def remove(*, with_drafts: bool) -> str:
 
 
 def sweep_unfinished() -> None:
-    """Not for under the write lock: the Save Folder may be on a server that does not answer."""
+    """Delete the hidden files that a killed process left half written.
+
+    Never call it with the write lock held: the Save Folder may be on a server that does not answer.
+    """
     with log.carrying_on():
         roots = [Path(settings.home()), *caches.every_cache()]
         folders = [*roots, *(root / places.OWN_FOLDER for root in roots), Shelf.WAITING.path]

@@ -34,10 +34,11 @@ def search(request: Request) -> Screen:
     asides = _unreadable_rows(unreadable)
     if not query.strip():
         asides += _ways_on()
-    # Return is for the first draft or, with none, the first file.
     if drafts:
         return Screen(drafts + asides + files)
-    if request.has_room and not query.strip():  # Or for the form, where there is one.
+    # With no draft, Return is for the first file. But a form can pick files itself, so where there
+    # is one, Return is for New Draft until something is typed.
+    if request.has_room and not query.strip():
         return Screen(asides + files)
     return Screen(files[:1] + asides + files[1:])
 
@@ -69,6 +70,7 @@ def _row(draft: Summary, shelf: Shelf, actions: tuple[Action, ...]) -> Row:
         [draft.describe()],
         fields={name: text for name, text in fields.items() if text},
         preview=draft.path,
+        can_be_dragged=shelf is Shelf.WAITING,
         copied=draft.path,
     )
     row.offer_each(actions, draft)

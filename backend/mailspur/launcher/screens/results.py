@@ -39,6 +39,7 @@ def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> S
     """`found` has a row for each exact match, and then for each near one."""
     listed = _in_order(answer, found, has_sections=request.has_room)
     if found and (proposals := answer.completions + answer.suggestions):
+        # Tab takes the first proposal from any row, except from that of another proposal.
         for row in listed:
             row.completion = row.completion or proposals[0].query
     screen = Screen(

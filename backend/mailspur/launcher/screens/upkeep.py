@@ -87,7 +87,7 @@ def index_access(_: Request) -> Screen:
         places.require_reach()
         guarding.require_default_folders()
     except MailspurError as refusal:
-        return Screen([_notice_row(refusal, _STATUS)])
+        return _refused(refusal)
     if places.state() is IndexState.OPEN:
         title = "Keep the index from other programs?"
         detail = "An assistant or a terminal that lacks Full Disk Access can then no longer search."
@@ -106,7 +106,7 @@ def removal(_: Request) -> Screen:
     try:
         require_removable()
     except MailspurError as refusal:
-        return Screen([_notice_row(refusal, _STATUS)])
+        return _refused(refusal)
     found = belongings()
     title = f"Remove {_size(found.index + found.cache + found.state)} of Mailspur’s data?"
     detail = (
@@ -127,6 +127,11 @@ def removal(_: Request) -> Screen:
         answers[catalog.REMOVE_WITH_DRAFTS] = f"Deletes for good {these}."
     listed += [_action_row(each, "Remove", detail=answers[each]) for each in answers]
     return Screen(listed, is_question=True)
+
+
+def _refused(refusal: MailspurError) -> Screen:
+    """Unlike the launchers' own row for an error, this one can be read in full."""
+    return Screen([_notice_row(refusal, _STATUS)])
 
 
 def _row(id: str, section: str, title: str, detail: str, icon: str, code: str = "") -> Row:
