@@ -49,6 +49,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help=", ".join([*ON_A_STORE, *ALONE]))
     parser.add_argument("--size", type=int, default=50_000)
+    parser.add_argument("--plain", action="store_true", help="A store of real mail, repeated.")
     parser.add_argument("--queries", type=int, default=60, help="How many are typed.")
     parser.add_argument("--against", metavar="COMMIT", help="Also time its first build.")
     parser.add_argument(

@@ -27,7 +27,7 @@ class Bench:
     def __init__(self, options):
         self.options = options
         self.size = options.size
-        self.folder = stores.store(self.size)
+        self.folder = stores.store(self.size, is_plain=options.plain)
         self.home = self.folder / "home"
         self.empty = ["zsh", "--no-rcs", "-c", 'exec "$1" -I -S -c ""', "script", sys.executable]
         self.install()

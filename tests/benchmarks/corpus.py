@@ -78,30 +78,48 @@ def _parse(raw):
     )
 
 
-def to_mail(source, date, number, *, part=None, file=None):
+def message_id(number):
+    return f"{number}@bench.example"
+
+
+def references_among(sources, *, first=0):
+    """What each cites, if they are numbered in order from `first`."""
+    numbers = {source.message_id: number for number, source in enumerate(sources, start=first)}
+    return [
+        [message_id(numbers[id]) if id in numbers else f"{first}.{id}" for id in source.references]
+        for source in sources
+    ]
+
+
+def to_mail(source, date, number, *, part=None, files=(), references=()):
     """A copy of `source` under a new date and Message-ID.
 
-    A MIME `part` replaces its text. With a `file`, it is as Mail keeps a partial message.
+    A MIME `part` replaces its text. With `files`, it is as Mail keeps a partial message.
     """
-    message_id = f"{number}@bench.example"
     text = part or (
         f"Content-Type: text/{source.subtype}; charset=utf-8\n"
         f"Content-Transfer-Encoding: 8bit\n\n{source.body}"
     )
-    if file:
-        text = (
-            f'Content-Type: multipart/mixed; boundary="=part="\n\n--=part=\n{text}\n--=part=\n'
-            f'Content-Type: application/octet-stream\nContent-Disposition: attachment; filename="{file[0]}"\n'
-            f"Content-Transfer-Encoding: base64\nX-Apple-Content-Length: {len(file[1])}\n\n\n--=part=--\n"
+    if files:
+        emptied = "".join(
+            f"--=part=\nContent-Type: application/octet-stream\n"
+            f'Content-Disposition: attachment; filename="{name}"\n'
+            f"Content-Transfer-Encoding: base64\nX-Apple-Content-Length: {len(data)}\n\n\n"
+            for name, data in files
         )
-    raw = (
-        source.headers
-        + f"Message-ID: <{message_id}>\nDate: {formatdate(date)}\nMIME-Version: 1.0\n{text}".encode()
+        text = f'Content-Type: multipart/mixed; boundary="=part="\n\n--=part=\n{text}\n{emptied}--=part=--\n'
+    headers = f"Message-ID: <{message_id(number)}>\nDate: {formatdate(date)}\nMIME-Version: 1.0\n"
+    if references:
+        headers += f"References: {' '.join(f'<{id}>' for id in references)}\n"
+    return Mail(
+        source.subject,
+        source.sender,
+        source.to,
+        date,
+        cc=source.cc,
+        files=list(files),
+        message_id=message_id(number),
+        references=list(references),
+        bulk=source.bulk,
+        raw=source.headers + f"{headers}{text}".encode(),
     )
-    more = {
-        "cc": source.cc,
-        "message_id": message_id,
-        "bulk": source.bulk,
-        "files": [file] if file else [],
-    }
-    return Mail(source.subject, source.sender, source.to, date, raw=raw, **more)

@@ -24,6 +24,7 @@ _PACKAGES = {
 }
 _TYPES = re.compile(r".*\.(?:pdf|docx|xlsx?)")
 _SMALLEST, _LARGEST = 2_000, 500_000
+_PICTURE_BYTES = 4000  # Far fewer than a photo has, to spare the disk.
 # Most test files hold a line of text or none, unlike most attachments.
 _A_FEW_PAGES, _LIKELIER = range(1_000, 30_000), 20
 
@@ -40,8 +41,18 @@ def files():
     return [(name, data) for data, name in names.items()]
 
 
-def draw(chance):
-    return chance.choices(files(), _weights())[0]
+def attachment(chance, texts, mark):
+    """A real document, a text or a picture. The first are few and recur; the others come once."""
+    kind = chance.randrange(3)
+    if kind == 0:
+        return chance.choices(files(), _weights())[0]
+    if kind == 1:
+        return f"notes-{mark}.txt", f"{chance.choice(texts).body}\n{mark}".encode()
+    return f"photo-{mark}.jpg", b"\xff\xd8\xff\xe0" + chance.randbytes(_PICTURE_BYTES)
+
+
+def is_real(name):
+    return bool(_TYPES.fullmatch(name))
 
 
 @cache

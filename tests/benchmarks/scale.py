@@ -25,7 +25,7 @@ def report_build(bench):
 def _print_growth(bench, build):
     """Against the last build of each smaller store."""
     (bench.folder / "build.json").write_text(json.dumps(build._asdict()))
-    for path in sorted(corpus.FOLDER.glob("*/build.json")):
+    for path in sorted(bench.folder.parent.glob("*/build.json")):
         size = int(path.parent.name)
         if size < bench.size:
             smaller = costs.Cost(**json.loads(path.read_text()))
