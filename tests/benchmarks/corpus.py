@@ -86,7 +86,10 @@ def references_among(sources, *, first=0):
     """What each cites, if they are numbered in order from `first`."""
     numbers = {source.message_id: number for number, source in enumerate(sources, start=first)}
     return [
-        [message_id(numbers[id]) if id in numbers else f"{first}.{id}" for id in source.references]
+        [
+            message_id(numbers[id]) if id in numbers else f"{id}{first or ''}"
+            for id in source.references
+        ]
         for source in sources
     ]
 

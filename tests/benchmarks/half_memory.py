@@ -15,7 +15,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from mailspur.index.lookups import thread_of
+from mailspur.index.lookups import conversation_of
 from mailspur.index.reader import Index
 from mailspur.search.answer import FIRST_SCREEN
 from mailspur.search.find import find_messages
@@ -42,15 +42,11 @@ def index_of(sources, name):
     """Each message once, in its real thread, with the threads spread over fourteen years."""
     shutil.rmtree(corpus.FOLDER / name, ignore_errors=True)
     mac = Mac(corpus.FOLDER / name).with_one_account()
-    numbers = {source.message_id: number for number, source in enumerate(sources)}
     with closing(mac.store):
-        for number, source in enumerate(sources):
-            references = [
-                f"{numbers[id]}@bench.example" if id in numbers else id for id in source.references
-            ]
+        for number, references in enumerate(corpus.references_among(sources)):
             thread = random.Random(references[0] if references else f"{number}@bench.example")
             date = int(time.time()) - 86_400 * 30 - thread.randrange(corpus.YEARS) + number * 600
-            mail = corpus.to_mail(source, date, number)
+            mail = corpus.to_mail(sources[number], date, number)
             mac.store.add(replace(mail, references=references), mac.inbox)
     assert mac.spawn("sync").status == 0
     os.environ["MAILSPUR_HOME"] = str(mac.home)
@@ -62,7 +58,7 @@ def measure(title, labelled):
         answer = find_messages(text, limit=_DEPTH, fold_threads=True)
         (target,) = find_messages(f"id:{number}@bench.example", limit=1).hits
         with Index() as index:
-            conversation = thread_of(index, target.message.seq)
+            conversation = conversation_of(index, target.message.seq)
         rows = [hit.message for hit in answer.hits + answer.near]
         rank = next((n for n, row in enumerate(rows, start=1) if row.seq in conversation), None)
         empty += not rows

@@ -2,6 +2,7 @@
 
 import json
 import resource
+import shutil
 import signal
 import subprocess
 import threading
@@ -12,6 +13,7 @@ import pytest
 from mailspur.applemail import access
 from tests.support.interruptions import interruptions
 from tests.support.mac import wait_until
+from tests.support.sql import run_sql
 from tests.support.store import APRIL_2023, Store, index_contents, mail
 
 KILL = "os.kill(os.getpid(), signal.SIGKILL)"
@@ -33,6 +35,22 @@ def test_a_first_build_killed_at_any_point(busy):
         assert killed.status == -signal.SIGKILL
         busy.sync()
         busy.assert_equals_fresh_build()
+
+
+def test_the_splitting_and_joining_of_slices_killed_at_any_point(busy):
+    busy.sync()
+    expected = index_contents(busy.index)
+    busy.env["NEWEST_SLICE"] = "1"
+    for killed in interruptions(busy, KILL, "sync", points=12):
+        assert killed.status == -signal.SIGKILL
+        assert index_contents(busy.index) == expected
+    assert run_sql(busy.index, "SELECT count(*) FROM slices") > [(1,)]
+
+    busy.env["NEWEST_SLICE"] = "1000"
+    shutil.rmtree(busy.folder / "start")
+    for killed in interruptions(busy, KILL, "sync", points=12):
+        assert killed.status == -signal.SIGKILL
+        assert index_contents(busy.index) == expected
 
 
 def test_a_compaction_killed_at_any_point(busy):

@@ -20,13 +20,18 @@ def everything_in(path):
 
 
 def migrate_and_die(path, moment):
-    """In a child that is killed at that call or return. Returns whether it lived to the end."""
+    """In a child that is killed at that call or return. Returns whether it lived to the end.
+
+    In a loop over the messages, only the first turn counts.
+    """
     child = os.fork()
     if not child:
-        events = itertools.count()
+        reached = set()
 
         def watch(frame, event, argument):
-            if frame.f_globals["__name__"].startswith("mailspur.index.") and next(events) == moment:
+            if frame.f_globals["__name__"].startswith("mailspur.index."):
+                reached.add((frame.f_code, frame.f_lineno, event))
+            if len(reached) > moment:
                 os.kill(os.getpid(), signal.SIGKILL)
 
         try:

@@ -3,6 +3,7 @@
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -36,6 +37,8 @@ has_mail = precondition(lambda self: self.rows)
 class Changes(RuleBasedStateMachine):
     @initialize(first_row=st.sampled_from([1, 996]))
     def open_mail(self, first_row):
+        self.small_slices = mock.patch("mailspur.index.upkeep.NEWEST_SLICE", 1)
+        self.small_slices.start()
         self.mac = mac = Mac(Path(tempfile.mkdtemp())).with_one_account()
         self.store = mac.store
         gmail = self.store.add_account("Gmail")
@@ -154,7 +157,10 @@ class Changes(RuleBasedStateMachine):
 
     def teardown(self):
         if hasattr(self, "mac"):
-            self.sync(compact=False)
+            try:
+                self.sync(compact=False)
+            finally:
+                self.small_slices.stop()
             shutil.rmtree(self.mac.folder)
 
 

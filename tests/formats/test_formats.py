@@ -46,14 +46,14 @@ def test_the_index_answers_with_no_store(stored):
 
 
 def test_neither_migrating_nor_a_sync_with_no_store_loses_a_word(stored):
-    def words():
+    def words(slice):
         tables = ("message_text", "header_text", "file_text")
-        return [run_sql(stored.index, f"SELECT * FROM {table}_terms") for table in tables]
+        return [run_sql(stored.index, f"SELECT * FROM {table}{slice}_terms") for table in tables]
 
-    before = words()
+    before = words("")
     assert stored.error("sync")["code"] == "no_store"
     assert stored.json("status")["index"]["format"] == format_of(stored)
-    assert words() == before
+    assert words("_0") == before
 
 
 def test_the_draft_opens_whole(stored):

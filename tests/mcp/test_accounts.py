@@ -324,4 +324,4 @@ def test_every_table_that_a_search_could_read_is_shadowed(mac):
     tables = re.findall(r"CREATE (?:VIRTUAL )?TABLE (\w+)", schema.creation_script())
     query = "SELECT name FROM sqlite_temp_master WHERE type = 'view'"
     views = open_index(mac, "Work", lambda index: index.column(query))
-    assert set(tables) - set(views) == {"state", *only_for_syncs}
+    assert set(tables) - set(views) == {"state", "slices", *only_for_syncs}

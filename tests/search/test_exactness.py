@@ -65,7 +65,8 @@ def random_query(chance, depth=0):
 
 
 @pytest.mark.parametrize(("seed", "size"), [(1, 30), (2, 200), (3, 1600)])
-def test_results_are_exactly_the_matches(mac, seed, size):
+def test_results_are_exactly_the_matches(mac, monkeypatch, seed, size):
+    monkeypatch.setattr("mailspur.index.upkeep.NEWEST_SLICE", 3)
     chance = random.Random(seed)
     messages = [random_message(chance, number) for number in range(size)]
     for number, m in enumerate(messages):

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from mailspur.index.fulltext import MOST_WORDS
+from mailspur.index.fulltext import MOST_LISTED
 from mailspur.text.folding import fold
 from tests.support import launchers
 from tests.support.mac import Mac
@@ -113,7 +113,8 @@ def test_prose_that_looks_like_a_filter_needs_quotes_unless_it_is_being_typed(ma
 
 
 @pytest.mark.parametrize(
-    "count", [2, MOST_WORDS // 2, MOST_WORDS // 2 + 1, MOST_WORDS, MOST_WORDS + 1, MOST_WORDS + 2]
+    "count",
+    [2, MOST_LISTED // 2, MOST_LISTED // 2 + 1, MOST_LISTED, MOST_LISTED + 1, MOST_LISTED + 2],
 )
 def test_a_prefix_finds_every_word_that_it_begins(mac, count):
     words = ["lots", *(f"lots{number}" for number in range(count - 2)), "lotsя"]

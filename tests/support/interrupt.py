@@ -17,6 +17,7 @@ import mailspur.sync.attachment_pass
 import mailspur.sync.run  # noqa: F401
 import tests.support.full_priority  # noqa: F401
 from mailspur.cli import main
+from mailspur.index import upkeep
 
 _DATABASE_STEPS = {"execute", "executemany", "executescript", "backup", "rollback"}
 _FILE_STEPS = {"open", "write", "fsync", "close", "rename", "replace", "unlink"}
@@ -53,6 +54,7 @@ def run(moment, code, arguments, out, err):
 
 if __name__ == "__main__":
     code, *arguments = sys.argv[1:]
+    upkeep.NEWEST_SLICE = int(os.getenv("NEWEST_SLICE", upkeep.NEWEST_SLICE))
     if sys.platform != "darwin":  # Apple's SQLite can crash in the fork of a process that used it.
         multiprocessing.get_context = lambda method: _FORKING
     for line in sys.stdin:

@@ -16,6 +16,7 @@ from unittest import mock
 
 from mailspur import settings
 from mailspur.cli import main
+from mailspur.index.writer import open_writer
 from mailspur.system import locks, places
 from tests.support.mail_app import Desktop
 from tests.support.store import Store, index_contents
@@ -206,6 +207,11 @@ class Mac:
         with path.open("a") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             yield
+
+    @contextmanager
+    def writer(self):
+        with mock.patch.dict(os.environ, self.env, clear=True), open_writer() as index:
+            yield index
 
     def is_syncing(self):
         with open(self.home / "sync.lock", "a") as file:

@@ -1,6 +1,7 @@
 """An index of format 1, and ways to look inside it."""
 
 import gzip
+import re
 
 from tests.support.mac import ROOT, Mac
 from tests.support.sql import run_sql
@@ -26,7 +27,7 @@ def schema_of(path):
     Format 1 also indexed prefixes of two letters. They stay, unused, until a rebuild.
     """
     return {
-        (kind, name, "".join(definition.replace('"', "").replace("'1 2 3'", "'1 3'").split()))
+        (kind, name, re.sub(r"""[\s"']""", "", definition.replace("'1 2 3'", "'1 3'")))
         for kind, name, definition in run_sql(
             path, "SELECT type, name, ifnull(sql, '') FROM sqlite_master"
         )

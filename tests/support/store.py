@@ -2,9 +2,12 @@
 
 import shutil
 import sqlite3
+from collections import defaultdict
 from urllib.parse import unquote
 
 from mailspur.demo.store_writer import STORE_UUID, Box, Mail, StoreWriter
+from mailspur.index.schema import TEXT_TABLES
+from mailspur.index.slices import read_slices
 
 ME = "Camille Roux <camille@atelier.example>"
 DUPONT = "Jean Dupont <jean.dupont@toitures.example>"
@@ -133,10 +136,15 @@ def index_contents(path):
     """All that an index says, free of the row numbers that depend on its history."""
     db = sqlite3.connect(path)
     ids = dict(db.execute("SELECT seq, id FROM details"))
+    members = defaultdict(set)
+    for seq, conversation in db.execute("SELECT seq, conversation FROM messages"):
+        members[conversation].add(ids[seq])
+    columns = db.execute("SELECT name FROM pragma_table_info('messages')").fetchall()
+    described = ", ".join(name for (name,) in columns if name != "conversation")
     contents = {
         table: {(ids[seq], *rest) for seq, *rest in db.execute(query)}
         for table, query in {
-            "messages": "SELECT * FROM messages",
+            "messages": f"SELECT {described} FROM messages",
             "details": "SELECT * FROM details",
             "links": "SELECT seq, link, own FROM links",
             "attachments": """SELECT file >> 10, file & 1023, part, name, size, state, digest
@@ -151,18 +159,23 @@ def index_contents(path):
     contents["user"] = set(
         db.execute("SELECT * FROM state WHERE name IN ('accounts', 'own_addresses')")
     )
-    for table, shift in (
-        ("message_text", 0),
-        ("header_text", 0),
-        ("reply_text", 0),
-        ("file_text", 10),
-    ):
-        db.execute(
-            f"CREATE VIRTUAL TABLE temp.{table}_all USING fts5vocab(main, {table}, instance)"
+    contents["conversations"] = {
+        (frozenset(members[name]), size, ids[latest], ids[to_answer], unread_ids)
+        for name, _, size, latest, to_answer, unread_ids in db.execute(
+            "SELECT * FROM conversations"
         )
-        query = (
-            f"SELECT doc >> {shift}, doc & {(1 << shift) - 1}, term, col, offset FROM {table}_all"
-        )
-        contents[table] = {(ids[seq], *rest) for seq, *rest in db.execute(query) if seq in ids}
+    }
+    contents["in_conversations"] = set(map(frozenset, members.values()))
+    for kind, (_, shift) in TEXT_TABLES.items():
+        contents[kind] = set()
+        for each in read_slices(db):
+            in_slice = [seq for seq in ids if each.first <= seq <= each.last]
+            assert each.messages == len(in_slice)
+            query = f"""SELECT doc >> {shift}, doc & {(1 << shift) - 1}, term, col, offset
+                FROM {each.table(kind)}_instances"""
+            for seq, *rest in db.execute(query):
+                assert each.first <= seq <= each.last
+                if seq in ids:
+                    contents[kind].add((ids[seq], *rest))
     db.close()
     return contents

@@ -6,13 +6,17 @@ import time
 from collections.abc import Callable, Container
 from dataclasses import dataclass
 
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.index.schema import FILE_SHIFT
-from mailspur.index.segments import MAX_TOMBSTONE_SECONDS
+from mailspur.index.upkeep import MAX_TOMBSTONE_SECONDS
 from mailspur.model import FileState
 
 # Spelled out and not bound, so that SQLite can tell that the partial index `waiting` applies.
 _IS_WAITING = f"state = '{FileState.WAITING}'"
+_DUE = f"""
+    FROM mac_readings r CROSS JOIN attachments a ON a.digest = r.digest
+    CROSS JOIN details ON seq = file >> {FILE_SHIFT} WHERE reader = ? AND due_at <= ?
+"""
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class DueFile:
     failures: int  # So far, in a row.
 
 
+@remembered
 def waiting_attachments(index: Index) -> int:
     (count,) = index.column(f"SELECT count(*) FROM attachments WHERE {_IS_WAITING}")
     return int(count)
@@ -55,13 +60,13 @@ def signatures(index: Index, id: str) -> dict[int, int]:
     return dict(index.rows("SELECT row, signature FROM copies WHERE id = ?", (id,)))
 
 
+def has_due_files(index: Index, reader: str) -> bool:
+    return bool(index.rows(f"SELECT 1 {_DUE} LIMIT 1", (reader, time.time())))
+
+
 def due_files(index: Index, reader: str, takes: Callable[[str], bool]) -> list[DueFile]:
     """Newest first. The same bytes can have several names, and `takes` says which will do."""
-    query = f"""
-        SELECT r.digest, name, id, failures FROM mac_readings r
-        CROSS JOIN attachments a ON a.digest = r.digest
-        CROSS JOIN details ON seq = file >> {FILE_SHIFT}
-        WHERE reader = ? AND due_at <= ? ORDER BY file DESC"""
+    query = f"SELECT r.digest, name, id, failures {_DUE} ORDER BY file DESC"
     found: dict[bytes, DueFile] = {}
     for row in index.cursor(query, (reader, time.time())):
         file = DueFile(*row)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from mailspur.index.reader import Index, listed
+from mailspur.index.reader import Index, listed, remembered
 from mailspur.index.records import Message
 from mailspur.index.schema import address_token
 from mailspur.model import Person, Role
@@ -49,11 +49,11 @@ def names_holding(index: Index, phrase: Sequence[str]) -> list[str]:
 
 def written_to_among(index: Index, seqs: Iterable[int]) -> set[int]:
     """Those of these messages that come from someone whom the user has written to."""
-    query = f"""
-        SELECT seq FROM details WHERE seq IN ({listed(seqs)})
-        AND EXISTS (SELECT 1 FROM people WHERE address = sender_address AND written_to)
+    query = """
+        SELECT seq FROM details
+        WHERE EXISTS (SELECT 1 FROM people WHERE address = sender_address AND written_to) AND seq IN
     """
-    return set(index.column(query))
+    return set(index.records(query, seqs, tuple))
 
 
 def is_known(index: Index, address: str) -> bool:
@@ -78,10 +78,10 @@ def signers(index: Index) -> list[str]:
 
 def last_sent(index: Index, address: str) -> Message | None:
     query = """
-        SELECT seq FROM header_text CROSS JOIN details ON seq = header_text.rowid
-        WHERE header_text MATCH ? AND sent ORDER BY header_text.rowid DESC LIMIT 1
+        SELECT seq FROM {text} CROSS JOIN details ON seq = {text}.rowid
+        WHERE {text} MATCH ? AND sent
     """
-    return next(iter(index.messages(index.column(query, (from_any([address]),)))), None)
+    return _latest(index, "header_text", query, from_any([address]))
 
 
 def last_exchange(index: Index, address: str, *, bulk: bool) -> Message | None:
@@ -90,12 +90,21 @@ def last_exchange(index: Index, address: str, *, bulk: bool) -> Message | None:
         box.key for box in index.mailboxes.values() if box.role in (Role.DRAFTS, Role.JUNK)
     ]
     query = f"""
-        SELECT seq FROM message_text CROSS JOIN messages ON seq = message_text.rowid
-        WHERE message_text MATCH ? AND (? OR NOT is_bulk) AND NOT EXISTS (
+        SELECT seq FROM {{text}} CROSS JOIN messages ON seq = {{text}}.rowid
+        WHERE {{text}} MATCH ? AND (? OR NOT is_bulk) AND NOT EXISTS (
             SELECT 1 FROM places
             WHERE places.place = messages.place AND mailbox IN ({listed(unsent_or_junk)})
-        ) ORDER BY message_text.rowid DESC LIMIT 1
+        )
     """
     from_user = f"{to_any([address])} AND {from_any(index.state.own)}"
-    seqs = index.column(query, (f"{from_any([address])} OR ({from_user})", bulk))
-    return next(iter(index.messages(seqs)), None)
+    return _latest(index, "message_text", query, f"{from_any([address])} OR ({from_user})", bulk)
+
+
+@remembered
+def _latest(index: Index, kind: str, query: str, *values: object) -> Message | None:
+    """In the query, `{text}` stands for each slice's table of that kind."""
+    query += " ORDER BY {text}.rowid DESC LIMIT 1"
+    for each in index.slices:
+        if seqs := index.column(query.format(text=each.table(kind)), values):
+            return index.messages(seqs)[0]
+    return None

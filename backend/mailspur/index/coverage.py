@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.model import BodyState, FileState
 
 
@@ -42,6 +42,7 @@ def attachment_states(index: Index) -> dict[FileState, int]:
     return {FileState(state): count for state, count in counts}
 
 
+@remembered
 def unread_attachments(index: Index) -> dict[FileState, int]:
     """Those that were not read whole, by reason."""
     # Spelled out and not bound, so that SQLite can tell that a partial index applies.
@@ -51,6 +52,7 @@ def unread_attachments(index: Index) -> dict[FileState, int]:
     return {FileState(state): count for state, count in index.rows(query)}
 
 
+@remembered
 def attachment_count(index: Index) -> int:
     (count,) = index.column("SELECT count(*) FROM attachments")
     return int(count)

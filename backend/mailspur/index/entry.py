@@ -63,6 +63,7 @@ class Placement(NamedTuple):
     unread: bool
     flag: int | None
     discarded: bool
+    is_draft: bool
 
 
 @dataclass

@@ -2,30 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from mailspur.index.conversations import MEMBERS, TIED_TO, Member, Standing
 from mailspur.index.matching import Scope
-from mailspur.index.reader import Index, listed
-from mailspur.index.records import File, Message, StoredCopy, is_draft_in, prominence
+from mailspur.index.reader import Index, is_restricted, remembered
+from mailspur.index.records import File, Message, StoredCopy, prominence
 from mailspur.index.schema import FILE_SHIFT
 
-# Messages are tied by a link that they share. A link that is the Message-ID of both does not
-# count, since unrelated mail can share that.
-_THREAD = """
-    WITH RECURSIVE reached(link, own) AS (
-        SELECT link, own FROM links WHERE seq = ?1
-        UNION
-        SELECT other.link, other.own FROM reached
-        CROSS JOIN links tie ON tie.link = reached.link AND NOT (tie.own AND reached.own)
-        CROSS JOIN links other ON other.seq = tie.seq
-    )
-    SELECT seq FROM reached CROSS JOIN links USING (link) WHERE NOT (links.own AND reached.own)
-    UNION SELECT ?1
-"""
 _DATED_FILES = f"attachments CROSS JOIN messages m ON seq = file >> {FILE_SHIFT}"
-_FILES_AT_A_TIME = 32
 
 
 def stored_copies(index: Index, message: Message) -> list[StoredCopy]:
@@ -54,56 +40,55 @@ class Features(NamedTuple):
 
 
 def features(index: Index, seqs: Iterable[int]) -> dict[int, Features]:
-    query = f"""
+    query = """
         SELECT seq, date, topic, sender_words, file_words, length, is_bulk
-        FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
+        FROM messages JOIN details USING (seq) WHERE seq IN
     """
-    return {row[0]: Features._make(row[1:]) for row in index.rows(query)}
-
-
-def bulk_among(index: Index, seqs: Iterable[int]) -> set[int]:
-    return set(index.column(f"SELECT seq FROM messages WHERE seq IN ({listed(seqs)}) AND is_bulk"))
+    return index.records(query, seqs, lambda row: Features._make(row[1:]))
 
 
 # Conversations, across mailboxes and accounts.
 
 
-class Member(NamedTuple):
-    """Enough of a message to tell which of its conversation a row stands for."""
+class Claimant(NamedTuple):
+    """Enough of a match to tell whether the row of its conversation should open it."""
 
     seq: int
     id: str
     date: int
-    unread: bool
     is_discarded: bool
-    has_files: bool
-    is_reply: bool
-    is_automatic: bool
     is_draft: bool
+    is_automatic: bool
+    is_reply: bool
+    has_files: bool
+    sender: str  # Folded.
 
 
-def members(index: Index, seqs: Iterable[int]) -> dict[int, Member]:
-    query = f"""
-        SELECT seq, id, date, unread, discarded, has_files, is_reply, is_automatic, place
-        FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
+def claimants(index: Index, seqs: Iterable[int]) -> dict[int, Claimant]:
+    query = """
+        SELECT seq, id, date, discarded, is_draft, is_automatic, is_reply, has_files, sender_words
+        FROM messages JOIN details USING (seq) WHERE seq IN
     """
-    rows = index.rows(query)
-    places = {place for *_, place in rows}
-    is_draft = {place: is_draft_in(index.mailboxes_at(place)) for place in places}
-    return {row[0]: Member._make((*row, is_draft[place])) for *row, place in rows}
+    return index.records(query, seqs, Claimant._make)
 
 
-def thread_of(index: Index, seq: int) -> list[int]:
-    return index.column(_THREAD, (seq,))
+def standings(index: Index, conversations: Iterable[int]) -> dict[int, Standing]:
+    """Of those that have several messages."""
+    query = "SELECT * FROM conversations WHERE conversation IN"
+    return index.records(query, conversations, lambda row: Standing._make(row[1:]))
 
 
-def in_conversations(index: Index, seqs: Iterable[int]) -> set[int]:
-    """Those of these messages that are not alone in their thread. Far quicker than `thread_of`."""
-    query = f"""
-        SELECT own.seq FROM links own WHERE own.seq IN ({listed(seqs)})
-        AND EXISTS (SELECT 1 FROM links other WHERE other.link = own.link AND other.seq <> own.seq)
-    """
-    return set(index.column(query))
+def members(index: Index, conversation: int) -> list[Member]:
+    return list(map(Member._make, index.rows(MEMBERS, (conversation,))))
+
+
+def conversation_of(index: Index, seq: int) -> list[int]:
+    """Its messages."""
+    if is_restricted():  # All that ties some of them may be a message that is hidden.
+        return index.column(TIED_TO, (seq,))
+    query = """SELECT other.seq FROM messages own JOIN messages other USING (conversation)
+        WHERE own.seq = ?"""
+    return index.column(query, (seq,))
 
 
 def with_message_id(index: Index, message_id: str) -> list[int]:
@@ -120,25 +105,13 @@ class Appearance(NamedTuple):
 
     key: int
     date: int
-    likeness: bytes | int  # What identical files share: the digest or, failing that, the key.
 
 
-def appearances(index: Index, keys: Iterable[int]) -> Iterator[Appearance]:
-    """In the same order. They are looked up a few at a time, so that a caller can stop early."""
-    keys = iter(keys)
-    while some := list(islice(keys, _FILES_AT_A_TIME)):
-        query = f"""
-            SELECT file, date, coalesce(digest, file) FROM {_DATED_FILES}
-            WHERE file IN ({listed(some)})
-        """
-        found = {key: Appearance(key, date, likeness) for key, date, likeness in index.rows(query)}
-        yield from (found[key] for key in some)
-
-
+@remembered
 def first_appearance(index: Index, digest: bytes, scope: Scope) -> Appearance:
     # Keys follow dates to within the furthest shift, so only the lowest need a look.
     query = f"""
-        SELECT file, date, digest FROM {_copies_in(scope)}
+        SELECT file, date FROM {_copies_in(scope)}
         AND file < (SELECT file FROM {_copies_in(scope)} ORDER BY file LIMIT 1) + ?2
         ORDER BY date, file LIMIT 1
     """
@@ -146,6 +119,7 @@ def first_appearance(index: Index, digest: bytes, scope: Scope) -> Appearance:
     return Appearance(*first)
 
 
+@remembered
 def count_copies(index: Index, digest: bytes, scope: Scope) -> int:
     return int(index.column(f"SELECT count(*) FROM {_copies_in(scope)}", (digest,))[0])
 

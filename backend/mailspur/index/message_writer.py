@@ -16,6 +16,7 @@ from functools import cache
 from typing import NamedTuple
 
 from mailspur import settings
+from mailspur.index.conversations import ConversationChanges
 from mailspur.index.entry import (
     AttachmentText,
     Entry,
@@ -27,7 +28,8 @@ from mailspur.index.entry import (
 )
 from mailspur.index.known_copies import KnownCopies
 from mailspur.index.records import pack_recipients
-from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, MARK, files_of_seq
+from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, MARK, TEXT_TABLES, files_of_seq
+from mailspur.index.slices import read_slices, slice_of
 from mailspur.index.state import get_state, set_state
 from mailspur.index.tallies import Tallies, person_words
 from mailspur.model import FileState
@@ -39,9 +41,10 @@ _IS_TAKEN = (
 
 
 class _TextRow(NamedTuple):
-    table: str
+    kind: str
     rowid: int
     columns: dict[str, str]
+    command: str | None = None  # Or "delete".
 
 
 @dataclass
@@ -63,7 +66,9 @@ class MessageWriter:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._known = KnownCopies(db)
-        self._tallies = Tallies(db)
+        self._slices = read_slices(db)
+        self._tallies = Tallies(db, self._slices)
+        self._conversations = ConversationChanges(db)
         self._furthest_shift = get_state(db, "furthest_shift", default=0)
         self._changed_rows: set[int] = set()  # Of Mail's database.
         self._places: set[frozenset[int]] = set()
@@ -81,7 +86,7 @@ class MessageWriter:
         if texts is None:
             self._changed_rows |= self._known.record(id, entry.copies if entry else [])
             self._known.stop_watching(id)
-        old = self._remove_description(id)
+        old = self._old_text(id)
         if not entry:
             if old:
                 self._bury(old)
@@ -96,15 +101,17 @@ class MessageWriter:
         """Give a message other rows, mailboxes or flags. Its text is as it was."""
         self._changed_rows |= self._known.record(id, copies)
         self._known.cancel_reading_again(id)  # An earlier move may have taken one of its old rows.
-        query = "SELECT seq, sent FROM details WHERE id = ?"
-        seq, was_sent = self._db.execute(query, (id,)).fetchone()
+        query = "SELECT seq, sent, conversation FROM details JOIN messages USING (seq) WHERE id = ?"
+        seq, was_sent, conversation = self._db.execute(query, (id,)).fetchone()
+        self._conversations.change(conversation)
         if placement.sent != was_sent:  # Sent mail counts for its people in another way.
             self._tallies.count_indexed(-1, seq)
             self._db.execute("UPDATE details SET sent = ? WHERE seq = ?", (placement.sent, seq))
             self._tallies.count_indexed(1, seq)
         self._db.execute(
-            "UPDATE messages SET place = ?, unread = ?, flag = ?, discarded = ? WHERE seq = ?",
-            (self._place(placement), placement.unread, placement.flag, placement.discarded, seq),
+            """UPDATE messages SET place = :place, unread = :unread, flag = :flag,
+               discarded = :discarded, is_draft = :is_draft WHERE seq = :seq""",
+            placement._asdict() | {"place": self._place(placement), "seq": seq},
         )
 
     def flush_text(self) -> None:
@@ -114,8 +121,11 @@ class MessageWriter:
         and whenever a rowid is lower than the one before. The sort keeps a deletion before the row
         that takes its place.
         """
-        for row in sorted(self._text_rows, key=lambda row: (row.table, row.rowid)):
-            self._insert_row(row.table, rowid=row.rowid, **row.columns)
+        for row in sorted(self._text_rows, key=lambda row: (row.kind, row.rowid)):
+            _, shift = TEXT_TABLES[row.kind]
+            table = slice_of(row.rowid >> shift, self._slices).table(row.kind)
+            # FTS5 takes a command in the column that has the table's name.
+            self._insert_row(table, rowid=row.rowid, **row.columns, **{table: row.command})
         self._text_rows.clear()
 
     def finish(self) -> None:
@@ -126,16 +136,19 @@ class MessageWriter:
             [(place_key(keys), key) for keys in self._places for key in keys],
         )
         self._tallies.save()
+        self._conversations.save()
         self.flush_text()
 
     # Whether the old full-text rows will do
 
     def _put_changed(self, old: _OldText, entry: Entry) -> None:
         if entry.text_digest == old.digest and _have_same_bytes(old.files, entry.attachments):
+            self._remove_description(old.seq)
             self._describe(old.seq, entry, old.files, old.digest)
         elif old.has_files_read and self._can_wait(old.seq, entry):
             # The old text stays, so that the words of its files are found until they are read
             # again. That it has no digest says that it is outdated.
+            self._remove_description(old.seq)
             self._describe(old.seq, entry, _as_waiting(old.files), text_digest=None)
         else:
             self._bury(old)
@@ -146,12 +159,13 @@ class MessageWriter:
             self._bury(old)
             self._insert(entry, texts)
             return
-        self._describe(old.seq, entry, _as_read(entry, texts), old.digest)
+        self._list_files(old.seq, entry, _as_read(entry, texts))
         if any(each.text for each in texts):
+            self._tallies.count_written(old.seq)
             # FTS5 corrupts itself if told to delete anything but the very rows that it was given.
             # These are those: their digest is the same, and no file's text is in them.
             unread = _content_rows(old.seq, entry.text, [""] * len(texts))
-            self._text_rows += map(_deletion, unread)
+            self._text_rows += [row._replace(command="delete") for row in unread]
             self._text_rows += _content_rows(old.seq, entry.text, [each.text for each in texts])
 
     def _can_wait(self, seq: int, entry: Entry) -> bool:
@@ -170,8 +184,10 @@ class MessageWriter:
         documents = [each.text for each in texts] if texts else [""] * len(files)
         self._text_rows += _content_rows(seq, entry.text, documents)
         self._text_rows += _other_rows(seq, entry.text)
+        self._tallies.count_written(seq)
 
     def _bury(self, old: _OldText) -> None:
+        self._remove_description(old.seq)
         self._db.execute("INSERT INTO tombstones VALUES (?, ?)", (old.seq, int(time.time())))
 
     def _free_seq(self, date: int) -> int:
@@ -208,6 +224,8 @@ class MessageWriter:
             has_links=entry.has_links,
             is_reply=bool(entry.text.unquoted),
             is_automatic=entry.is_automatic,
+            is_draft=placement.is_draft,
+            conversation=seq,
         )
         self._insert_row(
             "details",
@@ -229,17 +247,24 @@ class MessageWriter:
             recipients=pack_recipients(entry.recipients),
             submitter=entry.submitter,
         )
-        for link in entry.thread_links:
-            self._insert_row("links", link=link.digest, seq=seq, own=link.is_own_id)
+        self._conversations.add(seq, entry.thread_links)
+        self._list_files(seq, entry, files)
+        self._tallies.count(
+            1, seq, sender, entry.recipients, sent=placement.sent, body=entry.body_state
+        )
+
+    def _list_files(self, seq: int, entry: Entry, files: list[ListedAttachment]) -> None:
         for position, file in enumerate(files):
-            self._insert_row(
-                "attachments",
-                file=(seq << FILE_SHIFT) + position,
-                part=file.part,
-                name=file.name,
-                size=file.size,
-                state=file.state.value,
-                digest=file.digest,
+            self._db.execute(
+                "INSERT OR REPLACE INTO attachments VALUES (?, ?, ?, ?, ?, ?)",
+                (
+                    (seq << FILE_SHIFT) + position,
+                    file.part,
+                    file.name,
+                    file.size,
+                    file.state.value,
+                    file.digest,
+                ),
             )
         # A damaged file may only be half downloaded, so it is read again if it changes.
         damaged = [
@@ -248,20 +273,21 @@ class MessageWriter:
             if file.state is FileState.DAMAGED and listed.own_file
         ]
         self._known.watch(entry.id, entry.awaited + damaged)
-        self._tallies.count(1, sender, entry.recipients, sent=placement.sent, body=entry.body_state)
 
-    def _remove_description(self, id: str) -> _OldText | None:
+    def _remove_description(self, seq: int) -> None:
+        self._conversations.remove(seq)
+        self._tallies.count_indexed(-1, seq)
+        for table in ("messages", "details"):
+            self._db.execute(f"DELETE FROM {table} WHERE seq = ?", (seq,))
+        self._db.execute(f"DELETE FROM attachments WHERE {_FILES_OF_SEQ}", {"seq": seq})
+
+    def _old_text(self, id: str) -> _OldText | None:
         """None if the index has no such message."""
         found = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
         if not found:
             return None
         seq, digest = found
-        old = _OldText(seq, digest, self._attachments(seq))
-        self._tallies.count_indexed(-1, seq)
-        for table in ("messages", "details", "links"):
-            self._db.execute(f"DELETE FROM {table} WHERE seq = ?", (seq,))
-        self._db.execute(f"DELETE FROM attachments WHERE {_FILES_OF_SEQ}", {"seq": seq})
-        return old
+        return _OldText(seq, digest, self._attachments(seq))
 
     def _attachments(self, seq: int) -> list[ListedAttachment]:
         query = f"""SELECT part, name, size, state, digest FROM attachments
@@ -301,14 +327,13 @@ def _other_rows(seq: int, text: SearchableText) -> list[_TextRow]:
     """Those that do not depend on what is inside attachments."""
     headers = {"subject": text.subject, "sender": text.sender, "filenames": text.filenames}
     rows = [_TextRow("header_text", seq, headers)]
+    for position, name in enumerate(text.filenames.split(MARK)[:-1]):
+        rows.append(
+            _TextRow("name_text", (seq << FILE_SHIFT) + position, {"filenames": name + MARK})
+        )
     if text.unquoted:
         rows.append(_TextRow("reply_text", seq, {"body": text.unquoted}))
     return rows
-
-
-def _deletion(row: _TextRow) -> _TextRow:
-    """FTS5 takes a command as an insertion into the column that has the table's name."""
-    return row._replace(columns={row.table: "delete", **row.columns})
 
 
 def _have_same_bytes(indexed: list[ListedAttachment], listed: list[ListedAttachment]) -> bool:

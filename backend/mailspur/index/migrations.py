@@ -12,6 +12,7 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Callable
 
+from mailspur.index import conversations
 from mailspur.index.schema import FORMAT
 
 
@@ -59,9 +60,6 @@ def _to_format_3(db: sqlite3.Connection) -> None:
         """CREATE VIRTUAL TABLE reply_text
            USING fts5(body, content='', columnsize=0, tokenize='ascii', prefix='1 3')"""
     )
-    db.execute("CREATE VIRTUAL TABLE reply_text_terms USING fts5vocab(reply_text, row)")
-    db.execute("CREATE VIRTUAL TABLE reply_text_instances USING fts5vocab(reply_text, instance)")
-    db.execute("INSERT INTO reply_text (reply_text, rank) VALUES ('hashsize', 32000000)")
     db.execute("CREATE INDEX unread_files ON attachments (state) WHERE state <> 'indexed'")
 
     # One number now stands for all readers of files. Without it, the next sync has every file read
@@ -90,6 +88,59 @@ def _to_format_3(db: sqlite3.Connection) -> None:
                (SELECT group_concat(char(10) || address, '') FROM people WHERE written_as), ''
            ), char(10)) WHERE name = 'own_addresses'"""
     )
+    _add_conversations(db)
+    _add_file_names(db)
+    _make_one_slice(db)
+
+
+def _add_conversations(db: sqlite3.Connection) -> None:
+    """Each message starts by itself. `migrate` then puts them together."""
+    db.execute("ALTER TABLE messages ADD COLUMN is_draft")
+    db.execute("ALTER TABLE messages ADD COLUMN conversation INTEGER")
+    db.execute(
+        """UPDATE messages SET conversation = seq, is_draft = place IN (
+               SELECT place FROM places JOIN mailboxes USING (mailbox) GROUP BY place
+               HAVING max(role = 'drafts') AND NOT max(role IN ('sent', 'inbox'))
+           )"""
+    )
+    db.execute("CREATE INDEX by_conversation ON messages (conversation)")
+    db.execute(
+        """CREATE TABLE conversations (
+               conversation INTEGER PRIMARY KEY, last, size, latest, to_answer, unread_ids
+           )"""
+    )
+
+
+def _add_file_names(db: sqlite3.Connection) -> None:
+    db.execute(
+        """CREATE VIRTUAL TABLE name_text
+           USING fts5(filenames, content='', columnsize=0, tokenize='ascii', prefix='1 3')"""
+    )
+    named = db.execute("SELECT seq, file_words FROM details WHERE file_words <> '' ORDER BY seq")
+    db.executemany(
+        "INSERT INTO name_text (rowid, filenames) VALUES (?, ?)",
+        (
+            ((seq << 10) + position, f"{name} ¤")
+            for seq, names in named
+            for position, name in enumerate(names.split("¤")[:-1])
+        ),
+    )
+
+
+def _make_one_slice(db: sqlite3.Connection) -> None:
+    """Of the full-text tables as they are. A sync splits it later."""
+    db.execute("CREATE TABLE slices (first INTEGER PRIMARY KEY, messages, unmerged)")
+    db.execute("INSERT INTO slices SELECT 0, count(*), count(*) FROM messages")
+    db.execute("DELETE FROM state WHERE name = 'merge'")
+    settings = {"hashsize": 16_000_000, "automerge": 0, "crisismerge": 100, "usermerge": 4}
+    for old in ("message_text", "header_text", "file_text", "name_text", "reply_text"):
+        new = f"{old}_0"
+        db.execute(f"DROP TABLE IF EXISTS {old}_terms")
+        db.execute(f"DROP TABLE IF EXISTS {old}_instances")
+        db.execute(f"ALTER TABLE {old} RENAME TO {new}")
+        db.execute(f"CREATE VIRTUAL TABLE {new}_terms USING fts5vocab({new}, row)")
+        db.execute(f"CREATE VIRTUAL TABLE {new}_instances USING fts5vocab({new}, instance)")
+        db.executemany(f"INSERT INTO {new} ({new}, rank) VALUES (?, ?)", settings.items())
 
 
 # By the format that each leads to. A step uses `execute` alone, since `executescript` commits.
@@ -116,4 +167,6 @@ def migrate(db: sqlite3.Connection) -> None:
         with db:
             db.execute("BEGIN IMMEDIATE")
             STEPS[version + 1](db)
+            if version + 1 == max(STEPS):  # What follows from other tables is left to today's code.
+                conversations.settle_all(db)
             db.execute(f"PRAGMA user_version = {version + 1}")

@@ -2,50 +2,67 @@
 
 from __future__ import annotations
 
+import json
 import sqlite3
 import threading
-from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import wraps
+from typing import Any, NoReturn, TypeVar, cast
 
 from mailspur import settings
 from mailspur.errors import MailspurError, NoIndexError, NoSuchMessageError
 from mailspur.index import migrations, storage
 from mailspur.index.records import File, Mailbox, Message, prominence
-from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, files_of_seq
+from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, files_of_seq, json_list
+from mailspur.index.slices import Slice, read_slices
 from mailspur.index.state import State
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 from mailspur.system import disk, pacing, places
 
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
+_MOST_REMEMBERED = 5000
 _SEARCH_AGAIN = "Search again to get a current id."
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Record = TypeVar("Record")
+
+
+@dataclass
+class _Connection:
+    db: sqlite3.Connection
+    stamp: str  # Of the file, when it was opened.
+    # What searches have read. It holds until something is written, which changes the version.
+    memory: dict[Hashable, Any] = field(default_factory=dict)
+    version: object = None
 
 
 class _Connections:
-    """Those that a resident process keeps between requests, each with its file's stamp."""
+    """Those that a resident process keeps between requests."""
 
     def __init__(self) -> None:
         self.most_idle = 0
-        self._idle: list[tuple[sqlite3.Connection, str]] = []
+        self._idle: list[_Connection] = []
         self._lock = threading.Lock()
 
-    def take(self, path: str, stamp: str) -> sqlite3.Connection:
+    def take(self, path: str, stamp: str) -> _Connection:
         with self._lock:
             while self._idle:
-                db, its_stamp = self._idle.pop()
-                if its_stamp == stamp:
-                    return db
-                db.close()
+                connection = self._idle.pop()
+                if connection.stamp == stamp:
+                    return connection
+                connection.db.close()
         if not stamp:
             raise no_index()
         storage.require_ours(path)
-        return storage.connect(path)
+        return _Connection(storage.connect(path), stamp)
 
-    def give_back(self, db: sqlite3.Connection, stamp: str) -> None:
+    def give_back(self, connection: _Connection) -> None:
         with self._lock:
             if len(self._idle) < self.most_idle:
-                self._idle.append((db, stamp))
+                self._idle.append(connection)
                 return
-        db.close()
+        connection.db.close()
 
 
 _connections = _Connections()
@@ -72,6 +89,22 @@ def no_index() -> NoIndexError:
     return NoIndexError("There is no index yet.", f"{refresh} to build it.")
 
 
+def remembered(function: Function) -> Function:
+    """For what depends only on the index and the other arguments. Callers must not change it.
+
+    One keystroke asks much what the one before it did.
+    """
+
+    @wraps(function)
+    def recall(index: Index, *arguments: Hashable) -> Any:
+        key = function, *arguments
+        if key not in index.memory:
+            index.memory[key] = function(index, *arguments)
+        return index.memory[key]
+
+    return cast(Function, recall)
+
+
 class Index:
     """One consistent, read-only view of the index, for use in a `with` statement.
 
@@ -87,13 +120,12 @@ class Index:
 
     def __enter__(self) -> Index:
         self._cursors: list[sqlite3.Cursor] = []
-        self._places: dict[int, list[Mailbox]] = {}
         self._is_open = False
         self._path = places.reachable_index()
         self._identity = disk.identity(self._path)
-        self._stamp = disk.stamp(self._path)
         try:
-            self._db = _connections.take(self._path, self._stamp)
+            self._connection = _connections.take(self._path, disk.stamp(self._path))
+            self._db = self._connection.db
             self._is_open = True
             self._db.set_progress_handler(pacing.is_abandoned.get(), _STEPS_BETWEEN_LOOKS)
             self._begin()
@@ -108,17 +140,36 @@ class Index:
         self._db.execute("BEGIN")
         (version,) = self.column("PRAGMA user_version")
         storage.require_known_format(version)
-        self.state = State.from_rows(self.rows("SELECT * FROM state")) if version else State()
+        self.memory = self._memory_that_holds()
+        self.state = self._read_state() if version else State()
         if not self.state.database:
             raise no_index()
+        self.slices = self._read_slices()
         if self._is_restricted:
             from mailspur.index.restriction import restrict  # No keystroke needs it.
 
-            self.state = restrict(self._db, self.state, self._read_mailboxes())
-        self.mailboxes = {mailbox.key: mailbox for mailbox in self._read_mailboxes()}
+            self.state = restrict(self._db, self.state, self._read_mailboxes("main"), self.slices)
+        visible = self._read_mailboxes("temp" if self._is_restricted else "main")
+        self.mailboxes = {mailbox.key: mailbox for mailbox in visible}
 
-    def _read_mailboxes(self) -> list[Mailbox]:
-        query = "SELECT mailbox, account_id, account, path, name, role, data_folder FROM mailboxes"
+    def _memory_that_holds(self) -> dict[Hashable, Any]:
+        connection = self._connection
+        version = self.column("PRAGMA data_version"), self._is_restricted
+        if version != connection.version or len(connection.memory) > _MOST_REMEMBERED:
+            connection.memory, connection.version = {}, version
+        return connection.memory
+
+    @remembered
+    def _read_state(self) -> State:
+        return State.from_rows(self.rows("SELECT * FROM state"))
+
+    @remembered
+    def _read_slices(self) -> list[Slice]:
+        return read_slices(self._db)
+
+    @remembered
+    def _read_mailboxes(self, schema: str) -> list[Mailbox]:
+        query = f"SELECT * FROM {schema}.mailboxes"
         return [
             Mailbox(key, account_id, account, path, name, Role(role), data_folder)
             for key, account_id, account, path, name, role, data_folder in self.rows(query)
@@ -132,7 +183,7 @@ class Index:
                 cursor.close()  # One that was not read to its end would hold the transaction open.
             self._db.set_progress_handler(None, 0)
             self._db.rollback()
-            _connections.give_back(self._db, self._stamp)
+            _connections.give_back(self._connection)
 
     def _fail(self, error: sqlite3.DatabaseError) -> NoReturn:
         try:
@@ -159,16 +210,35 @@ class Index:
     def column(self, query: str, values: Sequence[object] | dict[str, object] = ()) -> list[Any]:
         return [value for (value,) in self._db.execute(query, values)]
 
+    @remembered
+    def remembered_rows(self, query: str, *values: object) -> list[Any]:
+        return self.rows(query, values)
+
+    def records(
+        self, query: str, keys: Iterable[int], make: Callable[[Any], Record]
+    ) -> dict[int, Record]:
+        """What `make` makes of the row that each key has, if any. They are `remembered`.
+
+        The query ends with `IN`, and its first column is the key.
+        """
+        known, keys = self.memory.setdefault(query, {}), list(keys)
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        if unknown := [key for key in keys if key not in known]:
+            cursor = self._db.cursor()
+            cursor.row_factory = sqlite3.Row
+            rows = cursor.execute(f"{query} {json_list('?')}", (json.dumps(unknown),)).fetchall()
+            known |= dict.fromkeys(unknown) | {row[0]: make(row) for row in rows}
+        return {key: known[key] for key in keys if known[key] is not None}
+
     def messages(self, seqs: Sequence[int]) -> list[Message]:
         """In the order asked for."""
-        query = f"""
+        query = """
             SELECT seq, id, message_id, subject, sender_name, sender_address, recipients,
                 filenames, date, unread, flag, sent, body, place
-            FROM messages JOIN details USING (seq) WHERE seq IN ({listed(seqs)})
+            FROM messages JOIN details USING (seq) WHERE seq IN
         """
-        cursor = self._db.cursor()
-        cursor.row_factory = sqlite3.Row
-        found = {row["seq"]: self._message_in(row) for row in cursor.execute(query).fetchall()}
+        found = self.records(query, seqs, self._message_in)
         return [found[seq] for seq in seqs]
 
     def _message_in(self, row: sqlite3.Row) -> Message:
@@ -234,11 +304,10 @@ class Index:
         cause = f"No attachment has the id “{id}”; it may have been deleted."
         raise MailspurError("no_such_attachment", cause, _SEARCH_AGAIN)
 
+    @remembered
     def mailboxes_at(self, place: int) -> list[Mailbox]:
-        if place not in self._places:
-            keys = self.column("SELECT mailbox FROM places WHERE place = ?", (place,))
-            self._places[place] = sorted([self.mailboxes[key] for key in keys], key=prominence)
-        return self._places[place]
+        keys = self.column("SELECT mailbox FROM places WHERE place = ?", (place,))
+        return sorted([self.mailboxes[key] for key in keys], key=prominence)
 
     def copies_in(self, mailbox: Mailbox) -> int:
         return int(self.column("SELECT count(*) FROM copies WHERE mailbox = ?", (mailbox.key,))[0])

@@ -53,7 +53,7 @@ class Message:
 
     @cached_property
     def is_draft(self) -> bool:
-        return is_draft_in(self.mailboxes)
+        return is_draft_in({mailbox.role for mailbox in self.mailboxes})
 
     @property
     def correspondent(self) -> Person:
@@ -107,9 +107,8 @@ def prominence(mailbox: Mailbox) -> tuple[int, str, str]:
     return _ROLE_ORDER[mailbox.role], mailbox.account, mailbox.name
 
 
-def is_draft_in(mailboxes: list[Mailbox]) -> bool:
+def is_draft_in(roles: set[Role]) -> bool:
     """Gmail lists a draft in All Mail and under labels too. One that was sent can linger."""
-    roles = {mailbox.role for mailbox in mailboxes}
     return Role.DRAFTS in roles and roles.isdisjoint({Role.SENT, Role.INBOX})
 
 

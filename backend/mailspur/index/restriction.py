@@ -22,6 +22,7 @@ from mailspur.index.schema import (
     RECORD_SEPARATOR,
     TEXT_TABLES,
 )
+from mailspur.index.slices import Slice
 from mailspur.index.state import State
 from mailspur.model import BodyState, Role, plain_address
 
@@ -51,8 +52,8 @@ _RECIPIENTS = f"""iif(
 
 # The table `people` adds up all accounts, so a person is counted again when a query reaches them.
 _WITH_ADDRESS = f"""
-    FROM main.message_text CROSS JOIN details ON seq = message_text.rowid
-    WHERE message_text MATCH '{ADDRESS_MARK}' || hex(address)
+    FROM main.{{text}} CROSS JOIN details ON seq = {{text}}.rowid
+    WHERE {{text}} MATCH '{ADDRESS_MARK}' || hex(address)
 """
 _IS_FROM = "sender_address = address AND sender_name = name"
 _IS_TO = f"""instr(
@@ -65,14 +66,17 @@ _IS_FROM_USER = "sent AND sender_address IN own_addresses"
 _states: dict[tuple[State, frozenset[Mailbox]], State] = {}
 
 
-def restrict(db: sqlite3.Connection, state: State, mailboxes: list[Mailbox]) -> State:
+def restrict(
+    db: sqlite3.Connection, state: State, mailboxes: list[Mailbox], slices: list[Slice]
+) -> State:
     """Hide the other accounts until the transaction ends. Returns the state of what is left."""
     allowed = _allowed_mailboxes(mailboxes, state)
     db.execute("PRAGMA query_only = OFF")  # It forbids what is temporary too.
     try:
         _shadow_mail(db, allowed)
-        _shadow_words(db)
-        _shadow_people(db)
+        for each in slices:
+            _shadow_words(db, each)
+        _shadow_people(db, slices)
         narrowed = _states.get((state, allowed)) or _narrowed(db, state, allowed)
         _states.clear()
         _states[state, allowed] = narrowed
@@ -127,11 +131,13 @@ def _shadow_mail(db: sqlite3.Connection, allowed: frozenset[Mailbox]) -> None:
     _shadow(db, "messages", "+place IN (SELECT key FROM allowed_places)", discarded=_IS_DISCARDED)
     _shadow(db, "details", _is_allowed("stored.seq"), sent=_IS_SENT, recipients=_RECIPIENTS)
     _shadow(db, "links", _is_allowed("stored.seq"))
+    _shadow(db, "conversations", "false")  # They add up all accounts, for launchers.
     _shadow(db, "attachments", _is_allowed(f"file >> {FILE_SHIFT}"))
 
 
-def _shadow_words(db: sqlite3.Connection) -> None:
-    for table, (_, shift) in TEXT_TABLES.items():
+def _shadow_words(db: sqlite3.Connection, slice: Slice) -> None:
+    for kind, (_, shift) in TEXT_TABLES.items():
+        table = slice.table(kind)
         # MATCH takes the hidden column that has the table's name.
         db.execute(
             f"""CREATE TEMP VIEW {table} AS SELECT rowid AS rowid, {table} FROM main.{table} stored
@@ -144,16 +150,20 @@ def _shadow_words(db: sqlite3.Connection) -> None:
         )
 
 
-def _shadow_people(db: sqlite3.Connection) -> None:
+def _shadow_people(db: sqlite3.Connection, slices: list[Slice]) -> None:
     db.execute("CREATE TEMP TABLE own_addresses (own TEXT)")
-    count = f"SELECT count(*) {_WITH_ADDRESS}"
+    in_slices = [_WITH_ADDRESS.format(text=each.table("message_text")) for each in slices]
+
+    def count(condition: str) -> str:
+        return " + ".join(f"(SELECT count(*) {rows} AND {condition})" for rows in in_slices)
+
     _shadow(
         db,
         "people",
-        f"EXISTS (SELECT 1 {_WITH_ADDRESS} AND ({_IS_FROM} OR {_IS_TO}))",
-        messages=f"(SELECT sum(({_IS_FROM}) + ({_IS_TO})) {_WITH_ADDRESS})",
-        written_to=f"iif(written_to, ({count} AND {_IS_FROM_USER} AND {_IS_TO}), 0)",
-        written_as=f"iif(written_as, ({count} AND sent AND {_IS_FROM}), 0)",
+        " OR ".join(f"EXISTS (SELECT 1 {rows} AND ({_IS_FROM} OR {_IS_TO}))" for rows in in_slices),
+        messages=f"{count(_IS_FROM)} + {count(_IS_TO)}",
+        written_to=f"iif(written_to, {count(f'{_IS_FROM_USER} AND {_IS_TO}')}, 0)",
+        written_as=f"iif(written_as, {count(f'sent AND {_IS_FROM}')}, 0)",
     )
 
 

@@ -24,8 +24,12 @@ ADDRESS_MARK = "§"
 # their own would make the whole a quarter larger. An index first made in format 1 still has one.
 INDEXED_PREFIXES = (1, 3)
 
-# FTS5 gathers this much in memory before it writes a segment: room for a whole batch of messages.
-_PENDING_TERMS_BYTES = 32_000_000
+_TEXT_SETTINGS = {
+    "hashsize": 16_000_000,  # FTS5 gathers so many bytes in memory before it writes a segment.
+    # `upkeep.py` says when to merge segments, which writes less than merging as they come.
+    "automerge": 0,
+    "crisismerge": 100,
+}
 
 FIELD_SEPARATOR = "\x1f"
 RECORD_SEPARATOR = "\x1e"
@@ -34,11 +38,12 @@ RECORD_SEPARATOR = "\x1e"
 # `documents` is the text of attachments; `direct`, `copied` and `blind` are To, Cc and Bcc.
 COLUMNS = ("body", "documents", "subject", "sender", "direct", "copied", "blind", "filenames")
 HEADER_COLUMNS = ("subject", "sender", "filenames")
-# Each full-text table: its columns, and the shift from its rowids to a message's `seq`.
+# Each kind of full-text table: its columns, and the shift from its rowids to a message's `seq`.
 TEXT_TABLES = {
     "message_text": (COLUMNS, 0),
     "header_text": (HEADER_COLUMNS, 0),
     "file_text": (COLUMNS, FILE_SHIFT),
+    "name_text": (("filenames",), FILE_SHIFT),
     "reply_text": (("body",), 0),  # What a reply says itself, without what it quotes.
 }
 
@@ -53,7 +58,13 @@ def files_of_seq(seq: str) -> str:
     return f"file BETWEEN {seq} << {FILE_SHIFT} AND ({seq} + 1 << {FILE_SHIFT}) - 1"
 
 
+def json_list(parameter: str) -> str:
+    """For `IN`. With its numbers bound as JSON, a statement is prepared once for any list."""
+    return f"(SELECT value FROM json_each({parameter}))"
+
+
 TABLES = """
+CREATE TABLE slices (first INTEGER PRIMARY KEY, messages, unmerged);
 CREATE TABLE state (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
 CREATE TABLE mailboxes (
     mailbox INTEGER PRIMARY KEY, account_id, account, path, name, role, data_folder
@@ -62,8 +73,9 @@ CREATE TABLE places (place INTEGER, mailbox INTEGER, PRIMARY KEY (place, mailbox
 
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY, date, size, place, unread, flag, discarded, has_files, is_bulk,
-    has_links, is_reply, is_automatic
+    has_links, is_reply, is_automatic, is_draft, conversation INTEGER
 );
+CREATE INDEX by_conversation ON messages (conversation);
 CREATE INDEX by_place ON messages (place);
 CREATE INDEX by_size ON messages (size);
 CREATE INDEX unread ON messages (seq) WHERE unread;
@@ -85,6 +97,9 @@ CREATE INDEX by_digest ON attachments (digest) WHERE digest NOT NULL;
 
 CREATE TABLE links (link INTEGER, seq INTEGER, own, PRIMARY KEY (link, seq, own)) WITHOUT ROWID;
 CREATE INDEX links_of ON links (seq);
+CREATE TABLE conversations (
+    conversation INTEGER PRIMARY KEY, last, size, latest, to_answer, unread_ids
+);
 
 CREATE TABLE people (
     address TEXT, name TEXT, words, messages, written_to, written_as, PRIMARY KEY (address, name)
@@ -105,20 +120,28 @@ CREATE TABLE tombstones (seq INTEGER PRIMARY KEY, since);
 """
 
 
-def creation_script() -> str:
+def slice_statements(first: int) -> list[str]:
+    """Those that make an empty slice, which starts at this `seq`."""
     prefixes = " ".join(map(str, INDEXED_PREFIXES))
     options = f"content='', columnsize=0, tokenize='ascii', prefix='{prefixes}'"
-    text_tables = "".join(
-        f"CREATE VIRTUAL TABLE {table} USING fts5({', '.join(columns)}, {options});"
-        f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row);"
-        f"CREATE VIRTUAL TABLE {table}_instances USING fts5vocab({table}, instance);"
-        f"INSERT INTO {table} ({table}, rank) VALUES ('hashsize', {_PENDING_TERMS_BYTES});"
-        for table, (columns, _) in TEXT_TABLES.items()
-    )
+    statements = [f"INSERT INTO slices VALUES ({first}, 0, 0)"]
+    for kind, (columns, _) in TEXT_TABLES.items():
+        table = f"{kind}_{first}"
+        statements += [
+            f"CREATE VIRTUAL TABLE {table} USING fts5({', '.join(columns)}, {options})",
+            f"CREATE VIRTUAL TABLE {table}_terms USING fts5vocab({table}, row)",
+            f"CREATE VIRTUAL TABLE {table}_instances USING fts5vocab({table}, instance)",
+        ]
+        for name, value in _TEXT_SETTINGS.items():
+            statements.append(f"INSERT INTO {table} ({table}, rank) VALUES ('{name}', {value})")
+    return statements
+
+
+def creation_script() -> str:
     return f"""
         PRAGMA auto_vacuum = INCREMENTAL;
         PRAGMA journal_mode = WAL;
-        BEGIN; {TABLES} {text_tables}
+        BEGIN; {TABLES} {"; ".join(slice_statements(0))};
         PRAGMA application_id = {APPLICATION_ID};
         PRAGMA user_version = {FORMAT};
         COMMIT;

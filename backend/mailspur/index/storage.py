@@ -13,6 +13,7 @@ from mailspur import settings
 from mailspur.errors import DamagedIndexError, KnownError, MailspurError
 from mailspur.index import migrations, schema
 from mailspur.index.migrations import format_of
+from mailspur.index.slices import read_slices
 from mailspur.system import disk, locks, places
 from mailspur.system.disk import identity, stamp
 from mailspur.text import display
@@ -22,6 +23,7 @@ _WRITING_OPTIONS = (
     "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000;"
 )
 _MILLISECONDS_FOR_A_SEARCH = 100
+_PREPARED_STATEMENTS = 500  # Each slice has its own.
 _APPLICATION_ID_OFFSET = 68  # In the header of an SQLite file.
 _PROOFS_OF_DAMAGE = (
     "database disk image is malformed",
@@ -135,7 +137,13 @@ def _migrate(db: sqlite3.Connection, path: str) -> None:
 
 def _open_existing(path: str, options: str = "") -> sqlite3.Connection:
     uri = f"file:{quote(path, errors='surrogateescape')}?mode=rw{options}"
-    return sqlite3.connect(uri, isolation_level=None, check_same_thread=False, uri=True)
+    return sqlite3.connect(
+        uri,
+        isolation_level=None,
+        check_same_thread=False,
+        uri=True,
+        cached_statements=_PREPARED_STATEMENTS,
+    )
 
 
 # Telling it, even damaged, from another program's file of the same name
@@ -237,6 +245,8 @@ def _lacks_columns(path: str) -> bool:
             model.executescript(schema.creation_script())
             if format_of(index) != format_of(model):
                 return False
+            for each in read_slices(index)[:-1]:
+                model.executescript(";".join(schema.slice_statements(each.first)))
             return not set(index.execute(query)).issuperset(model.execute(query))
     except sqlite3.DatabaseError:
         return False

@@ -3,20 +3,23 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
+from typing import Any
 
 from mailspur.index.contacts import from_any, to_any
 from mailspur.index.records import unpack_recipients
+from mailspur.index.slices import Slice, read_slices, slice_of
 from mailspur.index.state import get_state, set_state
 from mailspur.model import BodyState, Person
 from mailspur.text.folding import words
 
 _MATCHES = """
-    FROM message_text CROSS JOIN details ON details.seq = message_text.rowid
-    CROSS JOIN messages USING (seq) WHERE message_text MATCH ?
+    FROM {text} CROSS JOIN messages ON messages.seq = {text}.rowid
+    CROSS JOIN details USING (seq) WHERE {text} MATCH ?
 """
 
 
@@ -30,10 +33,12 @@ class _PersonCounts:
 class Tallies:
     """By how much one transaction changes each count."""
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: sqlite3.Connection, slices: list[Slice]) -> None:
         self._db = db
+        self._slices = slices
         self._own = _own_addresses(db)
-        self._messages = 0
+        self._messages: Counter[Slice] = Counter()
+        self._written: Counter[Slice] = Counter()
         self._with_body = 0
         # By name and address, which are far quicker to look up than a `Person`.
         self._people: defaultdict[tuple[str, str], _PersonCounts] = defaultdict(_PersonCounts)
@@ -41,6 +46,7 @@ class Tallies:
     def count(
         self,
         step: int,
+        seq: int,
         sender: Person,
         recipients: list[tuple[str, Person]],
         *,
@@ -48,7 +54,7 @@ class Tallies:
         body: BodyState,
     ) -> None:
         """`step` is 1 for a message that is added, and -1 for one that is removed."""
-        self._messages += step
+        self._messages[slice_of(seq, self._slices)] += step
         if body is BodyState.INDEXED:
             self._with_body += step
         self._people[sender.name, sender.address].messages += step
@@ -67,13 +73,21 @@ class Tallies:
             (seq,),
         ).fetchone()
         sender = Person(name, address)
-        self.count(step, sender, unpack_recipients(packed), sent=sent, body=BodyState(body))
+        self.count(step, seq, sender, unpack_recipients(packed), sent=sent, body=BodyState(body))
+
+    def count_written(self, seq: int) -> None:
+        """A message whose full-text rows are new, or replaced."""
+        self._written[slice_of(seq, self._slices)] += 1
 
     def save(self) -> None:
         self._db.executemany(
             """INSERT INTO state VALUES (?, ?)
                ON CONFLICT DO UPDATE SET value = value + excluded.value""",
-            [("messages", self._messages), ("with_body", self._with_body)],
+            [("messages", sum(self._messages.values())), ("with_body", self._with_body)],
+        )
+        self._db.executemany(
+            "UPDATE slices SET messages = messages + ?, unmerged = unmerged + ? WHERE first = ?",
+            [(self._messages[each], self._written[each], each.first) for each in self._slices],
         )
         unchanged = _PersonCounts()
         people = [
@@ -123,20 +137,17 @@ class SentMail:
 
     def count_received(self, address: str, user: Iterable[str], *, most: int) -> int:
         """The messages from this address to the user, wherever they are."""
-        query = f"SELECT count(*) FROM (SELECT 1 {_MATCHES} LIMIT ?)"
-        sought = f"{from_any([address])} AND {to_any(user)}"
-        return int(self._db.execute(query, (sought, most)).fetchone()[0])
+        found = self._matching(f"SELECT 1 {_MATCHES}", f"{from_any([address])} AND {to_any(user)}")
+        return len(list(islice(found, most)))
 
     def count_submitted(self, address: str, user: Iterable[str], *, most: int) -> int:
         """The messages in Sent that this address itself sent, to others than the user."""
         query = f"""
-            SELECT count(*) FROM (
-                SELECT 1 {_MATCHES} AND sent AND NOT is_bulk AND recipients <> ''
-                AND coalesce(submitter, '') IN ('', sender_address) LIMIT ?
-            )
+            SELECT 1 {_MATCHES} AND sent AND NOT is_bulk AND recipients <> ''
+            AND coalesce(submitter, '') IN ('', sender_address)
         """
-        sought = f"{from_any([address])} NOT {to_any(user)}"
-        return int(self._db.execute(query, (sought, most)).fetchone()[0])
+        found = self._matching(query, f"{from_any([address])} NOT {to_any(user)}")
+        return len(list(islice(found, most)))
 
     def addresses_between(self, start: str, end: str) -> list[str]:
         """Every address in the index that starts and ends so."""
@@ -155,7 +166,7 @@ class SentMail:
         set_state(self._db, accounts="\n".join(lines), own_addresses="\n".join(sorted(own)))
 
     def _count_written_to(self, senders: set[str], *, step: int) -> None:
-        found = self._db.execute(f"SELECT recipients {_MATCHES} AND sent", (from_any(senders),))
+        found = self._matching(f"SELECT recipients {_MATCHES} AND sent", from_any(senders))
         self._db.executemany(
             "UPDATE people SET written_to = written_to + ? WHERE address = ? AND name = ?",
             [
@@ -164,6 +175,10 @@ class SentMail:
                 for _, person in unpack_recipients(packed)
             ],
         )
+
+    def _matching(self, query: str, sought: str) -> Iterator[Any]:
+        for each in read_slices(self._db):
+            yield from self._db.execute(query.format(text=each.table("message_text")), (sought,))
 
 
 @lru_cache(maxsize=20_000)

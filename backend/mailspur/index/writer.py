@@ -15,10 +15,10 @@ from mailspur.index.message_writer import MessageWriter
 from mailspur.index.reader import listed
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import FILE_SHIFT, files_of_seq
-from mailspur.index.segments import Segments
 from mailspur.index.state import State, get_state, set_state
 from mailspur.index.storage import transaction
 from mailspur.index.tallies import SentMail
+from mailspur.index.upkeep import Upkeep
 from mailspur.model import FileState
 from mailspur.system.places import reachable_index
 
@@ -38,7 +38,7 @@ class Writer:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.known = KnownCopies(db)
-        self.segments = Segments(db)
+        self.upkeep = Upkeep(db)
         self.sent_mail = SentMail(db)
         self.was_interrupted = self.state.remaining > 0
 

@@ -68,7 +68,6 @@ class Match(Leaf):
     words: list[str]
     columns: tuple[Column, ...] = ()  # None named means any.
     is_prefix: bool = False  # The last word is half typed.
-    completions: tuple[str, ...] = ()  # All the ways that it goes on, if they have been looked up.
     other_forms: tuple[Phrase, ...] = ()  # The same thing, written in other ways.
     values: tuple[Phrase, ...] = ()  # The terms that stand for its figures in the index.
     is_value_only: bool = False  # Its words could spell another value, and so prove nothing.
@@ -156,6 +155,15 @@ def is_text(node: Node) -> bool:
     if isinstance(node, Group):
         return all(map(is_text, node.children))
     return isinstance(node, Match)
+
+
+def is_only_in(node: Node, column: Column) -> bool:
+    """Whether it seeks words in no other column, and excludes none."""
+    if isinstance(node, Group):
+        return node.logic is not Logic.NOT and all(
+            is_only_in(each, column) for each in node.children
+        )
+    return isinstance(node, Match) and node.columns == (column,)
 
 
 def matches_in(node: Node | None) -> list[Match]:

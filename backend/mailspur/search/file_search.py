@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import islice
@@ -10,8 +9,7 @@ from itertools import islice
 from mailspur.errors import MailspurError
 from mailspur.index import lookups
 from mailspur.index.fulltext import FILES
-from mailspur.index.lookups import Appearance
-from mailspur.index.matching import QueryPlan, Scope
+from mailspur.index.matching import Met, QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import File
 from mailspur.query import tree
@@ -31,9 +29,8 @@ def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[Fil
     named: list[int] = []
     in_name = [tree.within(clause, Column.FILENAMES) for clause in plan.text]
     if in_name != plan.text:
-        by_name = _by_first_appearance(index, plan.walk(text=in_name), query.scope, seen)
-        named = list(islice(by_name, page.wanted))
-    others = _by_first_appearance(index, plan.walk(), query.scope, seen)
+        named = list(islice(_by_first_appearance(plan, plan.walk(text=in_name), seen), page.wanted))
+    others = _by_first_appearance(plan, plan.walk(), seen)
     ordered = [*named, *islice(others, page.wanted - len(named))]
 
     hits = [_hit(index, file, query.scope) for file in index.files(page.of(ordered))]
@@ -43,7 +40,7 @@ def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[Fil
         hit.top_hit = hit.file.key in top_hits
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
-        nearest = _without_repeats(index, near.best_first(), seen)
+        nearest = _without_repeats(plan, near.best_first(), seen)
         keys = list(islice(nearest, room))
         answer.near = [_hit(index, file, query.scope) for file in index.files(keys)]
         for hit, shortfall in zip(answer.near, near.shortfalls(keys)):
@@ -69,9 +66,9 @@ def _hit(index: Index, file: File, scope: Scope) -> FileHit:
     return hit
 
 
-def _first_date(index: Index, file: Appearance, scope: Scope) -> int:
-    if isinstance(file.likeness, bytes):
-        return lookups.first_appearance(index, file.likeness, scope).date
+def _first_date(plan: QueryPlan, file: Met) -> int:
+    if isinstance(file.shared, bytes):
+        return lookups.first_appearance(plan.index, file.shared, plan.scope).date
     return file.date
 
 
@@ -87,37 +84,39 @@ def _is_understood(index: Index, parsed: Parsed) -> bool:
 
 
 def _by_first_appearance(
-    index: Index, newest_first: Iterator[int], scope: Scope, seen: set[object]
+    plan: QueryPlan, newest_first: Iterator[int], seen: set[object]
 ) -> Iterator[int]:
     """Of identical files, the oldest that matches. The content that appeared last comes first.
 
     Each content is held back until the walk passes the date it first appeared: by then all its
     copies have been met, and nothing still to come can be newer.
     """
-    oldest: dict[object, Appearance] = {}
+    oldest: dict[object, int] = {}  # The key of each content's.
     held: list[tuple[int, int, object]] = []  # A heap, with the latest first date on top.
 
-    def release(later_than: float) -> Iterator[int]:
-        while held and -held[0][0] > later_than:
-            *_, likeness = heappop(held)
-            seen.add(likeness)
-            yield oldest.pop(likeness).key
+    def release_one() -> int:
+        *_, content = heappop(held)
+        seen.add(content)
+        return oldest.pop(content)
 
-    for position, file in enumerate(lookups.appearances(index, newest_first)):
-        yield from release(later_than=file.date)
-        if file.likeness in seen:
+    for position, key in enumerate(newest_first):
+        file = plan.met[key]
+        while held and -held[0][0] > file.date:
+            yield release_one()
+        if file.shared in seen:
             continue
-        if file.likeness not in oldest:
-            heappush(held, (-_first_date(index, file, scope), position, file.likeness))
-            oldest[file.likeness] = file
-        elif file.date < oldest[file.likeness].date:
-            oldest[file.likeness] = file
-    yield from release(later_than=-math.inf)
+        if file.shared not in oldest:
+            heappush(held, (-_first_date(plan, file), position, file.shared))
+            oldest[file.shared] = key
+        elif file.date < plan.met[oldest[file.shared]].date:
+            oldest[file.shared] = key
+    while held:
+        yield release_one()
 
 
-def _without_repeats(index: Index, keys: list[int], seen: set[object]) -> Iterator[int]:
+def _without_repeats(plan: QueryPlan, keys: list[int], seen: set[object]) -> Iterator[int]:
     """Of identical files, only the first."""
-    for file in lookups.appearances(index, keys):
-        if file.likeness not in seen:
-            seen.add(file.likeness)
-            yield file.key
+    for key in keys:
+        if plan.met[key].shared not in seen:
+            seen.add(plan.met[key].shared)
+            yield key

@@ -160,6 +160,4 @@ def _is_unknown_word(plan: QueryPlan, term: Term) -> bool:
     if term.quoted or (term.operator and not term.operator.columns) or len(phrase) != 1:
         return False
     word = Match("", phrase, is_prefix=term.ends_in_prefix)
-    if word.is_prefix:
-        word.completions = fulltext.completions(plan.index, phrase)
     return not fulltext.frequency(plan.index, plan.corpus, word, up_to=1)

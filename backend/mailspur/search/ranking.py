@@ -116,7 +116,7 @@ class Scorer:
             score *= _ONLY_OTHER_FORMS
         if message.is_bulk:
             score *= _BULK
-        if self.names_sender(message):
+        if self.names_sender(message.sender):
             # Whatever they wrote about: for a name, the latest comes first.
             return score * (_FROM_THAT_LIST if message.is_bulk else _FROM_THAT_PERSON)
 
@@ -134,8 +134,8 @@ class Scorer:
             score *= _EXACT_SUBJECT
         return score
 
-    def names_sender(self, message: Features) -> bool:
-        return all(forms.presence_in(f" {message.sender} ") == 1 for forms in self._forms)
+    def names_sender(self, sender: str) -> bool:
+        return all(forms.presence_in(f" {sender} ") == 1 for forms in self._forms)
 
 
 class SoughtForms:

@@ -12,7 +12,7 @@ from typing import Any
 
 from mailspur.index import fulltext
 from mailspur.index.fulltext import Corpus
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.query.tree import Match
 from mailspur.text.folding import words
 
@@ -29,8 +29,7 @@ _MOST_RELATIVES = 12
 _stemming = threading.Lock()  # A stemmer keeps the word that it is working on.
 
 
-# An `Index` lasts one search, in which near matches and a suggestion both ask.
-@lru_cache(maxsize=8)
+@remembered
 def corrections(index: Index, corpus: Corpus, typed: str) -> list[str]:
     """Words one slip away, commonest first; failing those, two slips away with the same start."""
     word = " ".join(words(typed))
@@ -49,7 +48,7 @@ def _one_slip_away(index: Index, corpus: Corpus, word: str) -> list[str]:
     for positions in (later_letters, first_letter):
         counts = {
             slip: fulltext.frequency(index, corpus, Match("", [slip]), up_to=_COMMON)
-            for slip in fulltext.known_words(index, _slips(word, positions))
+            for slip in fulltext.known_words(index, frozenset(_slips(word, positions)))
         }
         if any(counts.values()):
             return _commonest_first(counts)
@@ -87,6 +86,7 @@ def _slips(word: str, positions: range) -> set[str]:
     return slips - {word}
 
 
+@remembered
 def relatives(index: Index, word: str) -> list[str]:
     """Such as "compile" for "compiling", or "Tibetan" for "Tibet". The shortest come first."""
     if not (word.isascii() and word.isalpha()) or len(word) < _SHORTEST_ROOT:
@@ -96,7 +96,7 @@ def relatives(index: Index, word: str) -> list[str]:
     roots = [stem if word.startswith(stem) else stem[:-1] for stem in stems]
     root = min((root for root in roots if len(root) >= _SHORTEST_ROOT), key=len, default=word)
     found = []
-    for other in sorted(fulltext.completions(index, [root]), key=len):
+    for other in sorted(fulltext.completions(index, root), key=len):
         is_longer_form = len(word) >= _SHORTEST_BEGINNING and other.startswith(word)
         if other != word and other.isalpha() and (is_longer_form or _share_a_stem(other, stems)):
             found.append(other)

@@ -11,7 +11,7 @@ from datetime import date
 from itertools import product
 
 from mailspur.index import contacts, fulltext
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.query import periods, word_forms
 from mailspur.query.operators import Operator, Value
 from mailspur.query.parser import Term
@@ -88,9 +88,7 @@ class WordReader:
             match.is_value_only = len(with_values) == 1 and not self._words_must_do(phrase)
         if term.excluded:  # Half a word is never excluded: `-re` must not hide every "réunion".
             return _described(operator, match)
-        if term.ends_in_prefix:
-            match.is_prefix = True
-            match.completions = fulltext.completions(self._index, phrase)
+        match.is_prefix = term.ends_in_prefix
         if not term.quoted:
             is_person = operator is not None and operator.value is Value.PERSON
             find_forms = _forms_of_name if is_person else _forms_of_words
@@ -221,6 +219,7 @@ def _with_term(term: str, *, is_prefix: bool = False) -> Match:
 # The other ways that the index holds what was typed.
 
 
+@remembered
 def _forms_of_words(index: Index, typed: str) -> list[Phrase]:
     """A word or a compound in the other number, and as a correspondent spells their name."""
     phrase = words(typed)
@@ -231,6 +230,7 @@ def _forms_of_words(index: Index, typed: str) -> list[Phrase]:
     return _held(index, others) + _forms_of_name(index, typed)
 
 
+@remembered
 def _forms_of_name(index: Index, typed: str) -> list[Phrase]:
     """Only the names of correspondents are respelled, or "oeuvre" would find "ouvre"."""
     phrase = tuple(words(typed))
@@ -253,10 +253,10 @@ def _held(index: Index, phrases: list[Phrase]) -> list[Phrase]:
     """Those that some message has. Leaving out the others keeps each later query small."""
     if not phrases:
         return []
-    known = set(fulltext.known_words(index, {word for phrase in phrases for word in phrase}))
+    known = fulltext.known_words(index, frozenset(word for phrase in phrases for word in phrase))
     return [
         phrase
         for phrase in dict.fromkeys(phrases)
         if phrase and known.issuperset(phrase)
-        if len(phrase) == 1 or fulltext.has_phrase(index, phrase)
+        if len(phrase) == 1 or fulltext.has_phrase(index, *phrase)
     ]

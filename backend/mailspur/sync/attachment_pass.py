@@ -36,7 +36,7 @@ _BATCH_SIZE = 2000
 # A batch lasts as long as the pass has so far, within these bounds: each adds a full-text segment.
 _SHORTEST_BATCH_SECONDS = 2
 _LONGEST_BATCH_SECONDS = 30
-_BATCH_CHARACTERS = 8_000_000
+_BATCH_CHARACTERS = 12_000_000
 _MOST_WORKERS = 4
 
 
@@ -52,15 +52,16 @@ def read_attachments(progress: Progress, *, wait: bool) -> bool:
             if held:
                 _Pass().run(progress)
                 work_remains = backlog.waiting_attachments_now() > 0
-    while _merge_some():
-        pass
+    _improve_slices(files_are_read=True)
     return work_remains
 
 
-def _merge_some() -> bool:
-    """A step of the merge that either pass has put off. New mail need not wait for them all."""
-    with locks.hold("write"), open_writer() as index:
-        return index.segments.merge_some()
+def _improve_slices(*, files_are_read: bool) -> None:
+    """Step by step, so that new mail need not wait for them all."""
+    has_changed = True
+    while has_changed:
+        with locks.hold("write"), open_writer() as index:
+            has_changed = index.upkeep.improve(files_are_read=files_are_read)
 
 
 class _FileKey(NamedTuple):
@@ -125,8 +126,6 @@ class _Pass:
         from mailspur.documents.extract import Readers
 
         total = backlog.waiting_attachments_now()
-        with locks.hold("write"), open_writer() as index:
-            index.segments.prepare_for(total)
         with Readers(min(os.cpu_count() or 1, _MOST_WORKERS)) as readers, closing(self._spool):
             while waiting := self._next_batch():
                 with Store(settings.MAIL_ROOT.path()) as store:
@@ -134,6 +133,7 @@ class _Pass:
                         self._spool.set_text(key, read.state, read.text)
                 while self._opened:
                     self._save_some()
+                _improve_slices(files_are_read=False)
                 progress("attachments", max(0, total - backlog.waiting_attachments_now()), total)
         if self._changed:  # A file that was rewritten in place changes no block's fingerprint.
             with locks.hold("write"), open_writer() as index:
@@ -173,18 +173,16 @@ class _Pass:
     def _save_some(self) -> None:
         """Put as many of the opened messages as fit in one transaction."""
         characters = 0
-        with locks.hold("write"), open_writer() as index:
-            with index.messages() as messages:
-                while self._opened and characters < _BATCH_CHARACTERS:
-                    message = self._opened.pop()
-                    entry, texts = message.entry, self._texts(index, message)
-                    is_unread = any(each.state is FileState.WAITING for each in texts)
-                    if is_unread or not index.known.holds_exactly(entry):
-                        self._changed[entry.id] = [copy.row for copy in entry.copies]
-                        continue
-                    messages.put(entry.id, entry, texts)
-                    characters += entry.body_length + sum(len(each.text) for each in texts)
-            index.segments.keep_few()
+        with locks.hold("write"), open_writer() as index, index.messages() as messages:
+            while self._opened and characters < _BATCH_CHARACTERS:
+                message = self._opened.pop()
+                entry, texts = message.entry, self._texts(index, message)
+                is_unread = any(each.state is FileState.WAITING for each in texts)
+                if is_unread or not index.known.holds_exactly(entry):
+                    self._changed[entry.id] = [copy.row for copy in entry.copies]
+                    continue
+                messages.put(entry.id, entry, texts)
+                characters += entry.body_length + sum(len(each.text) for each in texts)
 
     def _texts(self, index: Writer, message: _OpenedMessage) -> list[AttachmentText]:
         """A message's texts make one row, which is built in memory, and so share a limit.

@@ -9,13 +9,16 @@ several may have (see `same_id.py`).
 
 from __future__ import annotations
 
+import json
+import sqlite3
 import time
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from mailspur.applemail.store import ID_LENGTH, Outline, Store, changed_at
 from mailspur.index.entry import KnownCopy, mailbox_key
+from mailspur.index.schema import json_list
 from mailspur.index.writer import Writer
 from mailspur.system.hashes import digest
 
@@ -23,8 +26,22 @@ _IDS_A_QUERY = 10_000
 # A scan keeps this many outlines, about 50 MB, so that a move need not make them a second time.
 _MOST_OUTLINES_KEPT = 60_000
 
+# Python's own dictionaries would take four times the memory, and never give it back.
+_CHANGED = """
+    CREATE TABLE changed (
+        id PRIMARY KEY,
+        rows DEFAULT '', -- Every row that may hold a copy of it, each after a space.
+        date, -- If it has a row that is new or has changed.
+        copies_indexed DEFAULT 0,
+        copies_gone, -- If it is indexed, and has changed: how many are not as recorded.
+        awaited_date -- Its date, if a path that it awaits has changed.
+    ) WITHOUT ROWID
+"""
+
 # Each copy of a message as the index has it, and as it is now.
 Move = list[tuple[KnownCopy, Outline]]
+# A shared id, and every row that may hold a copy of it. One may be listed twice.
+ToRead = tuple[str, list[int]]
 
 
 @dataclass
@@ -42,13 +59,8 @@ class Changes:
         # No more messages can have moved than the index has.
         self._outlines_to_keep = min(index.state.messages, _MOST_OUTLINES_KEPT)
         self._outlines: dict[int, Outline] = {}  # Of the first new or changed rows, by row.
-        # Of each changed message, every row that may hold a copy of it. Lists would take twice
-        # the memory.
-        self._rows: defaultdict[str, tuple[int, ...]] = defaultdict(tuple)
-        self._dates: dict[str, int] = {}  # Of the messages that have a new or changed row.
-        # The indexed messages that have changed, with how many of their copies are not as recorded.
-        self._outdated: dict[str, int] = {}
-        self._to_read_again: dict[str, int] = {}  # The dates of those with a changed awaited path.
+        self._db = sqlite3.connect(":memory:")
+        self._db.execute(_CHANGED)
         self._scanned: list[_ScannedBlock] = []
         self.gone: set[str] = set()  # Messages that have no row left.
         self.without_file: set[str] = set()  # Indexed messages whose changed row has no file.
@@ -60,16 +72,17 @@ class Changes:
         return changes
 
     def __len__(self) -> int:
-        return len(self._rows)
+        return int(self._db.execute("SELECT count(*) FROM changed").fetchone()[0])
 
     def add(self, copy: Outline) -> None:
         """Note a row that is new or has changed."""
-        self._dates[copy.id] = copy.date
-        self._rows[copy.id] += (copy.row,)
+        query = """INSERT INTO changed (id, rows, date) VALUES (?1, ' ' || ?2, ?3)
+            ON CONFLICT DO UPDATE SET rows = rows || ' ' || ?2, date = ?3"""
+        self._db.execute(query, (copy.id, copy.row, copy.date))
         if len(self._outlines) < self._outlines_to_keep:
             self._outlines[copy.row] = copy
-        if not copy.file and copy.id in self._outdated:
-            self.without_file.add(copy.id)
+        if not copy.file:
+            self.without_file.update(self._ids("id = ? AND copies_gone NOT NULL", copy.id))
 
     def _scan(self, store: Store) -> None:
         present = []
@@ -82,18 +95,13 @@ class Changes:
         now = time.time()
         for id, seq, watched in self._known.awaited():
             if changed_at(watched.path, now) != watched.changed_at:
-                self._revisit(id, copies_gone=0)
-                self._to_read_again[id[:ID_LENGTH]] = seq
+                self._revisit(id, copies_gone=0, awaited_date=seq)
         self._add_indexed_rows()
-        self.gone = {
-            id
-            for id, copies_gone in self._outdated.items()
-            if id not in self._dates and copies_gone == len(self._rows[id])
-        }
+        self.gone = set(self._ids("date IS NULL AND copies_gone = copies_indexed"))
 
     def perhaps_moved(self) -> list[str]:
         """The messages that have both lost a copy as it was recorded, and gained one."""
-        return [id for id in self._outdated if id in self._dates and id not in self._to_read_again]
+        return self._ids("copies_gone NOT NULL AND date NOT NULL AND awaited_date IS NULL")
 
     def take_moves(self, store: Store, shared_ids: list[str]) -> dict[str, Move]:
         """Take out those of `perhaps_moved` that need no reading. Returns them by their own ids.
@@ -112,23 +120,21 @@ class Changes:
             if len(before) == len(after) and all(map(_has_same_text, before, after)):
                 for old, new in zip(before, after):
                     moves[old.id].append((old, new))
-                del self._rows[shared_id], self._dates[shared_id], self._outdated[shared_id]
+                self._db.execute("DELETE FROM changed WHERE id = ?", (shared_id,))
         return moves
 
-    def take_in_order(self) -> list[str]:
-        """The messages to read again. Removals are quick and come first; then the newest.
+    def dates(self) -> list[int]:
+        """Of the messages that are new or changed, newest first."""
+        query = "SELECT date FROM changed WHERE date NOT NULL ORDER BY date DESC"
+        return [date for (date,) in self._db.execute(query)]
 
-        It can be asked once: the dates are let go, as the memory is needed for writing.
-        """
-        dates, self._dates = self._dates, {}
-        dates.update(self._to_read_again)
-        self._outlines.clear()
-        without_new_rows = [id for id in self._outdated if id not in dates]
-        return without_new_rows + sorted(dates, key=dates.__getitem__, reverse=True)
-
-    def rows(self, id: str) -> list[int]:
-        """Every row that may hold a copy of a message. One may be listed twice."""
-        return list(self._rows[id])
+    def in_order(self) -> Iterator[ToRead]:
+        """The messages to read again. Removals are quick and come first; then the newest."""
+        self._outlines.clear()  # The memory is needed for writing.
+        query = """SELECT id, rows FROM changed
+            ORDER BY coalesce(awaited_date, date) DESC NULLS FIRST"""
+        for id, rows in self._db.execute(query):
+            yield id, [*map(int, rows.split())]
 
     def settled_fingerprints(self) -> dict[int, int]:
         """Those of the blocks that the index now holds exactly as they were scanned.
@@ -155,7 +161,9 @@ class Changes:
 
     def _current_copies(self, store: Store, shared_ids: list[str]) -> dict[str, list[Outline]]:
         """By shared id, in the order of their rows."""
-        rows = {row for id in shared_ids for row in self._rows[id]}
+        query = f"SELECT rows FROM changed WHERE id IN {json_list('?')}"
+        listed = self._db.execute(query, (json.dumps(shared_ids),))
+        rows = {int(row) for (own,) in listed for row in own.split()}
         outlines = {row: self._outlines[row] for row in rows if row in self._outlines}
         outlines |= {each.row: each for each in store.outlines(rows - outlines.keys())}
         copies = defaultdict(list)
@@ -164,16 +172,24 @@ class Changes:
         return copies
 
     def _add_indexed_rows(self) -> None:
-        ids = list(self._rows)
-        for start in range(0, len(ids), _IDS_A_QUERY):
-            for id, row in self._known.rows(ids[start : start + _IDS_A_QUERY]):
-                self._rows[id] += (row,)
+        query = """UPDATE changed SET rows = rows || ' ' || ?2, copies_indexed = copies_indexed + 1
+            WHERE id = ?1"""
+        last = ""
+        while ids := self._ids(f"id > ? ORDER BY id LIMIT {_IDS_A_QUERY}", last):
+            self._db.executemany(query, self._known.rows(ids))
+            last = ids[-1]
 
-    def _revisit(self, id: str, *, copies_gone: int) -> None:
+    def _revisit(self, id: str, *, copies_gone: int, awaited_date: int | None = None) -> None:
         """Note that an indexed message is no longer as recorded."""
-        shared_id = id[:ID_LENGTH]
-        self._rows.setdefault(shared_id, ())
-        self._outdated[shared_id] = self._outdated.get(shared_id, 0) + copies_gone
+        query = """INSERT INTO changed (id, copies_gone, awaited_date) VALUES (?1, ?2, ?3)
+            ON CONFLICT DO UPDATE SET copies_gone = coalesce(copies_gone, 0) + ?2,
+                awaited_date = coalesce(?3, awaited_date)"""
+        self._db.execute(query, (id[:ID_LENGTH], copies_gone, awaited_date))
+
+    def _ids(self, condition: str, *values: object) -> list[str]:
+        return [
+            id for (id,) in self._db.execute(f"SELECT id FROM changed WHERE {condition}", values)
+        ]
 
 
 def _copies_digest(signatures: Iterable[int]) -> int:

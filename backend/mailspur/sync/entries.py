@@ -27,6 +27,7 @@ from mailspur.index.entry import (
     mailbox_key,
     text_digest,
 )
+from mailspur.index.records import is_draft_in
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
 from mailspur.mime.content import Attachment, Content, TextPart
 from mailspur.mime.headers import is_automatic, is_bulk
@@ -237,15 +238,17 @@ def known_copy(copy: Outline, id: str, checksum: int | None) -> KnownCopy:
 
 def placement_of(copies: Sequence[Outline]) -> Placement:
     mailboxes = [mailbox for copy in copies for mailbox in copy.mailboxes]
+    roles = {mailbox.role for mailbox in mailboxes}
     kept = [copy for copy in copies if not copy.discarded]
     # A copy in Trash or Junk makes the message unread or flagged only if there is no other.
     deciding = kept or copies
     return Placement(
         mailboxes=frozenset([mailbox_key(mailbox.url) for mailbox in mailboxes]),
-        sent=Role.SENT in [mailbox.role for mailbox in mailboxes],
+        sent=Role.SENT in roles,
         unread=any(copy.unread for copy in deciding),
         flag=min([copy.flag for copy in deciding if copy.flag is not None], default=None),
         discarded=not kept,
+        is_draft=is_draft_in(roles),
     )
 
 

@@ -52,9 +52,11 @@ def _read_due_files(reader: MacReader, deadline: float, progress: Progress) -> N
         return time.monotonic() < deadline and not reader.must_wait()
 
     with Index() as index:
-        due = backlog.due_files(index, reader.name, takes)
-    if not due or not may_go_on() or reader.objection():
+        is_needed = backlog.has_due_files(index, reader.name)
+    if not is_needed or not may_go_on() or reader.objection():
         return
+    with Index() as index:  # Only now, since years of photos may be waiting for the mains.
+        due = backlog.due_files(index, reader.name, takes)
     # Readings are saved a batch at a time. So no attachment counts as waiting while a reader works,
     # and launchers have nothing to wait for.
     batch: dict[DueFile, AttachmentText | None] = {}

@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from functools import partial
-from itertools import accumulate, chain
+from itertools import accumulate, chain, islice
 
 from mailspur import people
 from mailspur.applemail.store import Store
@@ -21,7 +21,7 @@ from mailspur.index.message_writer import MessageWriter
 from mailspur.index.records import Mailbox
 from mailspur.index.writer import Writer
 from mailspur.model import BodyState
-from mailspur.sync.changes import Changes
+from mailspur.sync.changes import Changes, ToRead
 from mailspur.sync.entries import (
     BatchToRead,
     Reading,
@@ -103,12 +103,14 @@ def _put_changed(index: Writer, store: Store, changes: Changes, progress: Progre
     if total > BATCH_SIZE or not index.state.messages:
         _identify_user(index, store)  # For the searches made while this pass runs.
     _begin(index, store, changes)
-    index.segments.prepare_for(total)
-    stretches = _stretches(changes.take_in_order())
+    index.upkeep.prepare_for(changes.dates())
+    sizes, newest_first = _transaction_sizes(total), changes.in_order()
+    # Inside a transaction the oldest come first, since FTS5 starts a segment when dates go back.
+    messages_in_turn = chain.from_iterable([*islice(newest_first, size)][::-1] for size in sizes)
     done = 0
     progress("messages", done, total)
-    with closing(_read(index, store, changes, deque(chain(*stretches)))) as batches:
-        for end in accumulate(map(len, stretches)):
+    with closing(_read(index, store, messages_in_turn, total)) as batches:
+        for end in accumulate(sizes):
             while done < end:
                 deadline = time.monotonic() + _LONGEST_TRANSACTION_SECONDS
                 with index.messages() as messages:
@@ -119,8 +121,6 @@ def _put_changed(index: Writer, store: Store, changes: Changes, progress: Progre
                         done += len(batch)
                         progress("messages", done, total)
                     index.note_remaining(total - done)
-                if total - done > MOST_IN_A_TRANSACTION:  # Otherwise the last merge is near.
-                    index.segments.keep_few()
     return total
 
 
@@ -137,46 +137,34 @@ def _put_batch(index: Writer, messages: MessageWriter, batch: _Batch, gone: set[
     messages.flush_text()
 
 
-def _stretches(newest_first: list[str]) -> list[list[str]]:
-    """The ids for each transaction, which has as many as all those before it.
-
-    Inside one the oldest come first, since FTS5 starts a segment when dates go back.
-    """
-    stretches = []
-    start = 0
-    while start < len(newest_first):
-        end = start + min(max(start, BATCH_SIZE), MOST_IN_A_TRANSACTION)
-        stretches.append(newest_first[start:end][::-1])
-        start = end
-    return stretches
+def _transaction_sizes(total: int) -> list[int]:
+    """Each has as many messages as all those before it."""
+    sizes: list[int] = []
+    while (done := sum(sizes)) < total:
+        sizes.append(min(max(done, BATCH_SIZE), MOST_IN_A_TRANSACTION, total - done))
+    return sizes
 
 
 def _read(
-    index: Writer, store: Store, changes: Changes, pending: deque[str]
+    index: Writer, store: Store, messages: Iterator[ToRead], total: int
 ) -> Generator[_Batch, None, None]:
-    """The `pending` messages, batch by batch.
+    """Batch by batch. If there are many, workers read ahead while the caller writes."""
+    put_back: deque[list[ToRead]] = deque()
 
-    If there are many, workers read ahead while the caller writes.
-    """
-    suspects: deque[str] = deque()  # From a batch that ended its worker. Each is read alone.
+    def requests() -> Iterator[tuple[list[ToRead], BatchToRead]]:
+        while asked := put_back.popleft() if put_back else list(islice(messages, BATCH_SIZE)):
+            rows_by_id = dict(asked)
+            yield asked, BatchToRead(rows_by_id, index.known.with_files_read([*rows_by_id]))
 
-    def requests() -> Iterator[tuple[list[str], BatchToRead]]:
-        while suspects or pending:
-            if suspects:
-                ids = [suspects.popleft()]
-            else:
-                ids = [pending.popleft() for _ in range(min(BATCH_SIZE, len(pending)))]
-            rows_by_id = {id: changes.rows(id) for id in ids}
-            yield ids, BatchToRead(rows_by_id, index.known.with_files_read(ids))
-
-    def put_back_unread(ids: list[str], batch: _Batch) -> None:
-        pending.extendleft(id for id in reversed(ids) if id not in batch)
+    def put_back_unread(asked: list[ToRead], batch: _Batch) -> None:
+        if unread := asked[len(batch) :]:
+            put_back.append(unread)
 
     # A message may be what ended the last sync, and in a worker it can end only that.
-    if len(pending) <= BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
-        for ids, request in requests():
+    if total <= BATCHES_WITHOUT_WORKERS * BATCH_SIZE and not index.was_interrupted:
+        for asked, request in requests():
             batch = read_entries(store, request)
-            put_back_unread(ids, batch)
+            put_back_unread(asked, batch)
             yield batch
         return
 
@@ -184,21 +172,23 @@ def _read(
 
     processes = min(os.cpu_count() or 1, _MOST_READERS)
     with closing(Pool(partial(read_entries, store), processes, seconds=_BATCH_SECONDS)) as pool:
-        while suspects or pending:  # The last batches may put messages back after the requests end.
-            for ids, outcome in pool.map(requests()):
+        while True:  # The last batches may put messages back after the requests end.
+            for asked, outcome in pool.map(requests()):
                 if not isinstance(outcome, WorkerStopped):
-                    put_back_unread(ids, outcome)
+                    put_back_unread(asked, outcome)
                     yield outcome
-                elif len(ids) > 1:
-                    suspects.extend(ids)
+                elif len(asked) > 1:  # Any of them may be to blame, so each is read alone.
+                    put_back.extend([message] for message in asked)
                 else:
                     state = BodyState.TOO_COMPLEX if outcome.over_limit else BodyState.DAMAGED
-                    yield _without_file(store, changes, ids[0], state)
+                    yield _without_file(store, *asked[0], state)
+            if not put_back:
+                return
 
 
-def _without_file(store: Store, changes: Changes, id: str, state: BodyState) -> _Batch:
+def _without_file(store: Store, id: str, rows: list[int], state: BodyState) -> _Batch:
     """One message, as far as Mail's database describes it."""
-    copies = [copy for copy in store.copies(changes.rows(id)) if copy.id == id]
+    copies = [copy for copy in store.copies(rows) if copy.id == id]
     return {id: [make_entry(id, copies, Reading(copies[0], state))] if copies else []}
 
 

@@ -110,8 +110,8 @@ def compact_index(*, only_if_due: bool) -> None:
     """It needs no access to Mail. The caller holds the write lock."""
     if places.has_index() and not places.obstacle():
         with open_writer() as index:
-            if not only_if_due or index.segments.compaction_is_due():
-                index.segments.compact()
+            if not only_if_due or index.upkeep.compaction_is_due():
+                index.upkeep.compact()
 
 
 def _follow(store: Store, *, rebuild: bool, force: bool, progress: Progress) -> int:
