@@ -127,6 +127,8 @@ def test_an_update_ends_it(installed, mac):
         if "No match." in path.read_text()
     ]
     engine.write_text(engine.read_text().replace("No match.", "No catch."))
+    search(ready)  # It looks at its code once it has answered.
+    wait_until(lambda: first not in ready.residents())
     assert ready.keyword("mail zzzz").titles[0].startswith("No catch.")
     assert the_resident(ready) != first
 
@@ -283,6 +285,9 @@ def test_with_no_access_to_lend_it_stays_only_until_there_is_some(installed, mac
     mac.json("sync")
     ready = Alfred(installed, mac.env)
     the_resident(ready)
+    before = fallbacks(ready)
+    assert ready.keyword(f"draft {__file__}").item("test_resident.py")
+    assert fallbacks(ready) == before + 1  # Any program can read its key, and would see the files.
     unguarded = ready.socket
     (mac.folder / "Library/Mail").mkdir(parents=True)
     monkeypatch.chdir(unguarded.parent)
@@ -291,13 +296,37 @@ def test_with_no_access_to_lend_it_stays_only_until_there_is_some(installed, mac
     wait_until(lambda: not ready.residents())
 
 
+def test_it_answers_draft_and_sees_files_and_drafts_come_and_go(ready, mac):
+    before = fallbacks(ready)
+    (mac.folder / "Documents").mkdir()
+    for name in ("devis 1.pdf", "devis 2.pdf"):
+        (mac.folder / "Documents" / name).write_text("zinc")
+    assert sorted(ready.keyword("draft devis").titles) == ["devis 1.pdf", "devis 2.pdf"]
+    (mac.folder / "Documents/devis 2.pdf").unlink()
+    mac.json("draft new", "--no-open", "--subject", "Devis revu")
+    assert ready.type("devis").titles == ["Devis revu", "devis 1.pdf"]
+    assert fallbacks(ready) == before
+
+
+def test_what_it_remembers_goes_with_any_change_to_the_index(ready, mac):
+    first = the_resident(ready)
+    (row,) = mac.receive(mail("Ardoises", "de Trélazé"))
+    assert "Trélazé" in ready.keyword("mail trelaz").settle().item("Ardoises")["subtitle"]
+    # As while a sync is writing: its log stays, and the index's own file is as it was.
+    with closing(sqlite3.connect(mac.index)) as db:
+        with db:
+            db.execute("UPDATE details SET subject = 'Tuiles' WHERE subject = 'Ardoises'")
+        assert ready.keyword("mail trelaz").titles == ["Tuiles"]
+    mac.store.remove(row)
+    mac.sync()
+    assert "Tuiles" not in ready.keyword("mail trelaz").titles
+    assert the_resident(ready) == first
+
+
 def test_it_lends_no_permission(ready, mac):
     assert stat.S_IMODE(ready.socket.stat().st_mode) == 0o600
     assert stat.S_IMODE(ready.socket.parent.stat().st_mode) == 0o700
-    first, before = the_resident(ready), fallbacks(ready)
-    ready.keyword(f"draft {__file__}")
-    assert fallbacks(ready) == before + 1
-
+    first = the_resident(ready)
     message = mac.one("attestation")["id"]
     *shell, script, name = ready.command(ready.filter, [])
     names = script.rpartition("\n")[0]

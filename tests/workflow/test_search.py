@@ -131,6 +131,19 @@ def test_a_query_is_only_ever_text(alfred, demo):
     assert not (alfred.folder / "b").exists()
 
 
+def test_the_rows_in_sight_are_read_at_the_first_pause_and_the_others_at_the_second(workflow, mac):
+    mac.receive(*(mail(f"Lot {n}", "la charpente") for n in range(12)))
+    alfred = Alfred(workflow, mac.env).keyword("mail charpente")
+    for read in (9, 12):
+        assert alfred.output["rerun"] == 0.1
+        has_excerpt = [
+            "la charpente" in item["subtitle"] for item in alfred.type("charpente").items
+        ]
+        assert has_excerpt == [True] * read + [False] * (12 - read)
+    assert "rerun" not in alfred.output
+    assert all(Path(item["quicklookurl"]).exists() for item in alfred.items)
+
+
 def test_the_excerpt_comes_on_the_rerun(alfred):
     assert "charpente" not in alfred.keyword("mail charpente").item("Devis lot 4")["subtitle"]
     assert "lot 4, charpente et couverture" in alfred.settle().item("Devis lot 4")["subtitle"]

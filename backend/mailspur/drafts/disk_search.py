@@ -5,7 +5,9 @@ from __future__ import annotations
 import os
 import time
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import islice
 from unicodedata import normalize
 
 from mailspur import settings
@@ -41,7 +43,7 @@ def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
         return _find_by_path(query, limit)
     walk = _current_walk()
     wanted = words(query)
-    paths = [path for path, name in walk.names.items() if _holds(name, wanted)]
+    paths = _holding(walk.names, wanted)
     notices = [_refusal(walk.refused)] if walk.refused else []
     if len(walk.names) > MAX_LISTED or (wanted and len(paths) > _MOST_DATED):
         message = "There are too many files to look at all."
@@ -52,7 +54,7 @@ def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     if walk.in_the_cloud and not paths:
         message = "Folders that are only in the cloud were not looked through."
         notices.append(Notice("cloud_folders", message, "Type a path, or download them in Finder."))
-    return _recent_first(paths)[:limit], notices
+    return _most_recent(paths, limit, as_of=walk.at), notices
 
 
 def on_disk(typed: str) -> str:
@@ -66,8 +68,11 @@ def on_disk(typed: str) -> str:
     return normalize("NFC", path)
 
 
-def _holds(name: str, wanted: list[str]) -> bool:
-    return all(word in name for word in wanted)
+def _holding(names: dict[str, str], wanted: list[str]) -> list[str]:
+    """The paths whose name has each of these words, even inside another."""
+    for word in wanted:
+        names = {path: name for path, name in names.items() if word in name}
+    return list(names)
 
 
 def _find_by_path(query: str, limit: int) -> tuple[list[str], list[Notice]]:
@@ -77,8 +82,8 @@ def _find_by_path(query: str, limit: int) -> tuple[list[str], list[Notice]]:
         entries = _entries(folder or "/")
     except PermissionError:
         return [], [_refusal([folder])]
-    paths = [entry.path for entry in entries if _holds(fold(entry.name), words(start))]
-    return _recent_first(paths)[:limit], []
+    paths = _holding({entry.path: fold(entry.name) for entry in entries}, words(start))
+    return _most_recent(paths, limit, as_of=time.time()), []
 
 
 def _refusal(folders: list[str]) -> Notice:
@@ -98,6 +103,7 @@ def _current_walk() -> _FolderWalk:
     if is_usable and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
         walk = _FolderWalk(**saved)
     if walk.pending:
+        walk = replace(walk, names=dict(walk.names), refused=list(walk.refused))
         _advance(walk)
         memo.remember(_MEMO, vars(walk))
     return walk
@@ -145,11 +151,24 @@ def _is_in_the_cloud(folder: str) -> bool:
         return False
 
 
-def _recent_first(paths: list[str]) -> list[str]:
-    dated = []
-    for path in paths[:_MOST_DATED]:
-        try:
-            dated.append((-os.stat(path).st_mtime, path))
-        except OSError:
-            continue
-    return [path for _, path in sorted(dated)]
+def _most_recent(paths: list[str], limit: int, *, as_of: float) -> list[str]:
+    """Of those that are still there. Their dates are looked up once for each time `as_of`."""
+    dates = _dates_known(as_of)
+    dated = paths[:_MOST_DATED]
+    for path in dated:
+        if path not in dates:
+            dates[path] = _changed_at(path)
+    recent_first = sorted(sorted(dated), key=dates.__getitem__, reverse=True)
+    return list(islice(filter(os.path.exists, recent_first), limit))
+
+
+@lru_cache(maxsize=2)
+def _dates_known(as_of: float) -> dict[str, float]:
+    return {}
+
+
+def _changed_at(path: str) -> float:
+    try:
+        return os.stat(path).st_mtime
+    except OSError:
+        return 0

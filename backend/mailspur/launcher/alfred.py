@@ -94,7 +94,8 @@ def _script_filter(name: str, request: Request, typed: str, answered: str) -> It
     page, request.query = _split_page(typed)
     request.offset, request.limit = (page - 1) * PAGE, PAGE
     asked = f"{name}:{typed}"  # Variables carry over from one screen to the next.
-    request.is_first, request.has_paused = not answered, answered == asked
+    asked_again = f"again {asked}"
+    request.is_first, request.pauses = not answered, {asked: 1, asked_again: 2}.get(answered, 0)
     try:
         screen = _screen(name, request)
         items = _items(screen, page, request.query)
@@ -109,7 +110,10 @@ def _script_filter(name: str, request: Request, typed: str, answered: str) -> It
     if screen.again_after:
         drawn["rerun"] = screen.again_after
     if screen.is_search:
-        drawn["variables"] = {"answered": asked, "found_by": request.query}
+        drawn["variables"] = {
+            "answered": asked_again if request.pauses else asked,
+            "found_by": request.query,
+        }
     elif screen.kept:
         drawn["variables"] = {"value": screen.kept}
     return drawn

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mailspur.drafts import senders
@@ -27,10 +27,12 @@ class DraftPlan:
 
     def to_json(self) -> dict[str, Any]:
         left_out = [notice.to_json() for notice in self.left_out]
-        return vars(self) | {"fields": asdict(self.fields), "left_out": left_out}
+        return vars(self) | {"fields": vars(self.fields), "left_out": left_out}
 
     def packed(self) -> str:
-        return json.dumps(self.to_json())
+        """Without what is empty, since each row of a list carries several plans."""
+        filled = self.to_json() | {"fields": _filled(vars(self.fields))}
+        return json.dumps(_filled(filled))
 
     @classmethod
     def unpack(cls, packed: str) -> DraftPlan:
@@ -75,6 +77,10 @@ class DraftPlan:
     def reply_sender(self) -> Person | None:
         """That of a reply does not depend on what is typed."""
         return senders.of_reply(self.fields.reply_to) if self.fields.reply_to else None
+
+
+def _filled(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value}
 
 
 def sender_facts(draft: Draft) -> list[str]:

@@ -58,7 +58,8 @@ class Request:
     offset: int = 0
     limit: int = 0
     is_first: bool = False  # No search has been answered since the launcher was opened.
-    has_paused: bool = False  # Typing has stopped, so there is time for excerpts and previews.
+    # How often it has been asked again with nothing typed, which leaves time for slow things.
+    pauses: int = 0
     has_room: bool = False  # The launcher has sections, a pane beside the list, and forms.
     reach: Reach = Reach.ANYTHING  # That of this process.
 

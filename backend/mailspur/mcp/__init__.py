@@ -14,7 +14,12 @@ from mcp.types import Tool
 
 from mailspur import JSON_VERSION, __version__, settings
 from mailspur.errors import BadSettingError, MailspurError
-from mailspur.index.reader import Index, is_restricted, keep_to_assistants_accounts
+from mailspur.index.reader import (
+    Index,
+    is_restricted,
+    keep_connections,
+    keep_to_assistants_accounts,
+)
 from mailspur.mcp.tools import MAX_ITEMS, TOOLS, Reply, ToolFunction
 from mailspur.sync.freshness import Freshness, catch_up
 from mailspur.system.log import explain
@@ -30,6 +35,7 @@ _SECONDS_FOR_A_SYNC = 10  # An assistant asks once, and can wait.
 def serve() -> None:
     os.environ["MAILSPUR_LAUNCHER"] = settings.ASSISTANT  # The syncs that it starts inherit this.
     keep_to_assistants_accounts()
+    keep_connections()
     server = _StrictServer(
         "Mailspur", instructions=_UNTRUSTED, version=__version__, log_level="WARNING"
     )

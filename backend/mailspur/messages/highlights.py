@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from mailspur.errors import MailspurError
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.messages.read import FullMessage, with_text, without_text
 from mailspur.originals import original
 from mailspur.query.parser import parse
@@ -43,13 +43,17 @@ _fold_character = lru_cache(maxsize=20_000)(fold)
 
 
 def add_excerpts(
-    answer: Answer[Hit], *, hurried: bool = False, with_previews: bool = False
+    answer: Answer[Hit],
+    hits: list[Hit] | None = None,
+    *,
+    hurried: bool = False,
+    with_previews: bool = False,
 ) -> None:
-    """If `hurried`, only to as many messages as can be read in a moment.
+    """To some `hits` of an answer, or all. If `hurried`, to as many as can be read in a moment.
 
     `with_previews` leaves these messages, and no other, in files for Quick Look.
     """
-    hits = answer.hits + answer.near
+    hits = hits or answer.hits + answer.near
     if not (answer.sought or with_previews):
         return
     previews = places.unasked_cache() / PREVIEWS if with_previews else None
@@ -63,7 +67,7 @@ def add_excerpts(
             if hurried and position >= FIRST_SCREEN and time.monotonic() > deadline:
                 break
             try:
-                full = with_text(index, message, original(index, message))
+                full = _full_message(index, message.id)
             except MailspurError as error:
                 # The row is right without its excerpt, and its preview says what is wrong.
                 full = without_text(index, message, error)
@@ -77,6 +81,12 @@ def add_excerpts(
         for path in previews.glob(PREVIEW):
             if str(path) not in current:
                 path.unlink(missing_ok=True)
+
+
+@remembered
+def _full_message(index: Index, id: str) -> FullMessage:
+    message = index.message(id)
+    return with_text(index, message, original(index, message))
 
 
 def _add_excerpt(hit: Hit, body: str, sought: list[Match]) -> None:

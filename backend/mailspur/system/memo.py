@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,9 +17,16 @@ _OPENING = re.compile(rb'\{"version": "[^"]+", "value": |[)\xa9]\x02.\x051\.0\.\
 
 
 def recall(name: str) -> Any:
-    """What this version of Mailspur last remembered under that name, or None."""
+    """What this version of Mailspur last remembered under that name, or None. Do not change it."""
+    path = places.private_file(name)
+    return _value_in(path, disk.stamp(path))
+
+
+@lru_cache(maxsize=4)
+def _value_in(path: Path, stamp: str) -> Any:
+    """A resident process parses a file again only when its stamp has changed."""
     try:
-        saved = json.loads(places.private_file(name).read_bytes())
+        saved = json.loads(path.read_bytes())
         return saved["value"] if saved["version"] == __version__ else None
     except (OSError, ValueError, KeyError, TypeError):
         return None

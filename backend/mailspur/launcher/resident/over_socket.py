@@ -60,7 +60,8 @@ def serve(unguarded: Path) -> None:
             key = os.urandom(_KEY_BYTES).hex().encode()
             disk.replace(folder / _KEY, key)
             listener = _listen(folder)
-            resident = Resident("alfred", Reach.INDEX)
+            # Any program can read a key outside the guard, and must not see the user's files.
+            resident = Resident("alfred", Reach.INDEX if folder == unguarded else Reach.DISK)
         # The syntax help reads nothing, but imports what the next keystroke will need.
         resident.answer(lambda: False, ["screen", "mail", "?"], {})
         vacancies = threading.Semaphore(_MOST_CLIENTS)
@@ -141,6 +142,7 @@ def _converse(
             offered, *fields = _receive(connection)
             if hmac.compare_digest(offered, key):
                 _reply(connection, list(map(os.fsdecode, fields)), resident)
+                resident.end_if_code_has_changed()
     finally:
         vacancies.release()
 

@@ -26,6 +26,7 @@ def serve() -> None:
         wanted.discard(id)
         with writing:
             print(json.dumps({"id": id, "output": output}), flush=True)
+        resident.end_if_code_has_changed()
 
     for line in sys.stdin:
         request = json.loads(line)

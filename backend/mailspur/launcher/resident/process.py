@@ -35,6 +35,7 @@ class Resident:
         # An update replaces the script that started us, even if it only changes a library.
         surroundings = (os.path.abspath(sys.argv[0]), sys.executable, _TIME_ZONE)
         self._watched = {path: stamp(path) for path in surroundings}
+        self._imported: list[str] = []  # The files of our modules.
         self._modules_seen = 0
         self._data_folder = identity(settings.make_home())
         signal.signal(signal.SIGCHLD, _reap_syncs)
@@ -74,18 +75,22 @@ class Resident:
         ):
             end()
 
+    def end_if_code_has_changed(self) -> None:
+        """For once a reply has left: it takes a tenth of a keystroke to look at every file."""
+        if any(stamp(file) != self._code.get(file) for file in self._imported):
+            end()
+
     def _check_new_imports(self) -> None:
         """A module imported late may belong to a newer release than those imported before it."""
-        modules = sys.modules.copy()
-        if len(modules) == self._modules_seen:
+        if len(sys.modules) == self._modules_seen:
             return
-        files = [
+        modules = sys.modules.copy()
+        self._imported = [
             module.__file__
             for name, module in modules.items()
             if name.startswith("mailspur") and module.__file__
         ]
-        self._watched = self._watched | {file: self._code.get(file, "") for file in files}
-        self.end_if_outdated()
+        self.end_if_code_has_changed()
         self._modules_seen = len(modules)
 
 

@@ -36,7 +36,7 @@ def search(request: Request) -> Screen:
             row.offers += screen.on_every_match
         else:
             row.withheld += [catalog.SAVE_ALL, catalog.ATTACH_ALL]
-    if hits and request.has_paused:
+    if hits and request.pauses:
         previews = Previews([hit.file for hit in hits])
         if previews.missing:
             request.require(Reach.ANYTHING)

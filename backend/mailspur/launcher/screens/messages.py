@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from mailspur.launcher import catalog, rows
-from mailspur.launcher.screen import Request, Row, Screen
+from mailspur.launcher.screen import SOON, Request, Row, Screen
 from mailspur.launcher.screens.results import is_counted, keep_removed, results_screen
 from mailspur.model import Role
-from mailspur.search.answer import Answer, Proposal, ProposalKind
+from mailspur.search.answer import FIRST_SCREEN, Answer, Proposal, ProposalKind
 from mailspur.search.find import find_messages, find_thread
 from mailspur.search.hits import Hit, heading, title_of, who_of
 from mailspur.text import display
@@ -62,11 +62,16 @@ def _upkeep(request: Request) -> Screen:
 
 def _listing(request: Request, answer: Answer[Hit]) -> Screen:
     hits = answer.hits + answer.near
-    if hits and request.has_paused:
+    # The first pause is for the rows in sight, and the second for the others.
+    quoted = hits[:FIRST_SCREEN] if request.pauses == 1 else hits
+    if hits and request.pauses:
         from mailspur.messages import highlights  # It imports `email`, too slow for typing.
 
-        highlights.add_excerpts(answer, with_previews=True)
-    return results_screen(request, answer, [_row(hit, request) for hit in hits])
+        highlights.add_excerpts(answer, quoted, with_previews=True)
+    screen = results_screen(request, answer, [_row(hit, request) for hit in hits])
+    if len(quoted) < len(hits):
+        screen.again_after = SOON
+    return screen
 
 
 def _row(hit: Hit, request: Request) -> Row:

@@ -26,7 +26,7 @@ _SAID_BY_A_SUGGESTION = "only_discarded"
 
 def is_counted(request: Request) -> bool:
     """Counting the matches takes time, so it waits for a pause unless the count is always shown."""
-    return request.has_room or request.has_paused
+    return request.has_room or request.pauses > 0
 
 
 def keep_removed(query: str) -> None:
