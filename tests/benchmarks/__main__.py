@@ -1,7 +1,7 @@
 """`make bench`. Name benchmarks to run only those: `make bench ARGS="keystrokes --size 500000"`.
 
-Those named together share one first build. `build`, `changes`, `rewrites` and `peers` need that
-build, and `busy` makes its own. The others use the index that is already there.
+Those named together share one first build. `build`, `changes` and `rewrites` need that
+build, and `busy` and `peers` make their own. The others use the index that is already there.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from pathlib import Path
 
 from tests.benchmarks import (
     busy,
+    days,
     extraction,
     half_memory,
     keystrokes,
@@ -25,7 +26,7 @@ from tests.benchmarks import (
 )
 from tests.benchmarks.bench import Bench
 
-# They run in this order: `build` times the attachment pass, which the others would do first.
+# They run in this order, so that those which build the index come before those which use it.
 ON_A_STORE = {
     "first-results": scale.report_first_results,
     "build": scale.report_build,
@@ -36,8 +37,11 @@ ON_A_STORE = {
     "vocabulary": vocabulary.report,
     "keystrokes": keystrokes.report,
     "memory": keystrokes.report_memory,
-    "new-message": scale.report_new_message,
-    "compaction": scale.report_compaction,
+    "assistant": keystrokes.report_assistant,
+    "new-message": days.report_new_message,
+    "day": days.report_day,
+    "old-mail": days.report_old_mail,
+    "mac-readers": days.report_mac_readers,
 }
 ALONE = {
     "ranking": ranking.report,

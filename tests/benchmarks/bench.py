@@ -14,7 +14,9 @@ import zipfile
 from collections import defaultdict
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from unittest import mock
 
+from mailspur import settings
 from tests.benchmarks import corpus, stores
 from tests.support.alfred import Alfred
 from tests.support.mac import wait_until
@@ -28,7 +30,8 @@ class Bench:
         self.options = options
         self.size = options.size
         self.folder = stores.store(self.size, is_plain=options.plain)
-        self.home = self.folder / "home"
+        self.guarded = self.folder / "Library/Mail/Mailspur.noindex"
+        self.index = self.guarded / "index.sqlite"
         self.empty = ["zsh", "--no-rcs", "-c", 'exec "$1" -I -S -c ""', "script", sys.executable]
         self.install()
 
@@ -37,14 +40,16 @@ class Bench:
         shutil.rmtree(workflow, ignore_errors=True)
         with zipfile.ZipFile(pack_alfred()) as archive:
             archive.extractall(workflow)
-        env = {
-            "HOME": str(self.folder),
-            "PATH": os.environ["PATH"],
-            "MAILSPUR_HOME": str(self.home),
-        }
+        env = {"HOME": str(self.folder), "PATH": os.environ["PATH"]}
         self.alfred = Alfred(workflow, env)
+        with mock.patch.dict(os.environ, env, clear=True):
+            self.home = settings.home()
         # With it go the launcher's notes on syncs that an earlier run stopped.
         shutil.rmtree(self.alfred.env["alfred_workflow_cache"], ignore_errors=True)
+
+    def remove_index(self):
+        for folder in (self.home, self.guarded):
+            shutil.rmtree(folder, ignore_errors=True)
 
     @contextmanager
     def scratch(self):
@@ -93,24 +98,30 @@ class Bench:
         os.chdir(corpus.FOLDER.parents[1])
         return seconds, output
 
-    def sync(self):
-        seconds, output = self.run(self.cli("sync", "--json"))
+    def sync(self, *options, **env):
+        seconds, output = self.run(self.cli("sync", "--json", *options), **env)
         assert "error" not in json.loads(output), output
         return seconds
 
     def type(self, query, keyword="mail", **env):
         """Seconds for one keystroke in Alfred."""
         seconds, output = self.run(self.keystroke(query, keyword), **env)
-        assert json.loads(output)["items"] and b"warning.png" not in output, (query, output)
+        items = json.loads(output)["items"]
+        warnings = [item["title"] for item in items if "warning" in item["icon"]["path"]]
+        assert items and warnings in ([], ["There are too many files to look at all."]), warnings
         return seconds
 
-    def whole_answer(self, query, keyword="mail"):
-        """Seconds of work for a keystroke and the rerun that it asks for, without the pause."""
-        seconds, output = self.run(self.keystroke(query, keyword))
-        screen = json.loads(output)
-        if "rerun" in screen:
-            seconds += self.type(query, keyword, **screen.get("variables", {}))
-        return seconds
+    def whole_answer(self, query, keyword="mail", *, pauses=2):
+        """Seconds of work for a keystroke and the reruns that it asks for, without the pauses."""
+        total, variables = 0, {}
+        for _ in range(1 + pauses):
+            seconds, output = self.run(self.keystroke(query, keyword), **variables)
+            total += seconds
+            screen = json.loads(output)
+            if "rerun" not in screen:
+                break
+            variables = screen["variables"]
+        return total
 
     def first_keystroke(self, query):
         self.alfred.quit()
@@ -122,7 +133,7 @@ class Bench:
     def warm_up(self):
         self.type("warm")
         wait_until(self.alfred.socket.exists)
-        for keyword in ("mail", "mailfile"):
+        for keyword in ("mail", "mailfile", "draft"):
             self.whole_answer("the", keyword)
             self.type("warm up from:a date:2020 zzzzzz", keyword)
         wait_until(lambda: len(self.alfred.residents()) == 1)
@@ -144,6 +155,35 @@ class Bench:
                 return time.perf_counter() - start
 
             search("warm up from:a date:2020 zzzzzz")
+            yield search
+
+    @contextmanager
+    def assistant(self):
+        """Yields a function that times the MCP server's `search`, with its excerpts."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        command = [sys.executable, "-m", "mailspur", "mcp"]
+        env = self.alfred.env | {"PYTHONPATH": os.environ.get("PYTHONPATH", "")}
+        with subprocess.Popen(command, env=env, text=True, **pipes) as server:
+
+            def send(method, **message):
+                print(
+                    json.dumps({"jsonrpc": "2.0", "method": method, **message}), file=server.stdin
+                )
+                server.stdin.flush()
+
+            def search(query):
+                start = time.perf_counter()
+                send("tools/call", id=1, params={"name": "search", "arguments": {"query": query}})
+                reply = server.stdout.readline()
+                seconds = time.perf_counter() - start
+                assert not json.loads(reply)["result"]["isError"], (query, reply)
+                return seconds
+
+            client = {"capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}}
+            send("initialize", id=0, params={"protocolVersion": "2025-06-18", **client})
+            server.stdout.readline()
+            send("notifications/initialized")
+            search("the warm zzzzzz")
             yield search
 
     def race(self, queries, timers):

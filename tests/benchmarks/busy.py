@@ -1,7 +1,6 @@
 """Keystrokes while the first build and the attachment pass run behind them, and then at rest."""
 
 import itertools
-import shutil
 import sqlite3
 import time
 from collections import defaultdict
@@ -16,7 +15,7 @@ _SECONDS_BETWEEN_KEYS = 0.1
 def report(bench):
     """The build is the one that a first keystroke starts. It leaves a whole index behind."""
     queries = list(replay(bench.options.queries // 3, operators=True))
-    shutil.rmtree(bench.home, ignore_errors=True)
+    bench.remove_index()
     bench.type("first")
     wait_until(bench.background_syncs)
     wait_until(lambda: b'"arg"' in bench.run(bench.keystroke(""))[1])
@@ -40,6 +39,6 @@ def report(bench):
 def _phase(bench):
     if not bench.background_syncs():
         return "at rest"
-    with closing(sqlite3.connect(bench.home / "index.sqlite")) as db:
+    with closing(sqlite3.connect(bench.index)) as db:
         is_built = db.execute("SELECT 1 FROM state WHERE name = 'synced_at' AND value").fetchone()
     return "during the attachment pass" if is_built else "during the build"

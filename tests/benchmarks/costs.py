@@ -2,13 +2,11 @@
 
 import compileall
 import json
-import shutil
 import sys
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-MESSAGES_ONLY = {"MAILSPUR_INDEX_ATTACHMENTS": "0"}
 # A small process in between: on Linux a child's peak memory starts from its parent's.
 _SMALL_PARENT = ["sh", "-c", '"$@"; exit $?', "sh"]
 
@@ -55,13 +53,18 @@ def of_sync(bench, *options, workflow=None, **env):
     command = [*_SMALL_PARENT, *python, *map(str, probe), "cli", "sync", "--json", *options]
     seconds, output = bench.run(command, **env)
     assert "error" not in json.loads(output), output
-    home = Path(env.get("MAILSPUR_HOME", bench.home))
+    home = Path(env.get("MAILSPUR_HOME", bench.guarded))
     index = sum(path.stat().st_size for path in home.glob("index.sqlite*"))
     return Cost(seconds, **json.loads(report.read_text()), index=index)
 
 
+def total(costs):
+    added = Cost(*map(sum, zip(*costs)))
+    return added._replace(peak=max(cost.peak for cost in costs), index=costs[-1].index)
+
+
 @cache
 def first_build(bench):
-    """Of the messages alone. It is made once in a run, for all the figures that need it."""
-    shutil.rmtree(bench.home, ignore_errors=True)
-    return of_sync(bench, **MESSAGES_ONLY)
+    """It is made once in a run, for all the figures that need it."""
+    bench.remove_index()
+    return of_sync(bench)

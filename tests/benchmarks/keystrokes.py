@@ -1,5 +1,6 @@
 """Queries typed letter by letter into the built workflow, against an empty interpreter."""
 
+import importlib.util
 import itertools
 import random
 import re
@@ -61,32 +62,48 @@ def percentiles(times):
     return statistics.median(times), statistics.quantiles(times, n=20)[-1]
 
 
+def _keystrokes(bench):
+    count = bench.options.queries
+    return [*replay(count, operators=True), *half_remembered(count // 3)]
+
+
 def report(bench):
+    stores.write_documents(bench.folder)
     bench.sync()
     bench.warm_up()
-    queries = [
-        *replay(bench.options.queries, operators=True),
-        *half_remembered(bench.options.queries // 3),
-    ]
+    queries = _keystrokes(bench)
     print(f"{len(queries)} keystrokes; × is over the empty interpreter’s median")
     with bench.raycast() as raycast:
         warm = {
             "Alfred mail": bench.type,
             "Alfred mailfile": partial(bench.type, keyword="mailfile"),
+            "Alfred draft": partial(bench.type, keyword="draft"),
             "Raycast": raycast,
         }
-        _print_ratios(bench.race(queries, warm))
+        # One at a time, or each would find what another had just read.
+        for name, timer in warm.items():
+            _print_ratios(bench.race(queries, {name: timer}))
 
     sample = queries[:: len(queries) // bench.options.queries]
     # With the Quick Look copies of an earlier run, `mailfile` would have none to make.
-    shutil.rmtree(bench.home / "cache/files", ignore_errors=True)
+    shutil.rmtree(bench.guarded / "files", ignore_errors=True)
     whole = {
-        "Whole answer, mail": bench.whole_answer,
-        "Whole answer, mailfile": partial(bench.whole_answer, keyword="mailfile"),
+        "With the excerpts in sight": partial(bench.whole_answer, pauses=1),
+        "With all excerpts": bench.whole_answer,
+        "With copies, mailfile": partial(bench.whole_answer, keyword="mailfile"),
     }
-    _print_ratios(bench.race(sample, whole))
+    for name, timer in whole.items():
+        bench.sync()
+        _print_ratios(bench.race(sample, {name: timer}))
+
+    def unremembered(query):
+        """A sync makes the resident process forget what it has read."""
+        bench.sync()
+        return bench.type(query)
+
+    _print_ratios(bench.race(sample, {"The first after a sync": unremembered}))
     for name, query in WORST_CASES.items():
-        _print_ratios(bench.race([query] * 15, {f"{name} ({query})": bench.type}))
+        _print_ratios(bench.race([query] * 9, {f"{name} ({query})": unremembered}))
     _print_ratios(bench.race(sample, {"First keystroke": bench.first_keystroke}))
 
     def raycast_alone(query):
@@ -96,9 +113,21 @@ def report(bench):
         "Fallback, mail": partial(bench.type, **_NEVER_RESIDENT),
         "Fallback, mailfile": partial(bench.type, keyword="mailfile", **_NEVER_RESIDENT),
         "Fallback, Raycast": raycast_alone,
-        "A typed path in draft": lambda _: bench.type("~/Libr", "draft", **_NEVER_RESIDENT),
+        "Fallback, draft": partial(bench.type, keyword="draft", **_NEVER_RESIDENT),
     }
     _print_ratios(bench.race(sample, alone))
+
+
+def report_assistant(bench):
+    """It asks whole queries, each once."""
+    if not importlib.util.find_spec("mcp"):
+        print("An assistant’s search needs Python 3.10 or later.")
+        return
+    bench.sync()
+    typed = _keystrokes(bench)
+    whole = [query for query, after in zip(typed, [*typed[1:], ""]) if not after.startswith(query)]
+    with bench.assistant() as search:
+        _print_ratios(bench.race(whole, {"An assistant’s search": search}))
 
 
 def report_memory(bench, keystrokes=10_000):

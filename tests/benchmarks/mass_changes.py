@@ -5,10 +5,11 @@ import os
 import shutil
 import time
 from contextlib import closing
+from pathlib import Path
 
 from mailspur.demo.store_writer import Account
 from tests.benchmarks import costs
-from tests.support.store import Store
+from tests.benchmarks.stores import LargeStore
 
 # A sync does not trust a folder that changed a moment ago, and would look at it again.
 _SETTLING_SECONDS = 3
@@ -20,9 +21,13 @@ def report(bench, *, rewrite=False):
     bench.sync()
     with bench.scratch() as folder:
         library = folder / "Library"
-        shutil.copytree(bench.folder / "Library", library, copy_function=_link_unless_database)
-        shutil.copytree(bench.home, folder / "home")
-        env = {"HOME": str(folder), "MAILSPUR_HOME": str(folder / "home")}
+        shutil.copytree(
+            bench.folder / "Library",
+            library,
+            ignore=shutil.ignore_patterns("resident"),
+            copy_function=_link_unless_database,
+        )
+        env = {"HOME": str(folder)}
 
         def measure(name):
             store.commit()
@@ -41,7 +46,7 @@ def report(bench, *, rewrite=False):
             _, output = bench.run(bench.cli("search", "--json", "--", query), **env)
             return bool(json.loads(output)["results"])
 
-        with closing(_LargeStore(library)) as store:
+        with closing(_WholeStore(library)) as store:
             store.mark_all(read=False)
             store.commit()
             time.sleep(_SETTLING_SECONDS)
@@ -64,7 +69,7 @@ def report(bench, *, rewrite=False):
 
 
 def _link_unless_database(source, copy):
-    if "MailData" in source:
+    if "MailData" in source or "Mailspur" in Path(source).parent.name:
         shutil.copy2(source, copy)
     else:
         os.link(source, copy)
@@ -79,15 +84,7 @@ def _mark_as_never_read(files):
     os.utime(files[0], ns=(0, files[0].stat().st_mtime_ns))
 
 
-class _LargeStore(Store):
-    def files(self, row, box=None):
-        """Without searching the whole store."""
-        query = "SELECT mailbox FROM messages WHERE ROWID = ?"
-        box = box or self.box(*self.db.execute(query, (row,)).fetchone())
-        shelf = box.data.joinpath(*str(row // 1000 or "")[::-1])
-        names = (f"Messages/{row}.emlx", f"Messages/{row}.partial.emlx", f"Attachments/{row}")
-        return [shelf / name for name in names if (shelf / name).exists()]
-
+class _WholeStore(LargeStore):
     def mark_all(self, *, read):
         self.db.execute("UPDATE messages SET read = ?1, flags = flags & ~1 | ?1", (read,))
 

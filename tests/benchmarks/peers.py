@@ -27,7 +27,9 @@ def report(bench):
     missing = [program for program in ("notmuch", "mu") if not shutil.which(program)]
     if missing:
         sys.exit(f"Install {' and '.join(missing)} first (Debian: notmuch, maildir-utils).")
-    ours = costs.first_build(bench)
+    with bench.scratch() as home:  # They read no attachment.
+        ours = costs.of_sync(bench, MAILSPUR_HOME=str(home), MAILSPUR_INDEX_ATTACHMENTS="0")
+    print(f"First build of the messages alone: {ours}")
     builds = {"mailspur": _Build(ours.seconds, ours.processor, ours.index)}
     for name in NAMES:
         record = bench.folder / f"{name}.json"

@@ -1,15 +1,13 @@
-"""Building and updating the index, through the built workflow."""
+"""Building the index, through the built workflow."""
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
 import zipfile
 
 from tests.benchmarks import corpus, costs
-from tests.support.store import Store, mail
 from workflow.pack import ROOT
 
 
@@ -19,7 +17,6 @@ def report_build(bench):
     _print_growth(bench, build)
     if bench.options.against:
         _print_against(bench, build, bench.options.against)
-    print(f"Then the attachments: {costs.of_sync(bench)}")
 
 
 def _print_growth(bench, build):
@@ -39,9 +36,7 @@ def _print_growth(bench, build):
 def _print_against(bench, build, commit):
     workflow = _workflow_of(commit)
     with bench.scratch() as home:
-        old = costs.of_sync(
-            bench, workflow=workflow, MAILSPUR_HOME=str(home), **costs.MESSAGES_ONLY
-        )
+        old = costs.of_sync(bench, workflow=workflow, MAILSPUR_HOME=str(home))
     print(f"First build by {commit}: {old}")
     print(f"Against {commit}: the writer takes {build.writer / old.writer:.2f} of its time")
     if old.written:
@@ -66,40 +61,6 @@ def _workflow_of(commit):
         with zipfile.ZipFile(source / "dist/Mailspur.alfredworkflow") as bundle:
             bundle.extractall(source / "installed")
     return source / "installed"
-
-
-def report_new_message(bench):
-    bench.sync()
-    store, rows, empty, syncs = Store(bench.folder / "Library"), [], [], []
-    inbox = store.box(2)
-    try:
-        for _ in range(9):
-            rows.append(store.add(mail(date=int(time.time())), inbox))
-            store.commit()
-            time.sleep(0.1)
-            empty += [bench.run(bench.empty)[0] for _ in range(5)]
-            syncs.append(bench.sync())
-    finally:
-        for row in rows:
-            store.remove(row, inbox)
-        store.close()
-    seconds = statistics.median(syncs)
-    ratio = seconds / statistics.median(empty)
-    print(f"One new message: {seconds:.2f} s, {ratio:.0f}× the empty interpreter")
-
-
-def report_compaction(bench):
-    """With one deleted message to take out."""
-    store = Store(bench.folder / "Library")
-    inbox = store.box(2)
-    row = store.add(mail(date=int(time.time())), inbox)
-    try:
-        store.commit()
-        bench.sync()
-    finally:
-        store.remove(row, inbox)
-        store.close()
-    print(f"Compaction: {costs.of_sync(bench, '--compact')}")
 
 
 def report_first_results(bench):

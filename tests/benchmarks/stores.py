@@ -15,6 +15,7 @@ from functools import cache, lru_cache
 from mailspur.demo.store_writer import StoreWriter
 from tests.benchmarks import corpus, documents, french
 from tests.benchmarks.vocabulary import Vocabulary, readable
+from tests.support.store import Store
 
 FRENCH = 1 / 3
 _NEWSLETTERS, _LONG_QUOTATIONS = 0.08, 0.10
@@ -44,13 +45,33 @@ def store(size, *, is_plain=False):
     if not complete.exists() or complete.read_text() != _EDITION:
         print(f"Writing {size:,} messages…", flush=True)
         shutil.rmtree(folder, ignore_errors=True)
-        with closing(LinkingWriter(folder / "Library")) as writer:
+        with closing(_LinkingWriter(folder / "Library")) as writer:
             _fill(writer, size, is_plain)
         complete.write_text(_EDITION)
     return folder
 
 
-class LinkingWriter(StoreWriter):
+def write_documents(folder):
+    """Empty files for `draft` to find, named after real subjects."""
+    for number, source in enumerate([*corpus.ham(), *french.documents()]):
+        name = " ".join(re.findall(r"\w+", source.subject))[:60]
+        path = folder / f"Documents/{number // 1000}/{number // 50}/{name} {number}.pdf"
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+
+
+class LargeStore(Store):
+    def files(self, row, box=None):
+        """Without searching the whole store."""
+        query = "SELECT mailbox FROM messages WHERE ROWID = ?"
+        box = box or self.box(*self.db.execute(query, (row,)).fetchone())
+        shelf = box.data.joinpath(*str(row // 1000 or "")[::-1])
+        names = (f"Messages/{row}.emlx", f"Messages/{row}.partial.emlx", f"Attachments/{row}")
+        return [shelf / name for name in names if (shelf / name).exists()]
+
+
+class _LinkingWriter(StoreWriter):
     """Copies of a document are hard links, which spares gigabytes."""
 
     def __init__(self, library):

@@ -13,6 +13,7 @@ from contextlib import closing
 from functools import cache
 from typing import NamedTuple
 
+from mailspur.index.slices import read_slices
 from mailspur.text.folding import words
 from mailspur.text.markup import visible_text
 from tests.benchmarks import corpus
@@ -102,18 +103,24 @@ class Vocabulary:
 def report(bench):
     """The store's words are counted in its index, not by what wrote it."""
     curve, counts = fit()
-    once = sum(count == 1 for count in counts.values()) / len(counts)
     print(f"Heaps' law on the real corpus: {curve.k:.2f} × words^{curve.beta:.3f}")
-    _print_against(curve, "Real corpus", sum(counts.values()), len(counts), once)
+    _print_against(curve, "Real corpus", counts)
     bench.sync()
-    with closing(sqlite3.connect(bench.home / "index.sqlite")) as db:
-        db.execute("CREATE VIRTUAL TABLE temp.terms USING fts5vocab(main, message_text, col)")
-        query = """SELECT sum(uses), count(*), avg(uses = 1) FROM (
-            SELECT sum(cnt) AS uses FROM terms WHERE col IN ('subject', 'body') GROUP BY term)"""
-        _print_against(curve, "Subjects and bodies of the store", *db.execute(query).fetchone())
+    uses = Counter()
+    with closing(sqlite3.connect(bench.index)) as db:
+        for each in read_slices(db):
+            table = each.table("message_text")
+            db.execute(f"CREATE VIRTUAL TABLE temp.of_{table} USING fts5vocab(main, {table}, col)")
+            query = (
+                f"SELECT term, sum(cnt) FROM of_{table} WHERE col IN ('subject', 'body') GROUP BY 1"
+            )
+            uses.update(dict(db.execute(query)))
+    _print_against(curve, "Subjects and bodies of the store", uses)
 
 
-def _print_against(curve, name, read, distinct, once):
+def _print_against(curve, name, counts):
+    read, distinct = sum(counts.values()), len(counts)
+    once = sum(count == 1 for count in counts.values()) / distinct
     print(
         f"{name}: {read:,} words, {distinct:,} distinct, "
         f"{distinct / curve.distinct(read):.2f} times the curve; {once:.0%} are used once"

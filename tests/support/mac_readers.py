@@ -16,6 +16,7 @@ answer() { # Takes the name of a reader, and a file.
     key=$(cksum < "$2" | cut -d ' ' -f 1)
     echo "$1 $key $(ps -o nice= -p $$) $(ls -l "$2" | cut -c 1-10)" >> calls
     [ -e "$1.$key.hangs" ] && exec sleep 60
+    [ -e "$1.$key" ] || key=any
     cat "$1.$key"
 }
 """
@@ -78,6 +79,12 @@ class MacReaders:
         else:
             answer = json.dumps({"locked": False, "pages": [text], "pageCount": 1, **more})
         self.answer(reader, file, answer)
+
+    def teach_any_file(self, text):
+        for reader in ("pdf", "accurate"):
+            self.set(
+                f"{reader}.any", json.dumps({"locked": False, "pages": [text], "pageCount": 1})
+            )
 
     def answer(self, reader, file, output):
         self.set(f"{reader}.{self._key(file)}", output)
