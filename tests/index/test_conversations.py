@@ -1,6 +1,6 @@
 """A conversation is settled when its messages are indexed, and again when they change."""
 
-from tests.support.launchers import answer, items
+from tests.support.launchers import answer, items, offer
 from tests.support.old_index import mac_with_format_1
 from tests.support.store import APRIL_2023, DAY, mail
 
@@ -58,6 +58,12 @@ def test_it_follows_flags_and_moves_that_read_no_file(mac):
     mac.sync()
     assert rows(mac, "in:trash subject:a ") == [("a", "2 messages", False)]
     mac.assert_equals_fresh_build()
+
+
+def test_of_two_in_one_second_the_row_opens_the_one_that_it_answers(mac):
+    mac.receive(message("a", 0), message("b", 1, "a"), message("c", 1, "a"))
+    (row,) = items(answer(mac, "mail", ""))
+    assert offer(row, "reply").target == row.id
 
 
 def test_a_migrated_index_has_its_conversations_with_no_store(tmp_path):

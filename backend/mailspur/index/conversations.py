@@ -33,10 +33,10 @@ MEMBERS = """
 
 
 class Member(NamedTuple):
-    """Enough of a message to tell how its conversation stands. The latest is the greatest."""
+    """Enough of a message to tell how its conversation stands."""
 
     date: int
-    id: str  # Unlike `seq`, it breaks a tie in the same way in every build.
+    id: str
     seq: int
     unread: bool
     is_discarded: bool
@@ -63,10 +63,15 @@ class Standing(NamedTuple):
         return cls(
             last=max(each.seq for each in members),
             size=len(members),
-            latest=max(said).seq,
-            to_answer=max(by_people).seq,
+            latest=min(said, key=_newest_first).seq,
+            to_answer=min(by_people, key=_newest_first).seq,
             unread_ids=" ".join(sorted(each.id for each in said if each.unread)),
         )
+
+
+def _newest_first(member: Member) -> tuple[int, str]:
+    """As a search lists them. Unlike `seq`, the id breaks a tie in the same way in every build."""
+    return -member.date, member.id
 
 
 class ConversationChanges:

@@ -21,7 +21,8 @@ from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 from mailspur.system import disk, pacing, places
 
 _STEPS_BETWEEN_LOOKS = 20_000  # About a millisecond of SQLite's work.
-_MOST_REMEMBERED = 5000
+_MOST_REMEMBERED = 1000  # Results of one function.
+_MOST_RECORDS = 5000  # Of one kind.
 _SEARCH_AGAIN = "Search again to get a current id."
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -33,7 +34,7 @@ class _Connection:
     db: sqlite3.Connection
     stamp: str  # Of the file, when it was opened.
     # What searches have read. It holds until something is written, which changes the version.
-    memory: dict[Hashable, Any] = field(default_factory=dict)
+    memory: dict[Hashable, dict[Any, Any]] = field(default_factory=dict)
     version: object = None
 
 
@@ -89,7 +90,7 @@ def no_index() -> NoIndexError:
     return NoIndexError("There is no index yet.", f"{refresh} to build it.")
 
 
-def remembered(function: Function) -> Function:
+def remembered(function: Function, most: int = _MOST_REMEMBERED) -> Function:
     """For what depends only on the index and the other arguments. Callers must not change it.
 
     One keystroke asks much what the one before it did.
@@ -97,10 +98,10 @@ def remembered(function: Function) -> Function:
 
     @wraps(function)
     def recall(index: Index, *arguments: Hashable) -> Any:
-        key = function, *arguments
-        if key not in index.memory:
-            index.memory[key] = function(index, *arguments)
-        return index.memory[key]
+        known = index.memory_of(function, most)
+        if arguments not in known:
+            known[arguments] = function(index, *arguments)
+        return known[arguments]
 
     return cast(Function, recall)
 
@@ -140,7 +141,7 @@ class Index:
         self._db.execute("BEGIN")
         (version,) = self.column("PRAGMA user_version")
         storage.require_known_format(version)
-        self.memory = self._memory_that_holds()
+        self._forget_if_changed()
         self.state = self._read_state() if version else State()
         if not self.state.database:
             raise no_index()
@@ -152,12 +153,17 @@ class Index:
         visible = self._read_mailboxes("temp" if self._is_restricted else "main")
         self.mailboxes = {mailbox.key: mailbox for mailbox in visible}
 
-    def _memory_that_holds(self) -> dict[Hashable, Any]:
-        connection = self._connection
+    def _forget_if_changed(self) -> None:
         version = self.column("PRAGMA data_version"), self._is_restricted
-        if version != connection.version or len(connection.memory) > _MOST_REMEMBERED:
-            connection.memory, connection.version = {}, version
-        return connection.memory
+        if version != self._connection.version:
+            self._connection.memory, self._connection.version = {}, version
+
+    def memory_of(self, what: Hashable, most: int) -> dict[Any, Any]:
+        """It starts again once it has more than `most` entries."""
+        memory = self._connection.memory
+        if what not in memory or len(memory[what]) > most:
+            memory[what] = {}
+        return memory[what]
 
     @remembered
     def _read_state(self) -> State:
@@ -221,9 +227,7 @@ class Index:
 
         The query ends with `IN`, and its first column is the key.
         """
-        known, keys = self.memory.setdefault(query, {}), list(keys)
-        if len(known) > _MOST_REMEMBERED:
-            known.clear()
+        known, keys = self.memory_of(query, _MOST_RECORDS), list(keys)
         if unknown := [key for key in keys if key not in known]:
             cursor = self._db.cursor()
             cursor.row_factory = sqlite3.Row

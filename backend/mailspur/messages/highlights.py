@@ -7,7 +7,7 @@ import time
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
 
@@ -30,6 +30,7 @@ from mailspur.text.folding import fold
 from mailspur.text.terms import terms_for
 
 _HURRIED_SECONDS = 0.4
+_TEXTS_REMEMBERED = 200
 _SEARCHED_CHARACTERS = 200_000
 _BEFORE, _AFTER = 30, 90
 _CONTEXT = 2000  # Far more than is shown, since white space and quotation marks are taken out.
@@ -83,8 +84,9 @@ def add_excerpts(
                 path.unlink(missing_ok=True)
 
 
-@remembered
+@partial(remembered, most=_TEXTS_REMEMBERED)
 def _full_message(index: Index, id: str) -> FullMessage:
+    """As it was read, until the sync that follows any change in Mail."""
     message = index.message(id)
     return with_text(index, message, original(index, message))
 
