@@ -101,7 +101,8 @@ class Changes:
 
     def perhaps_moved(self) -> list[str]:
         """The messages that have both lost a copy as it was recorded, and gained one."""
-        return self._ids("copies_gone NOT NULL AND date NOT NULL AND awaited_date IS NULL")
+        condition = "copies_gone NOT NULL AND date NOT NULL AND awaited_date IS NULL"
+        return self._ids(f"{condition} ORDER BY date")  # Neighbours share the index's pages.
 
     def take_moves(self, store: Store, shared_ids: list[str]) -> dict[str, Move]:
         """Take out those of `perhaps_moved` that need no reading. Returns them by their own ids.
