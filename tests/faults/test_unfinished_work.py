@@ -75,6 +75,7 @@ def test_rows_that_vanish_in_the_middle_of_a_sync_are_not_dropped(mac, monkeypat
         mac.store.commit()
 
     monkeypatch.setattr("mailspur.sync.message_pass.BATCH_SIZE", 6)
+    monkeypatch.setattr("mailspur.sync.message_pass.MOST_IN_A_TRANSACTION", 6)
     monkeypatch.setattr(Writer, "note_remaining", note_then_rebuild)
     assert mac.sync()["coverage"] | {"synced_at": None} == {
         "messages": 12,

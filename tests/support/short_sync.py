@@ -10,7 +10,7 @@ from mailspur.sync import message_pass
 
 if __name__ == "__main__":
     batches, message_pass.BATCH_SIZE = map(int, sys.argv[1:])
-    message_pass.MOVES_A_TRANSACTION = message_pass.BATCH_SIZE
+    message_pass.MOVES_A_TRANSACTION = message_pass.MOST_IN_A_TRANSACTION = message_pass.BATCH_SIZE
     note_remaining = Writer.note_remaining  # Each transaction of the message pass ends with it.
 
     def note_or_die(index, count):

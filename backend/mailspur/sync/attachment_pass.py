@@ -36,7 +36,7 @@ _BATCH_SIZE = 2000
 # A batch lasts as long as the pass has so far, within these bounds: each adds a full-text segment.
 _SHORTEST_BATCH_SECONDS = 2
 _LONGEST_BATCH_SECONDS = 30
-_BATCH_CHARACTERS = 6_000_000
+_BATCH_CHARACTERS = 12_000_000
 _MOST_WORKERS = 4
 
 

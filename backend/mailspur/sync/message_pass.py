@@ -19,6 +19,7 @@ from mailspur.applemail.store import Store
 from mailspur.index.entry import Entry, mailbox_key
 from mailspur.index.message_writer import MessageWriter
 from mailspur.index.records import Mailbox
+from mailspur.index.upkeep import room
 from mailspur.index.writer import Writer
 from mailspur.model import BodyState
 from mailspur.sync.changes import Changes, ToRead
@@ -34,8 +35,8 @@ from mailspur.sync.entries import (
 BATCH_SIZE = 250
 MOVES_A_TRANSACTION = 5000
 # A transaction rewrites most pages of the tables that are ordered by a digest, so few is better.
-# But searches see nothing of one until it ends, and a kill loses it.
-MOST_IN_A_TRANSACTION = 25_000
+# But it holds memory, searches see nothing of it until it ends, and a kill loses it.
+MOST_IN_A_TRANSACTION = 10_000
 _LONGEST_TRANSACTION_SECONDS = 30
 BATCHES_WITHOUT_WORKERS = 4  # Up to this many are read sooner than workers would start.
 _HEAD_START = 200  # Messages.
@@ -138,10 +139,10 @@ def _put_batch(index: Writer, messages: MessageWriter, batch: _Batch, gone: set[
 
 
 def _transaction_sizes(total: int) -> list[int]:
-    """Each has as many messages as all those before it."""
+    """In a first build none spans two slices, as FTS5 holds a buffer for each table written to."""
     sizes: list[int] = []
     while (done := sum(sizes)) < total:
-        sizes.append(min(max(done, BATCH_SIZE), MOST_IN_A_TRANSACTION, total - done))
+        sizes.append(min(room(done), MOST_IN_A_TRANSACTION, total - done))
     return sizes
 
 
