@@ -1,7 +1,9 @@
 import compileall
 import multiprocessing
 import shutil
+import tempfile
 import zipfile
+from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -17,6 +19,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 keep_temporary_files_in_memory()
+
+
+@pytest.fixture
+def tmp_path(tmp_path):
+    """pytest reuses the folder of a test that passed, whose background sync may still write there."""
+    return Path(tempfile.mkdtemp(prefix="", dir=tmp_path))
 
 
 @pytest.fixture(autouse=True)

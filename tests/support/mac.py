@@ -214,7 +214,10 @@ class Mac:
             yield index
 
     def is_syncing(self):
-        with open(self.home / "sync.lock", "a") as file:
+        return self.is_locked("sync.lock")
+
+    def is_locked(self, name):
+        with open(self.home / name, "a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:

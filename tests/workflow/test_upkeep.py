@@ -201,12 +201,12 @@ def test_removal_stops_a_sync_and_no_other_process(alfred, mac):
     with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as bystander:
         with mac.holding("write"):
             sync = mac.start("sync")
-            wait_until((mac.home / f"running.{sync.pid}").exists)
+            wait_until(lambda: mac.is_locked(f"running.{sync.pid}"))
             sync.send_signal(signal.SIGSTOP)
         # As if a sync had died, and its process id had been given to another program.
         (mac.home / f"running.{bystander.pid}").touch()
         remove(alfred, KEEP_DRAFTS)
-        sync.communicate()
+        sync.communicate(timeout=60)
         assert (sync.returncode, bystander.poll()) == (-signal.SIGKILL, None)
     assert not mac.home.exists()
 
