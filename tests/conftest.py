@@ -23,7 +23,11 @@ keep_temporary_files_in_memory()
 
 @pytest.fixture
 def tmp_path(tmp_path):
-    """pytest reuses the folder of a test that passed, whose background sync may still write there."""
+    """A folder whose path no earlier test has had.
+
+    pytest deletes the folder of a test that passed, and may give its path to a later test. A
+    background sync that outlived the first would then write among the files of the second.
+    """
     return Path(tempfile.mkdtemp(prefix="", dir=tmp_path))
 
 
