@@ -31,6 +31,7 @@ class Ham(NamedTuple):
     bulk: bool
     message_id: str = ""
     references: tuple = ()
+    date: int = 0
 
 
 @cache
