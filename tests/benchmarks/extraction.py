@@ -12,7 +12,7 @@ from pathlib import Path
 from mailspur.documents.extract import extract
 from mailspur.documents.pieces import Source
 from mailspur.text.folding import words
-from tests.benchmarks import corpus, documents
+from tests.benchmarks import corpus, documents, electronic_invoices
 from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, mail
 
@@ -64,12 +64,14 @@ class Share:
 def report_documents(folder):
     """Every file counts, those that Mailspur refuses too. A word counts once in each file."""
     by_type = defaultdict(list)
-    for path in sorted(filter(Path.is_file, folder.rglob("*"))):
+    files = sorted(filter(Path.is_file, folder.rglob("*")))
+    for path in files:
         by_type[path.suffix.lower()].append(path)
     if not by_type:
         raise SystemExit(f"There are no files in {folder}.")
     for suffix, paths in sorted(by_type.items()):
         _report_type(suffix, paths)
+    electronic_invoices.report(files)
 
 
 def _report_type(suffix, paths):
