@@ -79,7 +79,7 @@ def test_an_open_document_is_found_by_more_than_it_shows():
     table = """<table:shapes><p>cadre</p></table:shapes><table:table-row><table:table-cell office:value="0.196">
       <office:annotation><p>trop cher</p></office:annotation><p>19,6%</p></table:table-cell></table:table-row>"""
     file = zipped(open_spreadsheet(table, footer="siret"))
-    assert shown("a.ods", file) == "Sheet: a\n19,6%\ntrop cher\ncadre"
+    assert shown("a.ods", file) == "Sheet: a\n19,6%\ntrop cher\ncadre\nsiret"
     found = text_in("a.ods", file).split()
     assert found == ["a", "cadre", "trop", "cher", "19,6%", "0.196", "siret"]
 

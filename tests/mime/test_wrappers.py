@@ -8,6 +8,7 @@ from compressed_rtf import compress
 
 from mailspur.mime.walk import content_of_bytes
 from mailspur.mime.wrappers import MAX_RTF_BYTES
+from tests.support.files import signed
 from tests.support.raw_mail import encoded, html, multipart
 from tests.support.store import mail
 
@@ -37,16 +38,6 @@ def winmail(body, files):
         data += attribute(2, 0x800F, content)
         data += attribute(2, 0x9005, one_property(0x1E, 0x3707, f"{name}\0".encode("cp1252")))
     return data
-
-
-def signed(content):
-    """As programs that stream write it: with open lengths, and the content in pieces."""
-    pieces = [content[at : at + 100] for at in range(0, len(content), 100)]
-    start = (
-        "3080 06092a864886f70d010702 a080 3080 020101 3100 3080 06092a864886f70d010701 a080 2480"
-    )
-    middle = b"".join(bytes([4, len(piece)]) + piece for piece in pieces)
-    return bytes.fromhex(start) + middle + bytes(6) + b"\x31\x00" + bytes(6)
 
 
 RTF = compress(rb"{\rtf1\ansi\ansicpg1252 Le ch\'e9neau fuit\par}")

@@ -184,6 +184,11 @@ def _searchable_number(number: Decimal, style: str) -> str:
     written = _number_as_seen(number, style, grouped=False)
     if list(map(Decimal, _NUMBER.findall(written))) != [abs(number)]:
         written += f"\t{number:f}"  # It is rounded, a percentage, or in groups like a telephone's.
+    return unlike_thousands(written)
+
+
+def unlike_thousands(written: str) -> str:
+    """For numbers whose point is known to be a decimal one."""
     return _LIKE_THOUSANDS.sub(r"\g<0>0", written)
 
 

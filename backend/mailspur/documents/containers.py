@@ -1,7 +1,11 @@
-"""Files that hold others: zip archives, saved messages and signed files."""
+"""Files that hold others: archives, saved messages and signed files."""
 
 from __future__ import annotations
 
+import gzip
+import re
+import tarfile
+from base64 import b64decode
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -11,7 +15,7 @@ from zipfile import ZipFile, ZipInfo
 
 from mailspur.documents import office
 from mailspur.documents.formats import format_of
-from mailspur.documents.pieces import InnerMessage, OpenFile, Piece, Refused, Source
+from mailspur.documents.pieces import OpenFile, Piece, Refused, Section, Source
 from mailspur.mime import wrappers
 from mailspur.mime.headers import decode_words
 from mailspur.mime.walk import content_of_bytes
@@ -25,7 +29,9 @@ if TYPE_CHECKING:
     from oxmsg.storage import Storage
 
 _SMALL_FILE = 100_000  # Bytes.
-_CHUNK = 65_536
+_FINDER_DATA = re.compile(r"^__MACOSX/|\.DS_Store$|(^|/)\._")
+_PEM_LINE = re.compile(rb"-----[A-Z0-9 ]+-----")
+_BINARY_SIGNATURE_START = b"0"
 
 _IS_ENCRYPTED = 0x1  # The flags of a file in a zip archive.
 _NAME_IS_UTF8 = 0x800
@@ -53,24 +59,13 @@ def archive(file: OpenFile) -> Iterator[Piece]:
 
 
 def _members(zipped: ZipFile) -> Iterator[Piece]:
-    members = [member for member in zipped.infolist() if not _is_finder_data(member)]
+    members = [member for member in zipped.infolist() if not _FINDER_DATA.search(member.filename)]
     yield from map(_path, members)  # First, so that no limit costs a name.
     for member in sorted(members, key=lambda each: _large_last(each.file_size)):
         if member.file_size and not member.flag_bits & _IS_ENCRYPTED:
-            yield Source(_path(member), member.file_size, partial(_chunks, zipped, member))
+            yield Source.of_stream(_path(member), member.file_size, partial(zipped.open, member))
     if any(member.flag_bits & _IS_ENCRYPTED for member in members):
         raise Refused(FileState.ENCRYPTED)
-
-
-def _chunks(zipped: ZipFile, member: ZipInfo) -> Iterator[bytes]:
-    with zipped.open(member) as file:
-        while chunk := file.read(_CHUNK):
-            yield chunk
-
-
-def _is_finder_data(member: ZipInfo) -> bool:
-    path = member.filename
-    return path.startswith("__MACOSX/") or path.endswith(".DS_Store")
 
 
 def _path(member: ZipInfo) -> str:
@@ -82,6 +77,22 @@ def _path(member: ZipInfo) -> str:
         return written.decode()
     except UnicodeDecodeError:
         return written.decode("cp850")
+
+
+def gzipped(file: OpenFile) -> Iterator[Piece]:
+    """`invoice.xml.gz` holds `invoice.xml`."""
+    yield Source.of_stream(PurePath(file.name).stem, 0, partial(gzip.open, file.stream))
+
+
+def tar(file: OpenFile) -> Iterator[Piece]:
+    """Its files in their own order, since it has no list of them and may be cut short."""
+    with tarfile.open(fileobj=file.stream, mode="r:", errors="replace") as archive:
+        for member in archive:
+            if member.isfile() and not _FINDER_DATA.search(member.name):
+                yield member.name
+                if member.size:
+                    open_member = partial(archive.extractfile, member)
+                    yield Source.of_stream(member.name, member.size, open_member)
 
 
 def saved_message(file: OpenFile) -> Iterator[Piece]:
@@ -104,8 +115,12 @@ def saved_message(file: OpenFile) -> Iterator[Piece]:
 def signed(file: OpenFile) -> Iterator[Piece]:
     """`invoice.xml.p7m` holds `invoice.xml`."""
     data = file.stream.read()
-    if not (content := wrappers.signed_content(data)):
-        raise Refused(FileState.ENCRYPTED if wrappers.is_encrypted(data) else FileState.DAMAGED)
+    if not data.startswith(_BINARY_SIGNATURE_START):
+        data = b64decode(_PEM_LINE.sub(b"", data) + b"==")
+    if wrappers.is_encrypted(data):
+        raise Refused(FileState.ENCRYPTED)
+    if not (content := wrappers.signed_content(data)):  # Some are a signature and no more.
+        raise Refused(FileState.DAMAGED if format_of(file.name).reader else FileState.UNSUPPORTED)
     yield Source.of_bytes(PurePath(file.name).stem, content)
 
 
@@ -134,7 +149,7 @@ def _outlook_pieces(storage: Storage) -> Iterator[Piece]:
             yield Source.of_bytes(name, data)
         for enclosed in folder.storages:
             if enclosed.name == _ENCLOSED_MESSAGE:
-                yield InnerMessage(_outlook_pieces(_as_whole_file(enclosed)))
+                yield Section(_outlook_pieces(_as_whole_file(enclosed)))
 
 
 def _large_folders_last(folder: Storage) -> int:

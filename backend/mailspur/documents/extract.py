@@ -20,10 +20,10 @@ from mailspur.documents.cells import Sheet
 from mailspur.documents.pieces import (
     Allowance,
     Extracted,
-    InnerMessage,
     OpenFile,
     Piece,
     Refused,
+    Section,
     Source,
 )
 from mailspur.model import FileState
@@ -119,7 +119,7 @@ class _Extraction:
                 room -= len(text) + 1
                 if room < 0 or time.process_time() > deadline:
                     raise Refused(FileState.TOO_LARGE)
-            state = self._state_as_a_whole()
+            state = self._state_as_a_whole(has_text=bool(lines))
         except Exception as error:  # noqa: BLE001 - a parser can fail in any way on a damaged file
             state = _state_after(error)
         return Extracted(state, "\n".join(lines))
@@ -145,24 +145,32 @@ class _Extraction:
                 try:
                     yield from self._inner_texts(piece, depth + 1)
                 except Exception as error:  # noqa: BLE001 - a bad inner file spoils only itself
-                    self._inner_states.add(_state_after(error))
+                    self._note_failure(piece, _state_after(error))
 
-    def _inner_texts(self, inner: Source | InnerMessage, depth: int) -> Iterator[str]:
-        if isinstance(inner, InnerMessage):
-            self._allowance.take_file(size=0, depth=depth)
+    def _note_failure(self, inner: Source | Section, state: FileState) -> None:
+        """What has neither a name nor a reader is no file to a person: a logo, or a macro."""
+        is_nameless = isinstance(inner, Source) and not inner.name
+        if not (is_nameless and state is FileState.UNSUPPORTED):
+            self._inner_states.add(state)
+
+    def _inner_texts(self, inner: Source | Section, depth: int) -> Iterator[str]:
+        if depth > limits.MAX_DEPTH:
+            raise Refused(FileState.TOO_LARGE)
+        if isinstance(inner, Section):
             yield from self._texts(inner.pieces, depth)
             return
         chunks = iter(inner.chunks())
         start = next(chunks, b"")
         if not formats.is_supported(inner.name, start):  # Such a file is not even unpacked.
             raise Refused(FileState.UNSUPPORTED)
-        self._allowance.take_file(inner.size, depth)
-        with _as_stream(chain([start], chunks)) as stream:
+        with _as_stream(self._allowance.take_file(inner.size, chain([start], chunks))) as stream:
             yield from self._texts(self._pieces(inner, stream), depth)
 
-    def _state_as_a_whole(self) -> FileState:
+    def _state_as_a_whole(self, *, has_text: bool) -> FileState:
         if FileState.TOO_LARGE in self._inner_states:
             return FileState.TOO_LARGE
+        if not has_text and len(self._inner_states) == 1:  # It only wraps another file.
+            return self._inner_states.pop()
         return FileState.PARTLY_READ if self._inner_states else FileState.INDEXED
 
 

@@ -7,6 +7,7 @@ package. That function takes an `OpenFile` and yields what it finds: see `pieces
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -14,7 +15,7 @@ from mailspur.model import FileState, TextEnum
 
 # Raise this when the readers find more than before, and files are read again in the background.
 # What macOS has made of a file is kept, since recognising every scan again would take hours.
-READER_VERSION = 3
+READER_VERSION = 4
 
 START_BYTES = 1024  # Enough to tell what a file is.
 
@@ -65,6 +66,15 @@ _PDF = "pdf:read"
 _OLD_OFFICE = "old_office:read"
 _RICH_TEXT = "plain:rich_text"
 _ARCHIVE = "containers:archive"
+_GZIP = "containers:gzipped"
+_TAR = "containers:tar"
+_SIGNED = "containers:signed"
+_XML = "plain:xml"
+
+# PKCS #7: a length, then the identifier of signed or encrypted data. Or the same in PEM's armour.
+_SIGNED_START = re.compile(rb"(?s)0.{1,5}\x06.\*\x86H\x86\xf7\r\x01|-----BEGIN (PKCS7|CMS)")
+# No control character, unless a mark announces UTF-16.
+_TEXT_START = re.compile(rb"[^\x00-\x08\x0e-\x19\x1c-\x1f]+\Z|\xff\xfe|\xfe\xff")
 
 _SECURED_OR_SCANNED = {FileState.ENCRYPTED: "PDFKit", FileState.NO_TEXT: "Vision"}
 _IWORK = {FileState.UNSUPPORTED: "mdimport"}
@@ -94,13 +104,20 @@ FORMATS = (
     Format(("jpg", "jpeg", "heic", "tif", "tiff"), FileKind.IMAGE, macos=_PICTURE),
     Format(("png", "gif", "webp"), FileKind.IMAGE, macos=_PICTURE),
     Format(("zip",), FileKind.ARCHIVE, _ARCHIVE),
-    Format(("7z", "gz", "rar"), FileKind.ARCHIVE),
-    Format(("eml",), FileKind.OTHER, "containers:saved_message"),
+    Format(("gz", "tgz"), FileKind.ARCHIVE, _GZIP),
+    Format(("tar",), FileKind.ARCHIVE, _TAR),
+    Format(("7z", "rar"), FileKind.ARCHIVE),
+    Format(("eml", "mht", "mhtml"), FileKind.OTHER, "containers:saved_message"),
     Format(("msg",), FileKind.OTHER, _OLD_OFFICE),
-    Format(("p7m",), FileKind.OTHER, "containers:signed"),
-    Format(("txt", "md", "log", "json", "qif", "ics", "vcf"), FileKind.TEXT, "plain:text"),
-    Format(("xml", "ofx", "qfx"), FileKind.TEXT, "plain:xml"),
+    Format(("p7m",), FileKind.OTHER, _SIGNED),
+    Format(("txt", "md", "log", "ics", "vcf"), FileKind.TEXT, "plain:text"),
+    Format(("qif", "sta", "940", "mt940", "cfonb", "edi"), FileKind.TEXT, "plain:text"),
+    Format(("json",), FileKind.TEXT, "plain:json_text"),
+    Format(("xml", "ofx", "qfx"), FileKind.TEXT, _XML),
     Format(("html", "htm"), FileKind.TEXT, "plain:web_page"),
+    # These are text too, but not for people: drawings, code for a page or a printer, and keys.
+    Format(("svg", "eps", "ps", "dxf", "ifc", "step", "stp", "stl", "obj"), FileKind.OTHER),
+    Format(("css", "js", "joboptions", "mbox", "asc", "pem", "crt", "cer"), FileKind.OTHER),
 )
 _UNLISTED = Format((), FileKind.OTHER)
 _BY_EXTENSION = {f".{name}": row for row in FORMATS for name in row.extensions}
@@ -122,15 +139,25 @@ def extensions_of(kind: FileKind) -> list[str]:
 
 def reader_for(name: str, start: bytes) -> str | None:
     """By a file's first bytes before its name, since names often mislead."""
-    row = format_of(name)
+    row, start = format_of(name), start[:START_BYTES]
     if start.startswith(b"%PDF"):
         return _PDF
     if start.startswith(b"\xd0\xcf\x11\xe0"):  # An OLE compound file.
         return _OLD_OFFICE
-    if start[:START_BYTES].lstrip().startswith(b"{\\rtf"):
+    if start.lstrip().startswith(b"{\\rtf"):
         return _RICH_TEXT
     if start.startswith(b"PK\x03\x04"):  # A zip file.
         return row.reader if row.is_zipped else _ARCHIVE
+    if start.startswith(b"\x1f\x8b"):
+        return _GZIP
+    if start.startswith((b"ustar\0", b"ustar  \0"), 257):
+        return _TAR
+    if _SIGNED_START.match(start):
+        return _SIGNED
+    if row.reader in (_GZIP, _SIGNED) and start.startswith(b"<?xml"):  # A portal has unwrapped it.
+        return _XML
+    if row is _UNLISTED and _TEXT_START.match(start):
+        return "plain:unlisted"
     if row.reader in (_OLD_OFFICE, _RICH_TEXT):  # Yet it does not start like one.
         return "plain:misnamed"
     return row.reader

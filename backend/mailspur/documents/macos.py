@@ -145,13 +145,15 @@ def read_further(name: str, data: bytes, read: Extracted) -> Extracted:
     for reader in switched_on():
         if reader.takes(name, read.state) and not reader.objection():
             try:
-                read = reader.read(name, data)
+                further = reader.read(name, data)
             except ReaderFailed as failure:
                 raise MailspurError(
                     "reader_failed",
                     f"macOS could not read “{name}”: {failure}.",
                     "Try again, or open the file.",
                 ) from None
+            # A scan may hold files, which have been read already.
+            read = Extracted(further.state, f"{further.text}\n{read.text}".strip("\n"))
     return read
 
 

@@ -6,10 +6,12 @@ and odfpy is no longer maintained.
 
 from __future__ import annotations
 
+import html
 import re
 import shutil
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import repeat
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -19,29 +21,45 @@ from zipfile import ZipFile
 
 from mailspur.documents import limits
 from mailspur.documents.cells import MAX_COLUMNS, MAX_ROWS, Cell, Sheet, StyledCell
-from mailspur.documents.pieces import OpenFile, Piece, Refused
+from mailspur.documents.pieces import OpenFile, Piece, Refused, Section, Source
 from mailspur.model import FileState
 
 _WORKBOOK = "xl/workbook.xml"
 _MAIN_PARTS = {_WORKBOOK, "word/document.xml", "ppt/presentation.xml"}
 _OPEN_DOCUMENT_PARTS = {"content.xml", "META-INF/manifest.xml"}
-# Of a workbook, these hold what is not in cells: comments, text boxes and diagrams.
-_TEXT_PARTS = re.compile(
-    r"word/(document|header|footer|footnotes|endnotes|comments)\d*\.xml"
-    r"|ppt/(slides|notesSlides|comments)/\w+\.xml"
-    r"|xl/(comments/?|drawings/)\w+\.xml"
-    r"|\w+/(diagrams/data|charts/chart)\d*\.xml"
+_BODY_PARTS = re.compile(r"word/document\d*\.xml|ppt/slides/\w+\.xml")
+_ASIDE_PARTS = re.compile(
+    r"word/(header|footer|footnotes|endnotes|comments)\d*\.xml"
+    r"|ppt/(notesSlides|comments)/[\w-]+\.xml"
+    r"|xl/(comments/?|threadedComments/)\w*\.xml"
+    r"|(\w+/)?\w+/(diagrams/data\d*|charts/chart\w*|drawings/\w+)\.xml"
 )
+_OBJECT_PARTS = re.compile(r".+/content\.xml")  # OpenDocument's charts and inner documents.
+# Embedded objects, and the pages that Word takes in as they are, which it calls chunks.
+_ENCLOSED_FILES = re.compile(
+    r"(?!.*\.rels$)(.*embeddings/.+|.*chunk[^/]*|.*\.(x?html?|mht|mhtml|rtf|txt|docx)|Object ?\d+)",
+    re.IGNORECASE,
+)
+_NUMBER = re.compile(r"\d+")
+_SHEET_PARTS = re.compile(r"xl/worksheets/\w+\.xml")
+_SHEET_HEADER = re.compile(rb"<(?:\w+:)?(?:odd|even|first)(?:Header|Footer)\b[^<>]*>([^<]+)")
+_HEADER_CODE = re.compile(r'(?<!&)&(?:"[^"]*"|K[\w+-]{6}|\d+|[A-Z])')  # A font, a page's number…
 # Strict Open XML is the usual kind under other namespaces.
 _STRICT_NAMESPACE = re.compile(rb"http://purl\.oclc\.org/ooxml/(\w+)/")
 _USUAL_NAMESPACE = rb"http://schemas.openxmlformats.org/\1/2006/"
 
+# The elements that hold text: in documents, in comments, and in the labels of charts.
+_MICROSOFT_TEXT = ("t", "text", "v", "strDim")
+_OPEN_DOCUMENT_TEXT = ("p", "h")
+# What no page shows: a copy for older programs, a chart's raw numbers, a comment's author and date.
+_UNSEEN = {"mc:Fallback", "w:moveFrom", "c:numCache", "dc:creator", "dc:date", "meta:date-string"}
 # The elements that end a word: those of both formats, of Microsoft's, and of OpenDocument.
 _BREAKS = {
     *("p", "tab"),
-    *("br", "cr", "noBreakHyphen", "comment"),
-    *("h", "s", "line-break", "note-citation"),
+    *("br", "cr", "noBreakHyphen", "comment", "threadedComment", "cm", "v", "pt"),
+    *("h", "s", "line-break", "note-citation", "frame", "title", "desc", "annotation"),
 }
+_BLANK_LINES = re.compile(r"\n{3,}")
 _CHUNK = 65_536
 _LONGEST_TAG = 10_000_000  # Expat scans an unfinished tag again with every chunk.
 
@@ -100,17 +118,48 @@ def _start_of(package: ZipFile, name: str) -> bytes:
 
 def _pieces(package: ZipFile, file: OpenFile) -> Iterator[Piece]:
     """`package` is `file`, opened."""
-    names = package.namelist()
+    names = sorted(package.namelist(), key=_in_numbers_order)
     if "content.xml" in names:
         yield from _open_document(package, file.laid_out)
-        return
-    parts = list(filter(_TEXT_PARTS.fullmatch, names))
+    else:
+        yield from _microsoft_document(package, names, file.stream)
+    for name in filter(_ENCLOSED_FILES.fullmatch, names):
+        if size := package.getinfo(name).file_size:
+            file_name = "" if name.endswith(".bin") else name  # An object, such as an equation.
+            yield Source.of_stream(file_name, size, partial(package.open, name))
+
+
+def _in_numbers_order(name: str) -> str:
+    """Slide 2 comes before slide 10."""
+    return _NUMBER.sub(lambda number: number[0].zfill(9), name)
+
+
+def _microsoft_document(package: ZipFile, names: list[str], stream: IO[bytes]) -> Iterator[Piece]:
+    bodies = list(filter(_BODY_PARTS.fullmatch, names))
+    asides = list(filter(_ASIDE_PARTS.fullmatch, names))
     if _WORKBOOK in names:
-        yield from _workbook(file.stream)
-    elif not parts:
+        yield from _workbook(stream)
+        yield from _sheet_headers(package)
+        asides.sort(key=lambda name: "threaded" not in name)
+    elif not bodies and not asides:
         raise Refused(FileState.ENCRYPTED if "encrypted-package" in names else FileState.DAMAGED)
-    for name in parts:
-        yield from _TextInside("t").read(package, name)
+    for name in bodies:
+        yield from _TextInside(_MICROSOFT_TEXT).read(package, name)
+    threads: set[str] = set()
+    for name in asides:
+        yield Section(_TextInside(_MICROSOFT_TEXT, threads=threads).read(package, name))
+
+
+def _sheet_headers(package: ZipFile) -> Iterator[str]:
+    """And footers. They follow a sheet's rows, where the library stops."""
+    written = []
+    for member in package.infolist():
+        if _SHEET_PARTS.fullmatch(member.filename):
+            with package.open(member) as part:
+                part.seek(max(0, member.file_size - _CHUNK))
+                written += _SHEET_HEADER.findall(part.read())
+    for header in dict.fromkeys(written):
+        yield _HEADER_CODE.sub(" ", html.unescape(header.decode(errors="replace"))).strip()
 
 
 def _workbook(stream: IO[bytes]) -> Iterator[Sheet]:
@@ -136,10 +185,12 @@ def _open_document(package: ZipFile, laid_out: bool) -> Iterator[Piece]:
     is_spreadsheet = b"opendocument.spreadsheet" in media_type
     if is_spreadsheet and laid_out:  # A search needs no rows, and they nearly treble the time.
         yield from _OpenSpreadsheet(package).pieces()
-        return
-    for name in ("content.xml", "styles.xml"):  # The second has the headers and footers.
-        if name in names:
-            yield from _TextInside("p", "h", table_names=is_spreadsheet).read(package, name)
+    else:
+        body = _TextInside(_OPEN_DOCUMENT_TEXT, table_names=is_spreadsheet)
+        yield from body.read(package, "content.xml")
+    for name in names:
+        if name == "styles.xml" or _OBJECT_PARTS.fullmatch(name):  # The first has the headers.
+            yield Section(_TextInside(_OPEN_DOCUMENT_TEXT).read(package, name))
 
 
 def _parsed_chunks(package: ZipFile, name: str, parser: expat.XMLParserType) -> Iterator[bytes]:
@@ -159,13 +210,27 @@ def _refuse_entity(*_: object) -> None:
     raise Refused(FileState.DAMAGED)  # No office program declares entities; a bomb does.
 
 
+def _tidy(pieces: list[str]) -> Iterator[str]:
+    if text := _BLANK_LINES.sub("\n\n", "".join(pieces)).strip("\n"):
+        yield text
+
+
 class _TextInside:
     """Collects the text inside the named elements, of which one word may span many."""
 
-    def __init__(self, *elements: str, table_names: bool = False) -> None:
+    def __init__(
+        self,
+        elements: tuple[str, ...],
+        *,
+        table_names: bool = False,
+        threads: set[str] | None = None,
+    ) -> None:
         self._elements = elements
         self._table_names = table_names
+        # The ids of Excel's threaded comments. It repeats each as a note, after a long warning.
+        self._threads = set() if threads is None else threads
         self._depth = 0
+        self._unseen_depth = 0
         self._found: list[str] = []
         # What a cell of an OpenDocument table stores, unless its text turns out to be the same.
         self._cell_value = ""
@@ -182,18 +247,21 @@ class _TextInside:
                 lines, line_break, rest = "".join(self._found).rpartition("\n")
                 self._found.clear()
                 if line_break:
-                    yield "".join([*unfinished, lines])
+                    yield from _tidy([*unfinished, lines])
                     unfinished, length = [], 0
                 unfinished.append(rest)
                 length += len(rest)
                 if length > limits.MAX_CHARACTERS:
                     raise Refused(FileState.TOO_LARGE)
         except Refused:  # What was read is kept.
-            yield "".join(unfinished)
+            yield from _tidy(unfinished)
             raise
-        yield "".join(unfinished)
+        yield from _tidy(unfinished)
 
     def _start(self, name: str, attributes: dict[str, str]) -> None:
+        if self._unseen_depth or name in _UNSEEN or attributes.get("xr:uid") in self._threads:
+            self._unseen_depth += 1
+            return
         name = name.rpartition(":")[2]
         if name in self._elements:
             self._depth += 1
@@ -204,8 +272,15 @@ class _TextInside:
             self._cell_value = day or attributes.get("office:value", "")
         elif name == "table" and self._table_names:
             self._found.append(f"{attributes.get('table:name', '')}\n")
+        elif name == "textpath":  # WordArt, or a watermark.
+            self._found.append(f"\n{attributes.get('string', '')}\n")
+        elif name == "threadedComment":
+            self._threads.add(attributes.get("id", ""))
 
     def _end(self, name: str) -> None:
+        if self._unseen_depth:
+            self._unseen_depth -= 1
+            return
         name = name.rpartition(":")[2]
         if name in self._elements:
             self._depth -= 1
@@ -215,7 +290,7 @@ class _TextInside:
             self._found.append("\n")
 
     def _characters(self, text: str) -> None:
-        if self._depth:
+        if self._depth and not self._unseen_depth:
             self._found.append(text)
             if text == self._cell_value:
                 self._cell_value = ""

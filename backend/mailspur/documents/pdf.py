@@ -1,4 +1,4 @@
-"""The text of a PDF: its pages, what was typed into its forms, and its comments.
+"""The text of a PDF: its pages, what was typed into its forms, its comments and its files.
 
 A PDF has no words, only glyphs and their places, so spaces and lines are worked out from the gaps.
 Of the libraries that do this, pypdf was slower and found fewer dates and reference numbers, and
@@ -9,23 +9,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice
 from math import dist, hypot
 from typing import BinaryIO, NamedTuple, cast
 from unicodedata import normalize
 
 from playa.content import GlyphObject, TextObject
-from playa.data_structures import NameTree
 from playa.document import Document
 from playa.exceptions import PDFEncryptionError
 from playa.font import Type3Font
 from playa.page import Annotation, Page
-from playa.pdftypes import ContentStream, PDFObject, dict_value, resolve1
+from playa.pdftypes import LITERALS_FLATE_DECODE, ContentStream, ObjRef, PDFObject, resolve1
 from playa.utils import decode_text
 
 from mailspur.documents import limits
-from mailspur.documents.formats import is_supported
-from mailspur.documents.pieces import OpenFile, Piece, Refused, Source
+from mailspur.documents.pieces import OpenFile, Piece, Refused, Source, inflated
 from mailspur.model import FileState
 
 # Distances between one glyph and the next, as fractions of the font's size.
@@ -52,6 +51,10 @@ _CONTEXT = 3  # How many words on each side are repeated with a broken word's ot
 _RIGHT_TO_LEFT_LETTER = r"[\u0590-\u065f\u066e-\u06ef\ufb1d-\ufdff\ufe70-\ufefc]"  # Hebrew, Arabic
 _RIGHT_TO_LEFT = re.compile(rf"{_RIGHT_TO_LEFT_LETTER}(?: *{_RIGHT_TO_LEFT_LETTER})+")
 
+# From the catalog or a page, these lead to files: listed by name, associated, or pinned to a page.
+_WAYS_TO_FILES = ("Names", "EmbeddedFiles", "Kids", "AF", "Annots", "FS")
+_PRINTER_SETTINGS = ".joboptions"
+
 
 class _Drawn(NamedTuple):
     """A glyph, with what depends on its font: it forgets that once the next run is read."""
@@ -77,27 +80,52 @@ def read(file: OpenFile) -> Iterator[Piece]:
             has_text = True
         elif not has_scanned_page:
             has_scanned_page = next(page.images, None) is not None
+    enclosed = list(_enclosed_files(document))
+    for inner in enclosed:
+        yield from (inner.name, inner)
     if len(document.pages) > limits.MAX_PAGES:
         raise Refused(FileState.TOO_LARGE)
-    enclosed = list(_enclosed_files(document))
     if not has_text and (has_scanned_page or not enclosed):
         raise Refused(FileState.NO_TEXT)  # Which has macOS read it as a scan.
-    yield from enclosed
     if has_scanned_page:
         raise Refused(FileState.PARTLY_READ)
 
 
 def _enclosed_files(document: Document) -> Iterator[Source]:
-    """Those of a portfolio, or the XML of a Factur-X invoice. Not a printer's settings."""
-    names = resolve1(document.catalog.get("Names"))
-    if not isinstance(names, dict) or "EmbeddedFiles" not in names:
-        return
-    for key, reference in NameTree(names["EmbeddedFiles"]):
-        entry = dict_value(reference)
-        name = next(_strings(entry.get("UF") or entry.get("F") or key), "")
-        stream = resolve1(dict_value(entry.get("EF", {})).get("F"))
-        if isinstance(stream, ContentStream) and is_supported(name, stream.buffer):
-            yield Source.of_bytes(name, stream.buffer)
+    """Such as those of a portfolio, or the XML of a Factur-X invoice. Each comes once."""
+    nodes: list[PDFObject] = [document.catalog, *(page.attrs for page in document.pages)]
+    seen: set[int | None] = set()
+    for node in nodes:  # The list grows on the way.
+        if isinstance(node, ObjRef) and node.objid not in seen:
+            seen.add(node.objid)
+            nodes.append(node.resolve())
+        elif isinstance(node, list):
+            nodes += node
+        elif isinstance(node, dict):
+            nodes += [node[key] for key in _WAYS_TO_FILES if key in node]
+            forms = resolve1(node.get("EF"))
+            stream = (
+                resolve1(forms.get("F") or forms.get("UF")) if isinstance(forms, dict) else None
+            )
+            if isinstance(stream, ContentStream) and stream.objid not in seen:
+                seen.add(stream.objid)
+                name = next(_strings(node.get("UF") or node.get("F")), "")
+                if not name.endswith(_PRINTER_SETTINGS):
+                    yield Source(name, 0, partial(_unpacked, stream))
+
+
+def _unpacked(stream: ContentStream) -> Iterable[bytes]:
+    """The library would inflate it all at once."""
+    data = stream.rawdata or b""
+    if stream.decipher:
+        data = stream.decipher(stream.objid or 0, stream.genno or 0, data, stream.attrs)
+    chunks: Iterable[bytes] = [data]
+    for name, options in stream.get_filters():
+        if name in LITERALS_FLATE_DECODE and "Predictor" not in options:
+            chunks = inflated(chunks)
+        else:
+            chunks = [ContentStream({"Filter": name, "DP": options}, b"".join(chunks)).buffer]
+    return chunks
 
 
 def _drawn_on(page: Page) -> str:

@@ -2,41 +2,45 @@
 
 from __future__ import annotations
 
-import html
+import json
 import re
-from base64 import b64decode
 from binascii import a2b_qp
 from collections.abc import Iterator
 from pathlib import PurePath
-from xml.parsers import expat
 
-from mailspur.documents import containers, exports, limits
+from mailspur.documents import containers, exports, limits, statements, xml_values
 from mailspur.documents.formats import START_BYTES, FileKind, format_of
-from mailspur.documents.pieces import OpenFile, Piece, Refused, Source
+from mailspur.documents.pieces import OpenFile, Piece, Refused
 from mailspur.mime import invitations
 from mailspur.model import FileState
 from mailspur.text import rtf
-from mailspur.text.charsets import decode
+from mailspur.text.charsets import decode, join_surrogates
 from mailspur.text.markup import visible_text
 
 _MESSAGE_START = re.compile(
-    rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:MIME-Version|Received|Message-ID):", re.I
+    rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?(?:MIME-Version|Received|Message-ID|Content-Type):", re.I
 )
 
 _XML_DECLARATION = re.compile(rb"""<\?xml\s[^<>]*?encoding=["']([\w.:-]+)""")
-_TAG = re.compile(r"<!\[CDATA\[|\]\]?>|<!DOCTYPE[^<>]*|<[^<>]*>")
-_SCHEMA_ATTRIBUTES = ("xmlns", "xsi:", "xml:")
-_COMPACT_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)")
-_COMPACT_DATE_FORMAT = "102"  # Its number in UN/EDIFACT, which Factur-X uses.
-_ENCODED_DATA = re.compile(r"[A-Za-z0-9+/]{60}[A-Za-z0-9+/=\s]{140,}")  # A signature, say.
+_XML_START = re.compile(r"\s*(<\?xml|OFXHEADER|<OFX>)")
+_OFX_HEADER = re.compile(r"\A\s*OFXHEADER[^<]*")
+_HTML_START = re.compile(
+    r"\s*(<\?xml[^<>]*>\s*)?<(!doctype html|html|head|meta|body|div|p|table|h\d)[\s>]", re.I
+)
+_JSON_ESCAPE = re.compile(r'\\(?:u[0-9a-fA-F]{4}|["\\/nt])')
 
 _CARD_NOISE = ("BEGIN", "END", "VERSION", "PRODID", "REV", "UID", "PHOTO", "LOGO", "SOUND", "KEY")
 # In version 2.1, a quoted-printable value goes on after a line that ends with "=".
 _CONTINUED_VALUE = re.compile(r"QUOTED-PRINTABLE.*=(?:\n.*=$)*\n", re.IGNORECASE | re.MULTILINE)
 
 
-def text(file: OpenFile) -> Iterator[str]:
-    return _by_first_line(_tidy(_decoded(file)))
+def text(file: OpenFile) -> Iterator[Piece]:
+    return _by_first_line(file, _tidy(_decoded(file)))
+
+
+def json_text(file: OpenFile) -> Iterator[str]:
+    unescaped = _JSON_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), _decoded(file))
+    yield _tidy(join_surrogates(unescaped))
 
 
 def web_page(file: OpenFile) -> Iterator[str]:
@@ -55,15 +59,15 @@ def rich_text(file: OpenFile) -> Iterator[str]:
 
 
 def xml(file: OpenFile) -> Iterator[Piece]:
-    """Data, such as an electronic invoice: its values, without the tags."""
+    return _markup(file, _tidy(_decoded(file)))
+
+
+def unlisted(file: OpenFile) -> Iterator[Piece]:
+    """A file that starts like text, and whose name says nothing."""
+    if _MESSAGE_START.match(file.start):
+        return containers.saved_message(file)
     source = _tidy(_decoded(file))
-    if exports.EXCEL_NAMESPACE in source[:START_BYTES]:
-        yield from exports.markup(PurePath(file.name).stem, source)
-        return
-    try:
-        yield from _XmlValues().read(source.lstrip())
-    except (expat.ExpatError, ValueError):  # Banks' OFX, for one, leaves its tags open.
-        yield html.unescape(_TAG.sub("\n", source))
+    return _markup(file, source) if _is_markup(source) else _by_first_line(file, source)
 
 
 def misnamed(file: OpenFile) -> Iterator[Piece]:
@@ -77,13 +81,13 @@ def misnamed(file: OpenFile) -> Iterator[Piece]:
     kind = format_of(file.name).kind
     decoded = _decoded(file)
     source = _tidy(decoded)
-    is_markup = source[:START_BYTES].lstrip().startswith("<")
+    is_markup = _is_markup(source)
     if kind is FileKind.SPREADSHEET:
         read_rows = exports.markup if is_markup else exports.delimited
         return read_rows(PurePath(file.name).stem, source)
     if kind is not FileKind.DOCUMENT or "\0" in decoded:
         raise Refused(FileState.DAMAGED)
-    return iter([visible_text(source)]) if is_markup else _by_first_line(source)
+    return iter([visible_text(source)]) if is_markup else _by_first_line(file, source)
 
 
 def _decoded(file: OpenFile) -> str:
@@ -97,14 +101,29 @@ def _tidy(decoded: str) -> str:
     return decoded.replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _by_first_line(source: str) -> Iterator[str]:
+def _is_markup(source: str) -> bool:
+    return source[:START_BYTES].lstrip().startswith("<")
+
+
+def _markup(file: OpenFile, source: str) -> Iterator[Piece]:
+    if _HTML_START.match(source):
+        yield visible_text(source)
+    elif exports.EXCEL_NAMESPACE in source[:START_BYTES]:
+        yield from exports.markup(PurePath(file.name).stem, source)
+    else:
+        yield from xml_values.read(_OFX_HEADER.sub("", source), laid_out=file.laid_out)
+
+
+def _by_first_line(file: OpenFile, source: str) -> Iterator[Piece]:
     start = source[:START_BYTES].lstrip()
     if start.startswith("BEGIN:VCALENDAR"):
         yield invitations.readable(source) or source  # A calendar may hold no event.
     elif start.upper().startswith("BEGIN:VCARD"):
         yield from _card_values(source)
+    elif _XML_START.match(start):
+        yield from _markup(file, source)
     else:
-        yield source
+        yield statements.readable(source)
 
 
 def _card_values(cards: str) -> Iterator[str]:
@@ -117,41 +136,3 @@ def _card_values(cards: str) -> Iterator[str]:
         if "QUOTED-PRINTABLE" in map(str.upper, each.parameters.values()):
             value = decode(a2b_qp(value.encode()), each.parameters.get("CHARSET"))
         yield value.strip(";").replace(";", "\t")
-
-
-class _XmlValues:
-    def __init__(self) -> None:
-        self._found: list[str] = []
-        self._files: list[Source] = []
-        self._attributes: dict[str, str] = {}  # Of the element that has just begun.
-        self._characters: list[str] = []
-
-    def read(self, source: str) -> list[Piece]:
-        parser = expat.ParserCreate()
-        parser.StartElementHandler = self._start
-        parser.EndElementHandler = self._end_value
-        parser.CharacterDataHandler = self._characters.append
-        parser.EntityDeclHandler = self._entity
-        parser.Parse(source, True)
-        return ["\n".join(self._found), *self._files]
-
-    def _start(self, element: str, attributes: dict[str, str]) -> None:
-        self._end_value(element)
-        self._attributes = attributes
-        self._found += [
-            value for name, value in attributes.items() if not name.startswith(_SCHEMA_ATTRIBUTES)
-        ]
-
-    def _end_value(self, _element: str) -> None:
-        value, attributes = "".join(self._characters).strip(), self._attributes
-        self._characters.clear()
-        self._attributes = {}
-        if "filename" in attributes and "mimeCode" in attributes:  # As invoices enclose a file.
-            self._files.append(Source.of_bytes(attributes["filename"], b64decode(value)))
-        elif attributes.get("format") == _COMPACT_DATE_FORMAT:
-            self._found += [value, _COMPACT_DATE.sub(r"\1-\2-\3", value)]
-        elif value and not _ENCODED_DATA.fullmatch(value):
-            self._found.append(value)
-
-    def _entity(self, *_: object) -> None:
-        raise ValueError("Declared entities are not expanded, since they can fill the memory.")

@@ -197,10 +197,13 @@ class _Pass:
         room = limits.MAX_MESSAGE_CHARACTERS - message.entry.body_length
         for at in sorted(keys, key=lambda at: self._spool.length(keys[at])):
             read = self._spool.get(keys[at])
-            # What macOS has read replaces our own result. If it has yet to, the file is queued.
+            # What macOS has read joins the text of any inner files. If it has yet to, it is queued.
             for reader in macos.READERS:
-                if reader.takes(message.entry.attachments[at].name, read.state):
-                    read = index.request_mac_reading(keys[at].digest, reader.name) or read
+                if not reader.takes(message.entry.attachments[at].name, read.state):
+                    continue
+                if further := index.request_mac_reading(keys[at].digest, reader.name):
+                    text = f"{further.text} {read.text}".strip()
+                    read = AttachmentText(further.state, text, further.digest)
             if len(read.text) > room:
                 whole_words, _, _ = read.text[:room].rpartition(" ")
                 read = AttachmentText(FileState.TOO_LARGE, whole_words, read.digest)
