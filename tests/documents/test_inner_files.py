@@ -85,6 +85,7 @@ def test_compressed_and_signed_files_are_opened_whatever_their_names(mac):
         "twice.xml.p7m": signed(signed(INVOICE)),
         "base64.p7m": b64encode(signed(INVOICE)),
         "armour.p7m": armour % encodebytes(signed(INVOICE)),
+        "mime.p7m": b"Content-Type: application/pkcs7-mime\n\n" + encodebytes(signed(INVOICE)),
         "signed.pdf": signed(pdf("ardoises")),
         "message.p7m": signed(
             b"Content-Transfer-Encoding: base64\nContent-Type: text/plain\n\nYXJkb2lzZXM="

@@ -87,7 +87,7 @@ def test_a_statement_is_found_by_an_entry_s_date_amount_and_label(mac):
     records = [cfonb("01", "", "0000000500000{"), cfonb("04", "PRLV Plâtrerie", "0000000012345}")]
     statements = {
         "a.ofx": f"OFXHEADER:100\r\nCHARSET:1252\r\n\r\n<OFX>{entry}</STMTTRN></OFX>",
-        "b.qfx": '<?xml version="1.0"?><?OFX VERSION="200"?><OFX><DTPOSTED>20220719</DTPOSTED>'
+        "b.qfx": '<?xml version="1.0"?><?OFX VERSION="200"?><OFX><DTPOSTED>20220719120000.000</DTPOSTED>'
         "<TRNAMT>-1234.5</TRNAMT><NAME>Pl&#226;trerie</NAME></OFX>",
         "c.qif": "!Type:Bank\r\nD19/ 7'22\r\nT-1,234.50\r\nPPlâtrerie\r\n^\r\n",
         "d.sta": f"\x01\r\n:25:123\r\n:61:2207190720DR1234,5NTRFNONREF\r\n:86:{'Plât':>65}\r\nrerie\r\n-\x03",

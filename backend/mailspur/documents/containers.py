@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 _SMALL_FILE = 100_000  # Bytes.
 _FINDER_DATA = re.compile(r"^__MACOSX/|\.DS_Store$|(^|/)\._")
-_PEM_LINE = re.compile(rb"-----[A-Z0-9 ]+-----")
+_AROUND_BASE64 = re.compile(rb"(?s)-----[A-Z0-9 ]+-----|\A[\w-]+:.*?\n\r?\n")  # PEM, or MIME.
 _BINARY_SIGNATURE_START = b"0"
 
 _IS_ENCRYPTED = 0x1  # The flags of a file in a zip archive.
@@ -116,7 +116,7 @@ def signed(file: OpenFile) -> Iterator[Piece]:
     """`invoice.xml.p7m` holds `invoice.xml`."""
     data = file.stream.read()
     if not data.startswith(_BINARY_SIGNATURE_START):
-        data = b64decode(_PEM_LINE.sub(b"", data) + b"==")
+        data = b64decode(_AROUND_BASE64.sub(b"", data) + b"==")
     if wrappers.is_encrypted(data):
         raise Refused(FileState.ENCRYPTED)
     if not (content := wrappers.signed_content(data)):  # Some are a signature and no more.

@@ -28,9 +28,11 @@ _TOKEN = re.compile(
 _ATTRIBUTE = re.compile(r"""\s([\w.-]+)\s*=\s*(["'])(.*?)\2""", re.DOTALL)
 # The attributes and elements that only say how a value is written, or make up a digital signature.
 _TECHNICAL = re.compile(
-    r"xmlns|format|mimeCode|unitCode|(scheme|list)[A-Z]\w+|Algorithm"
+    r"xmlns|format|mimeCode|unitCode|(scheme|list)(\w*ID|URI|\w*Name)|Algorithm"
     r"|(Digest|Signature)Value|X509\w+|Encapsulated\w+|Modulus|Exponent"
 )
+# The standard that a file follows, whose year would find every invoice.
+_STANDARD = re.compile(r"urn:.*:20\d\d\b")
 _WORD_START = re.compile(r"(?<=[a-z])(?=[A-Z])")
 
 _DATE_NAME = re.compile(r"^DT|^dt|Dt|Date|DATE|(^|[_-])date|[Dd]atum")
@@ -109,7 +111,7 @@ def _file(name: str, encoded: str) -> Source:
 
 def _searched(value: _Value) -> Iterator[str]:
     for written, readable in _forms(value):
-        if number := _DECIMAL.fullmatch(written):  # Banks pad theirs with zeros.
+        if number := _DECIMAL.fullmatch(readable):  # Banks pad theirs with zeros.
             readable = (number[1].lstrip("0") or "0") + number[2]
             written, readable = map(cells.unlike_thousands, (written.lstrip("+-"), readable))
         yield from dict.fromkeys([written, readable])
@@ -126,8 +128,7 @@ def _shown(value: _Value) -> Iterator[str]:
 def _forms(value: _Value) -> Iterator[tuple[str, str]]:
     """Its text and each attribute that says something, as written and as people write it."""
     for name, text in [(value.name, value.text), *value.attributes.items()]:
-        # A URN names the standard that a file follows, whose year would find every invoice.
-        if not text or text.startswith("urn:") or _TECHNICAL.fullmatch(name) or _BASE64.match(text):
+        if not text or _TECHNICAL.fullmatch(name) or _STANDARD.match(text) or _BASE64.match(text):
             continue
         if value.attributes.get("format") == _YEAR_AND_MONTH and text == value.text:
             yield text, f"{text[4:]}/{text[:4]}"
