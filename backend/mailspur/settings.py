@@ -87,7 +87,7 @@ DATE_ORDER = Choice(
     "MAILSPUR_DATE_ORDER",
     "Date Order",
     "How to read a date such as 03/04/2023, in a query or in mail.",
-    {"unset": "Tell me when it is ambiguous", "dmy": "Day first", "mdy": "Month first"},
+    {"unset": "As the Mac’s region", "dmy": "Day first", "mdy": "Month first"},
 )
 INDEX_ATTACHMENTS = Switch(
     "MAILSPUR_INDEX_ATTACHMENTS",

@@ -1,73 +1,117 @@
 """Queries written from memory of real mail. Is the conversation on Alfred's first screen?
 
-Each line of queries/english.tsv holds a message's place in `corpus.ham()`, a style and a query. The
+Each line of a file in queries/ holds a message's place in its corpus, a style and a query. The
 queries are model-labelled: models wrote them from a reading of each message, and saw neither the
-index nor any result. Weights may be tuned on the even lines, and are reported on the odd ones.
+index nor any result. Weights may be tuned on the first line and every second one after it, and are
+reported on the others.
+
+Each line of queries/near_rows.tsv holds a corpus, a query, the place of a message that was shown as
+a near match, and whether it looks `related` or `unrelated`. That is model-labelled too.
 """
 
 import os
 import random
+import re
 import shutil
 import statistics
 import time
-from collections import defaultdict
+import zipfile
+from collections import Counter, defaultdict
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from mailspur.index.lookups import conversation_of
-from mailspur.index.reader import Index
 from mailspur.search.answer import FIRST_SCREEN
-from mailspur.search.find import find_messages
-from tests.benchmarks import corpus, french
+from tests.benchmarks import corpus, enron, french, rgaa
+from tests.support.alfred import Alfred
 from tests.support.mac import Mac
+from workflow.pack import pack_alfred
 
-_DEPTH = 20
+CORPORA = {
+    "large": enron.messages,
+    "french_mail": rgaa.threaded,
+    "english": corpus.ham,
+    "french": french.documents,
+}
+_NEVER_TUNED_ON = {"french"}
+_PREFIXES = re.compile(r"(?i)^(?:(?:re|fwd?)\s*:\s*)*")
+_MONTH = 30 * 86_400
 
 
-def queries(language):
-    lines = Path(__file__).with_name("queries").joinpath(f"{language}.tsv").read_text().splitlines()
-    return [(int(number), style, text) for number, style, text in (x.split("\t") for x in lines)]
+def _lines(name):
+    path = Path(__file__).with_name("queries") / f"{name}.tsv"
+    return [line.split("\t") for line in path.read_text("utf-8").splitlines()]
+
+
+def queries(name):
+    return [(int(number), style, text) for number, style, text in _lines(name)]
 
 
 def report():
-    index_of(corpus.ham(), "english")
-    measure("English, held out", queries("english")[1::2])
-    measure("English, tuned on", queries("english")[::2])
-    index_of(french.documents(), "french")
-    measure("French, never tuned on", queries("french"))
+    for name, sources in CORPORA.items():
+        mac = mac_with(sources(), name)
+        with zipfile.ZipFile(pack_alfred()) as archive:
+            archive.extractall(workflow := mac.folder / "workflow")
+        alfred = Alfred(workflow, mac.env).keyword("mail ").settle()
+        print(f"{name}, {len(sources()):,} messages")
+        if name in _NEVER_TUNED_ON:
+            measure("held out", name, queries(name), mac, alfred)
+        else:
+            measure("held out", name, queries(name)[1::2], mac, alfred)
+            measure("tuned on", name, queries(name)[::2], mac, alfred)
+        alfred.quit()
 
 
-def index_of(sources, name):
-    """Each message once, in its real thread, with the threads spread over fourteen years."""
-    shutil.rmtree(corpus.FOLDER / name, ignore_errors=True)
-    mac = Mac(corpus.FOLDER / name).with_one_account()
+def mac_with(sources, name):
+    """Each message once, in its thread, with the threads spread over fourteen years."""
+    folder = corpus.FOLDER / "half-memory" / name
+    shutil.rmtree(folder, ignore_errors=True)
+    mac = Mac(folder).with_one_account()
+    cited = corpus.references_among(sources)
     with closing(mac.store):
-        for number, references in enumerate(corpus.references_among(sources)):
-            thread = random.Random(references[0] if references else f"{number}@bench.example")
-            date = int(time.time()) - 86_400 * 30 - thread.randrange(corpus.YEARS) + number * 600
+        for number, references in enumerate(cited if any(cited) else _cited_by_subject(sources)):
+            thread = random.Random(references[0] if references else corpus.message_id(number))
+            date = int(time.time()) - _MONTH - thread.randrange(corpus.YEARS) + number * 60
             mail = corpus.to_mail(sources[number], date, number)
             mac.store.add(replace(mail, references=references), mac.inbox)
     assert mac.spawn("sync").status == 0
     os.environ["MAILSPUR_HOME"] = str(mac.home)
+    return mac
 
 
-def measure(title, labelled):
-    ranks, empty = defaultdict(list), 0
+def _cited_by_subject(sources):
+    """For mail that has lost its References: a reply goes with its subject of the last month."""
+    threads = {}  # By subject: the first message, and the date of the latest.
+    for number, source in enumerate(sources):
+        topic = _PREFIXES.sub("", source.subject)
+        first, latest = threads.get(topic, (number, 0))
+        if not topic or topic == source.subject or source.date - latest > _MONTH:
+            first = number
+        threads[topic] = first, source.date
+        yield [] if first == number else [corpus.message_id(first)]
+
+
+def measure(half, name, labelled, mac, alfred):
+    """Every row counts, a notice or a suggestion too."""
+    verdicts = {tuple(row): verdict for *row, verdict in _lines("near_rows")}
+    ranks, near_rows = defaultdict(list), Counter()
     for number, style, text in labelled:
-        answer = find_messages(text, limit=_DEPTH, fold_threads=True)
-        (target,) = find_messages(f"id:{number}@bench.example", limit=1).hits
-        with Index() as index:
-            conversation = conversation_of(index, target.message.seq)
-        rows = [hit.message for hit in answer.hits + answer.near]
-        rank = next((n for n, row in enumerate(rows, start=1) if row.seq in conversation), None)
-        empty += not rows
+        target = mac.one(f"id:{corpus.message_id(number)}")
+        conversation = {each["id"] for each in mac.json("thread", target["id"])["results"]}
+        rows = alfred.keyword(f"mail {text}").items
+        rank = next((n for n, row in enumerate(rows, 1) if row["uid"] in conversation), None)
         for group in ("all", style):
             ranks[group].append(rank or float("inf"))
-    print(f"{title}: {len(labelled)} queries, {empty / len(labelled):.1%} of answers empty")
+        for row in rows[:FIRST_SCREEN]:
+            if "≈" in row["subtitle"]:
+                place = re.search(r"%3C([0-9]+)", row["text"]["copy"])[1]
+                near_rows[verdicts.get((name, text, place), "unlabelled")] += 1
     for group, found in ranks.items():
         on_screen = statistics.mean(rank <= FIRST_SCREEN for rank in found)
+        first = statistics.mean(rank == 1 for rank in found)
         reciprocal = statistics.mean(1 / rank for rank in found)
         print(
-            f"  {group} ({len(found)}): {on_screen:.1%} in the first nine rows, MRR {reciprocal:.3f}"
+            f"  {half}, {group} ({len(found)}): {on_screen:.1%} in the first nine rows,"
+            f" {first:.1%} in the first, MRR {reciprocal:.3f}"
         )
+    print(f"  {half}, near rows: {', '.join(f'{n} {what}' for what, n in near_rows.items())}")

@@ -44,7 +44,7 @@ def mac(tmp_path, forked_workers):
         sender="Zqxsender <zqxsender@zqxthem.example>",
         to=["Zqxme <zqxme@zqxfirm.example>"],
         message_id="zqxid@zqxthem.example",
-        files=[("zqxfile.txt", b"zqxwords"), ("zqxfile.zqx", b"zqx")],
+        files=[("zqxfile.txt", b"zqxwords"), ("zqxfile.zqx", b"\0zqx")],
     )
     mac.receive(letter)
     return mac

@@ -94,7 +94,7 @@ def test_compressed_and_signed_files_are_opened_whatever_their_names(mac):
     }
     mac.receive(mail(files=list(files.items())))
     assert names_found(mac, "ardoises") == sorted(files)
-    assert names_found(mac, "invoice") == []
+    assert names_found(mac, '"invoice"') == []
     assert file_states(mac) == {"indexed": len(files)}
     assert "Note: ardoises" in shown_text(mac, "a.xml.gz")
 

@@ -8,8 +8,8 @@ from tests.support.mac import Mac
 
 UNFINISHED = {
     "facture after:202": "“202”",
-    "facture date:mars": "“mars”",
-    "facture date: mars 2023": "“mars”",
+    "facture date:septem": "“septem”",
+    "facture date: demain 2023": "“demain”",
     "facture date:2021..20": "“2021..20”",
     "facture date:..": "date: needs a value",
     "facture newer_than:2": "“2”",

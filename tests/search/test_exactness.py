@@ -101,7 +101,10 @@ def test_results_are_exactly_the_matches(mac, monkeypatch, seed, size):
         )
         assert by_date == expected[:60], text
         assert set(best) <= set(expected), text
-        assert best[3:] == [number for number in expected if number not in best[:3]][:57], text
+        assert len(set(best)) == len(best) == len(by_date), text
+        # Past the top hits, the first screen is newest first, and so is what follows it.
+        assert sorted(best[3:6], key=expected.index) == best[3:6], text
+        assert best[9:] == [number for number in expected if number not in best[:9]][:51], text
 
 
 @pytest.fixture(scope="module")

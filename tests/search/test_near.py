@@ -31,7 +31,6 @@ def test_they_come_apart_from_the_results_and_say_what_they_lack(roof):
     assert roof.subjects("ardoises zinguerie lucarne") == ["Devis"]
     assert near(roof, "ardoises zinguerie lucarne") == [("Relance", ["lucarne"], {})]
     assert near(roof, "lucrane") == [("Devis", ["lucrane"], {"lucrane": "lucarne"})]
-    assert near(roof, "compiled") == [("Compilation", ["compiled"], {"compiled": "compiling"})]
     assert near(roof, "the mail from martin about zinguerie")[0] == (
         "Relance",
         ["the", "mail", "from", "about"],
@@ -61,9 +60,9 @@ def test_nonsense_gets_no_match(roof, query):
 
 
 def test_they_only_fill_nine_rows_of_the_first_page(mac):
-    mac.receive(*(mail(f"N{n}", "ardoises zinc" if n < 7 else "ardoises") for n in range(20)))
-    assert len(near(mac, "ardoises zinc ")) == 2
-    assert mac.json("search", "--offset", 7, "ardoises zinc ")["near"] == []
+    mac.receive(*(mail(f"N{n}", "ardoises zinc lucarne"[: 21 if n < 7 else 13]) for n in range(20)))
+    assert len(near(mac, "ardoises zinc lucarne")) == 2
+    assert mac.json("search", "--offset", 7, "ardoises zinc lucarne")["near"] == []
     assert mac.json("search", "--limit", 3, "ardoises ")["total"] == 20
 
 

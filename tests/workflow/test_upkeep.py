@@ -20,6 +20,7 @@ ACTIONS = [
     "Refresh",
     "Rebuild",
     "Index Access",
+    "Edit Equivalents",
     "Open Log",
     "Open Data Folder",
     "Remove Mailspur’s Data",
@@ -52,7 +53,7 @@ def test_the_status_says_what_is_missing_and_why(alfred, mac):
     draft = new_draft(mac, "Un")
     alfred.keyword("mail ?").enter(">")
     assert alfred.titles[0] == "3 messages, 2 with their text"
-    assert alfred.titles[2:9] == ACTIONS
+    assert alfred.titles[2:10] == ACTIONS
     assert alfred.item("Work: 3 messages")["subtitle"].endswith(": 1 not downloaded by Mail")
     assert alfred.item("3 attachments, 1 with their text")["subtitle"] == (
         "Not read in full: 1 damaged, 1 of a type that is not read"

@@ -61,7 +61,8 @@ class EnvelopeRow:
     flags: int
     size: int
     conversation: int
-    bulk: int
+    from_a_list: int
+    automated: int
 
     def listing(self) -> tuple[int | str, ...]:
         """All but where the message is and how it is flagged."""
@@ -75,7 +76,8 @@ class EnvelopeRow:
             self.date_received,
             self.size,
             self.conversation,
-            self.bulk,
+            self.from_a_list,
+            self.automated,
         )
 
 
@@ -139,8 +141,8 @@ class Envelope:
                    {_integer("m.date_sent")}, {_integer("m.date_received")},
                    m.read, m.flagged, {_integer("m.flags")}, {_integer("m.size")},
                    {_integer("m.conversation_id")},
-                   coalesce(m.list_id_hash, 0) <> 0 OR coalesce(m.unsubscribe_type, 0) > 0
-                       OR coalesce(m.automated_conversation, 0) > 0
+                   coalesce(m.list_id_hash, 0) <> 0 OR coalesce(m.unsubscribe_type, 0) > 0,
+                   coalesce(m.automated_conversation, 0) > 0
             FROM messages m {_JOIN_GLOBAL_DATA}
             LEFT JOIN subjects s ON s.ROWID = m.subject
             LEFT JOIN addresses a ON a.ROWID = m.sender

@@ -96,7 +96,8 @@ class Copy(Outline):
     attachments: tuple[EnvelopeAttachment, ...]
     received: int
     size: int
-    bulk: bool
+    from_a_list: bool
+    automated: bool
     conversation: int
     checksum: int | None = None  # What `read_checksum` gave before the file was parsed.
 
@@ -285,7 +286,8 @@ class Store:
             attachments=tuple(attachments),
             received=row.date_received,
             size=row.size,
-            bulk=bool(row.bulk),
+            from_a_list=bool(row.from_a_list),
+            automated=bool(row.automated),
             conversation=row.conversation,
         )
 

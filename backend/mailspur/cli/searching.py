@@ -10,9 +10,9 @@ from typing import Any
 import click
 
 from mailspur.cli.output import Report, reporting
-from mailspur.search.answer import Answer
+from mailspur.search.answer import Answer, ProposalKind
 from mailspur.search.find import find_files, find_messages, find_thread
-from mailspur.search.hits import FileHit, Hit, size_label, title_of, who_of
+from mailspur.search.hits import FileHit, Hit, remarks, size_label, title_of, who_of
 from mailspur.text import display
 
 _MOST_WITH_EXCERPTS = 100  # Of more results, only as many get one as can be read in a moment.
@@ -51,7 +51,7 @@ def search_report(
 
     answer = find_messages(query, offset=offset, limit=limit, sort=sort)
     add_excerpts(answer, hurried=limit > _MOST_WITH_EXCERPTS)
-    return _report(answer, _describe(answer.hits + answer.near), explain=explain)
+    return _report(answer, _describe(answer.rows), explain=explain)
 
 
 @click.command()
@@ -70,7 +70,7 @@ def _describe(hits: list[Hit]) -> Iterator[str]:
         yield f"{message.id}  {marks}{title_of(message)}"
         places = ", ".join(map(str, message.mailboxes))
         details = [
-            str(hit.shortfall or ""),
+            " · ".join(remarks(hit)),
             f"{who_of(message)} · {display.when(message.date)} · {places}",
         ]
         if hit.matched_file:
@@ -103,13 +103,13 @@ def files(
         return save_every_match(" ".join(query), folder)
 
     answer = find_files(" ".join(query), offset=offset, limit=limit)
-    return _report(answer, map(_describe_file, answer.hits + answer.near), explain=explain)
+    return _report(answer, map(_describe_file, answer.rows), explain=explain)
 
 
 def _describe_file(hit: FileHit) -> str:
     when = display.when(hit.first_message.date)
-    parts = [hit.file.name, size_label(hit.file), hit.who, when, hit.copies_label, hit.shortfall]
-    return f"{hit.file.id}  {' · '.join(str(part) for part in parts if part)}"
+    parts = [hit.file.name, size_label(hit.file), hit.who, when, hit.copies_label, *remarks(hit)]
+    return f"{hit.file.id}  {' · '.join(filter(None, parts))}"
 
 
 def _report(answer: Answer[Any], results: Iterable[str], *, explain: bool = False) -> Report:
@@ -119,8 +119,12 @@ def _report(answer: Answer[Any], results: Iterable[str], *, explain: bool = Fals
         data["explanation"] = answer.explanation
     if explain or answer.dates:
         lines.append(f"Read as: {answer.explanation}")
+    suggested = {proposal.kind: proposal.title for proposal in answer.suggestions}
+    if answer.near and ProposalKind.ANYWHERE in suggested:
+        lines.append(f"{suggested[ProposalKind.ANYWHERE]} Add in:anywhere to see them.")
     lines += results
-    lines += [proposal.title for proposal in answer.suggestions if proposal.kind == "spelling"]
+    if ProposalKind.SPELLING in suggested:
+        lines.append(suggested[ProposalKind.SPELLING])
     if answer.more:
         lines.append(f"There are {answer.total_label}: raise --limit or --offset.")
     return Report(data, lines, answer.notices)

@@ -1,11 +1,12 @@
-"""Finding a file to attach, by words of its name or by its path."""
+"""Finding a file to attach, by words of its name and of its folders' names, or by its path."""
 
 from __future__ import annotations
 
 import os
 import time
 from collections import deque
-from dataclasses import dataclass, field, replace
+from copy import copy
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from unicodedata import normalize
@@ -33,19 +34,26 @@ class _FolderWalk:
     pending: list[str]
     at: float = 0  # When it last advanced.
     names: dict[str, str] = field(default_factory=dict)  # Folded, by path.
+    folders: dict[str, str] = field(default_factory=dict)  # Their folded paths below the roots.
     refused: list[str] = field(default_factory=list)
     in_the_cloud: int = 0
 
 
 def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
-    """Paths, most recently changed first, and what kept the search from being complete."""
+    """Paths, and what kept the search from being complete.
+
+    Those with every word in their own name come first, and then the most recently changed.
+    """
     if query.startswith(("/", "~/")):
         return _find_by_path(query, limit)
     walk = _current_walk()
     wanted = words(query)
-    paths = _holding(walk.names, wanted)
+    named = _holding(walk.names, wanted)
+    filed = _filed_under(walk, wanted) if len(named) < limit else []
+    paths = _most_recent(named, limit, as_of=walk.at)
+    paths += _most_recent(filed, limit - len(paths), as_of=walk.at)
     notices = [_refusal(walk.refused)] if walk.refused else []
-    if len(walk.names) > MAX_LISTED or (wanted and len(paths) > _MOST_DATED):
+    if len(walk.names) > MAX_LISTED or (wanted and max(len(named), len(filed)) > _MOST_DATED):
         message = "There are too many files to look at all."
         notices.append(Notice("many_files", message, "Type more, or a path."))
     elif walk.pending:
@@ -54,7 +62,7 @@ def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     if walk.in_the_cloud and not paths:
         message = "Folders that are only in the cloud were not looked through."
         notices.append(Notice("cloud_folders", message, "Type a path, or download them in Finder."))
-    return _most_recent(paths, limit, as_of=walk.at), notices
+    return paths, notices
 
 
 def on_disk(typed: str) -> str:
@@ -73,6 +81,25 @@ def _holding(names: dict[str, str], wanted: list[str]) -> list[str]:
     for word in wanted:
         names = {path: name for path, name in names.items() if word in name}
     return list(names)
+
+
+def _filed_under(walk: _FolderWalk, wanted: list[str]) -> list[str]:
+    """The paths that lack some of these words in their name, and have them in their folders'."""
+    folders_with = {
+        word: {folder for folder, folded in walk.folders.items() if f" {word}" in folded}
+        for word in wanted
+    }
+    if not any(folders_with.values()):
+        return []
+    names = walk.names
+    for word, folders in sorted(folders_with.items(), key=lambda each: len(each[1])):
+        names = {
+            path: name
+            for path, name in names.items()
+            if word in name or (folders and path.rpartition("/")[0] in folders)
+        }
+    named = set(_holding(names, wanted))
+    return [path for path in names if path not in named]
 
 
 def _find_by_path(query: str, limit: int) -> tuple[list[str], list[Notice]]:
@@ -103,7 +130,7 @@ def _current_walk() -> _FolderWalk:
     if is_usable and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
         walk = _FolderWalk(**saved)
     if walk.pending:
-        walk = replace(walk, names=dict(walk.names), refused=list(walk.refused))
+        walk = _FolderWalk(**{name: copy(value) for name, value in vars(walk).items()})
         _advance(walk)
         memo.remember(_MEMO, vars(walk))
     return walk
@@ -127,6 +154,7 @@ def _advance(walk: _FolderWalk) -> None:
                     walk.in_the_cloud += 1
                 else:
                     pending.append(entry.path)
+                    walk.folders[entry.path] = f"{walk.folders.get(folder, '')} {fold(entry.name)}"
         # Each root is listed however long that takes: macOS may be asking for the user's consent.
         if pending and pending[0] not in walk.roots and time.monotonic() > deadline:
             break

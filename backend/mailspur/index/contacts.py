@@ -47,13 +47,8 @@ def names_holding(index: Index, phrase: Sequence[str]) -> list[str]:
     return index.column(query, (f" {' '.join(phrase)} ",))
 
 
-def written_to_among(index: Index, seqs: Iterable[int]) -> set[int]:
-    """Those of these messages that come from someone whom the user has written to."""
-    query = """
-        SELECT seq FROM details
-        WHERE EXISTS (SELECT 1 FROM people WHERE address = sender_address AND written_to) AND seq IN
-    """
-    return set(index.records(query, seqs, tuple))
+def is_in_a_name(index: Index, word: str) -> bool:
+    return any(word in words(name) for name in names_holding(index, [word]))
 
 
 def is_known(index: Index, address: str) -> bool:

@@ -35,8 +35,9 @@ class Entry:
     body_state: BodyState
     has_links: bool  # To the web.
     is_bulk: bool  # A newsletter, a list's post or a notification.
+    is_newsletter: bool  # Bulk, and written to nobody in particular.
     is_automatic: bool  # An out-of-office answer or a bounce.
-    body_length: int
+    body_length: int  # Of its own words.
     text: SearchableText
     text_digest: int
     thread_links: set[ThreadLink]
@@ -77,7 +78,7 @@ class SearchableText:
     cc: str
     bcc: str
     filenames: str  # Each is followed by `schema.MARK`.
-    unquoted: str  # The body without its quotations. Empty for a message that is no reply.
+    own: str  # The body without its quotations and signature. Empty if it has neither.
 
     @property
     def characters(self) -> int:
@@ -127,7 +128,7 @@ def text_digest(date: int, attachments: list[ListedAttachment], text: Searchable
         for each in attachments
     )
     columns = (text.body, "", text.subject, text.sender, text.to, text.cc, text.bcc, text.filenames)
-    return digest_of_text(f"({date}, [{listed}])" + "\n".join(columns) + text.unquoted)
+    return digest_of_text(f"({date}, [{listed}])" + "\n".join(columns) + text.own)
 
 
 def link_digest(conversation_or_message_id: int | str) -> int:

@@ -89,7 +89,7 @@ class TextTable:
             phrases = [self._begun(match.words)]
         else:
             phrases = [_quoted(match.words)]
-        phrases += [_quoted(form) for form in match.other_forms if not match.is_start_of(form)]
+        phrases += [_quoted(form) for form in match.alternatives if not match.is_start_of(form)]
         phrases += map(_quoted, match.values)
         either = " OR ".join(phrases)
         if match.columns:
@@ -167,9 +167,9 @@ def in_files(index: Index, corpus: Corpus, words: Node, keys: Iterable[int]) -> 
     return _among(index, corpus.text_kind, "{{documents filenames}}:({0})", words, keys)
 
 
-def said_in_reply(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
-    """Those of these messages that are replies, and have the words outside their quotations."""
-    return _among(index, "reply_text", "{0}", words, seqs)
+def in_own_text(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
+    """Of these messages that quote or are signed, those with the words outside that."""
+    return _among(index, "own_text", "{0}", words, seqs)
 
 
 def only_in_body(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
@@ -193,8 +193,6 @@ def _among(index: Index, kind: str, template: str, words: Node, keys: Iterable[i
 # The words that the index holds. Those of `message_text` include those of the other tables.
 
 _LAST_CHARACTER = "\U0010ffff"
-# FTS5 cuts a very long word short, even in the middle of a character.
-_LONGEST_WORD = 200
 
 
 def _words_that_start_so(
@@ -219,19 +217,9 @@ def _words_that_start_so(
     )
 
 
-def completions(index: Index, start: str) -> list[str]:
-    """The words that start so, in order. None if there are very many."""
-    found: set[str] = set()
-    for each in reversed(index.slices):
-        found.update(_words_that_start_so(index, each, start, _LONGEST_WORD, MOST_LISTED + 1))
-        if len(found) > MOST_LISTED:
-            return []
-    return sorted(word for word in found if len(word) < _LONGEST_WORD)
-
-
 def lacks_values(index: Index) -> bool:
     """Whether it was migrated from a format without them, and has not read all its mail again."""
-    return index.column("SELECT is_reply IS NULL FROM messages ORDER BY seq LIMIT 1") == [True]
+    return index.column("SELECT has_own_text IS NULL FROM messages ORDER BY seq LIMIT 1") == [True]
 
 
 @remembered

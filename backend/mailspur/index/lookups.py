@@ -29,19 +29,22 @@ def stored_copies(index: Index, message: Message) -> list[StoredCopy]:
 
 
 class Features(NamedTuple):
-    """Its text is folded, with single spaces."""
+    """Its text is folded, with single spaces, and one at each end."""
 
     date: int
     topic: str  # The subject, without "Re:" and its like.
     sender: str
     filenames: str
-    body_length: int
+    length: int  # Of its own words.
+    has_own_text: bool
     is_bulk: bool
+    is_newsletter: bool
 
 
 def features(index: Index, seqs: Iterable[int]) -> dict[int, Features]:
     query = """
-        SELECT seq, date, topic, sender_words, file_words, length, is_bulk
+        SELECT seq, date, ' ' || topic || ' ', ' ' || sender_words || ' ',
+            ' ' || file_words || ' ', length, has_own_text, is_bulk, is_newsletter
         FROM messages JOIN details USING (seq) WHERE seq IN
     """
     return index.records(query, seqs, lambda row: Features._make(row[1:]))
@@ -59,14 +62,15 @@ class Claimant(NamedTuple):
     is_discarded: bool
     is_draft: bool
     is_automatic: bool
-    is_reply: bool
+    has_own_text: bool
     has_files: bool
     sender: str  # Folded.
 
 
 def claimants(index: Index, seqs: Iterable[int]) -> dict[int, Claimant]:
     query = """
-        SELECT seq, id, date, discarded, is_draft, is_automatic, is_reply, has_files, sender_words
+        SELECT seq, id, date, discarded, is_draft, is_automatic, has_own_text, has_files,
+            sender_words
         FROM messages JOIN details USING (seq) WHERE seq IN
     """
     return index.records(query, seqs, Claimant._make)

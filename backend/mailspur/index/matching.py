@@ -42,7 +42,14 @@ class Met(NamedTuple):
     date: int
     # A message's conversation. A file's digest or, until it has been read, its key.
     shared: Any
-    is_bulk: bool
+
+
+class Glimpse(NamedTuple):
+    """What is quick to learn of many messages."""
+
+    seq: int
+    length: int  # Of its own words.
+    has_own_text: bool
 
 
 class _Part(NamedTuple):
@@ -87,14 +94,13 @@ class QueryPlan:
         *,
         text: Sequence[Node] | None = None,
         scope: Scope | None = None,
-        without_bulk: bool = False,
     ) -> Iterator[int]:
         """The keys that match, newest first. `text` and `scope` replace those of the query.
 
         Nothing is looked up until the first key is asked for, nor in a slice until it is reached.
         """
-        columns = f"{self.corpus.key}, m.date, {self.corpus.shared}, m.is_bulk"
-        conditions = [(scope or self.scope).value, "NOT m.is_bulk" if without_bulk else "1"]
+        columns = f"{self.corpus.key}, m.date, {self.corpus.shared}"
+        conditions = [(scope or self.scope).value]
         words = self.text if text is None else text
         slices = (self._select(part, columns, words, conditions) for part in self._parts(among))
         return self._by_date(chain.from_iterable(slices))
@@ -125,19 +131,32 @@ class QueryPlan:
                     return sizes
         return sizes
 
-    def in_headers(self, words: Node, limit: int, *, sender_only: bool = False) -> list[int]:
-        """The newest with the words in their subject, sender or file names. Only dates filter."""
-        found: list[int] = []
+    def by_people(self, words: Sequence[Node], limit: int) -> list[Glimpse]:
+        """The newest messages with these in place of the query's words, but for newsletters."""
+        found: list[Glimpse] = []
+        columns = "m.seq, m.length, m.has_own_text"
+        for part in self._parts():
+            rows = self._select(part, columns, words, [self.scope.value, "NOT m.is_newsletter"])
+            found += map(Glimpse._make, rows.fetchmany(limit - len(found)))
+            if len(found) == limit:
+                break
+        return found
+
+    def in_headers(self, words: Node, limit: int, *, sender_only: bool = False) -> dict[int, int]:
+        """The newest with the words in their subject, sender or file names. Only dates filter.
+
+        With each is the length of its subject.
+        """
+        found: dict[int, int] = {}
         for text in self._within_dates("header_text"):
-            # Without the join, rows under a tombstone would take up places within the limit.
             query = f"""
-                SELECT seq FROM {text} CROSS JOIN messages ON seq = {text}.rowid
+                SELECT seq, length(topic) FROM {text} CROSS JOIN details ON seq = {text}.rowid
                 WHERE {text} MATCH ? AND {text}.rowid BETWEEN ? AND ?
                 ORDER BY {text}.rowid DESC LIMIT ?
             """
             sought = f"sender:{text.expression(words)}" if sender_only else text.expression(words)
             values = sought, self._first_seq, self._last_seq, limit - len(found)
-            found += self.index.column(query, values)
+            found.update(self.index.rows(query, values))
             if len(found) == limit:
                 break
         return found
@@ -198,11 +217,11 @@ class QueryPlan:
         first, last = max(first_seq, self._first_seq), min(last_seq, self._last_seq)
         return first << self.corpus.shift, (last + 1 << self.corpus.shift) - 1
 
-    def _by_date(self, rows: Iterable[tuple[int, int, Any, bool]]) -> Iterator[int]:
+    def _by_date(self, rows: Iterable[tuple[int, int, Any]]) -> Iterator[int]:
         """A key can be later than its date, so each row is held until the walk passes that date."""
         held: list[tuple[int, int]] = []  # A heap of negated dates and keys: the newest is on top.
-        for key, date, shared, is_bulk in rows:
-            self.met[key] = Met(date, shared, is_bulk)
+        for key, date, shared in rows:
+            self.met[key] = Met(date, shared)
             while held and -held[0][0] > key >> self.corpus.shift:
                 yield from self._pop_newest_second(held)
             heappush(held, (-date, key))

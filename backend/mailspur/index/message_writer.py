@@ -222,10 +222,12 @@ class MessageWriter:
             has_files=bool(files),
             is_bulk=entry.is_bulk,
             has_links=entry.has_links,
-            is_reply=bool(entry.text.unquoted),
+            has_own_text=bool(entry.text.own),
             is_automatic=entry.is_automatic,
             is_draft=placement.is_draft,
             conversation=seq,
+            length=entry.body_length,
+            is_newsletter=entry.is_newsletter,
         )
         self._insert_row(
             "details",
@@ -240,7 +242,6 @@ class MessageWriter:
             topic=entry.topic,
             sender_words=person_words(sender.name, sender.address),
             file_words=" ".join(entry.text.filenames.split()),
-            length=entry.body_length,
             sent=placement.sent,
             body=entry.body_state.value,
             digest=text_digest,
@@ -331,8 +332,8 @@ def _other_rows(seq: int, text: SearchableText) -> list[_TextRow]:
         rows.append(
             _TextRow("name_text", (seq << FILE_SHIFT) + position, {"filenames": name + MARK})
         )
-    if text.unquoted:
-        rows.append(_TextRow("reply_text", seq, {"body": text.unquoted}))
+    if text.own:
+        rows.append(_TextRow("own_text", seq, {"body": text.own}))
     return rows
 
 

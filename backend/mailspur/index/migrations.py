@@ -53,14 +53,23 @@ def _to_format_2(db: sqlite3.Connection) -> None:
 def _to_format_3(db: sqlite3.Connection) -> None:
     # All this comes from Mail's files, and is filled in when a sync reads the messages again.
     db.execute("DELETE FROM state WHERE name = 'fingerprint'")  # So the index is stale.
-    db.execute("ALTER TABLE messages ADD COLUMN is_reply")
+    db.execute("ALTER TABLE messages ADD COLUMN has_own_text")
     db.execute("ALTER TABLE messages ADD COLUMN is_automatic")
     db.execute("ALTER TABLE details ADD COLUMN submitter")
     db.execute(
-        """CREATE VIRTUAL TABLE reply_text
+        """CREATE VIRTUAL TABLE own_text
            USING fts5(body, content='', columnsize=0, tokenize='ascii', prefix='1 3')"""
     )
     db.execute("CREATE INDEX unread_files ON attachments (state) WHERE state <> 'indexed'")
+
+    # Searches read these of many messages, and `messages` is the narrow table.
+    db.execute("ALTER TABLE messages ADD COLUMN length")
+    db.execute("ALTER TABLE messages ADD COLUMN is_newsletter")
+    db.execute(
+        """UPDATE messages SET is_newsletter = false,
+           length = (SELECT length FROM details WHERE seq = messages.seq)"""
+    )
+    db.execute("ALTER TABLE details DROP COLUMN length")
 
     # One number now stands for all readers of files. Without it, the next sync has every file read
     # again, which also sees to what `rereads` and `is_news` were holding.
@@ -133,7 +142,7 @@ def _make_one_slice(db: sqlite3.Connection) -> None:
     db.execute("INSERT INTO slices SELECT 0, count(*), count(*) FROM messages")
     db.execute("DELETE FROM state WHERE name = 'merge'")
     settings = {"hashsize": 16_000_000, "automerge": 0, "crisismerge": 100, "usermerge": 4}
-    for old in ("message_text", "header_text", "file_text", "name_text", "reply_text"):
+    for old in ("message_text", "header_text", "file_text", "name_text", "own_text"):
         new = f"{old}_0"
         db.execute(f"DROP TABLE IF EXISTS {old}_terms")
         db.execute(f"DROP TABLE IF EXISTS {old}_instances")

@@ -44,7 +44,7 @@ TEXT_TABLES = {
     "header_text": (HEADER_COLUMNS, 0),
     "file_text": (COLUMNS, FILE_SHIFT),
     "name_text": (("filenames",), FILE_SHIFT),
-    "reply_text": (("body",), 0),  # What a reply says itself, without what it quotes.
+    "own_text": (("body",), 0),  # Of a message that quotes or has a signature, all but those.
 }
 
 
@@ -73,7 +73,7 @@ CREATE TABLE places (place INTEGER, mailbox INTEGER, PRIMARY KEY (place, mailbox
 
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY, date, size, place, unread, flag, discarded, has_files, is_bulk,
-    has_links, is_reply, is_automatic, is_draft, conversation INTEGER
+    has_links, has_own_text, is_automatic, length, is_newsletter, is_draft, conversation INTEGER
 );
 CREATE INDEX by_conversation ON messages (conversation);
 CREATE INDEX by_place ON messages (place);
@@ -83,7 +83,7 @@ CREATE INDEX flagged ON messages (seq) WHERE flag NOT NULL;
 
 CREATE TABLE details (
     seq INTEGER PRIMARY KEY, id TEXT UNIQUE, id_hash, message_id, subject,
-    sender_name, sender_address, filenames, topic, sender_words, file_words, length, sent,
+    sender_name, sender_address, filenames, topic, sender_words, file_words, sent,
     body, digest, recipients, submitter
 );
 CREATE INDEX by_id_hash ON details (id_hash);

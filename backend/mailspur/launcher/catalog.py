@@ -430,6 +430,14 @@ OPEN_LOG = Action(
     "actions.upkeep:open_log",
     note="What went wrong, if anything has.",
 )
+EDIT_EQUIVALENTS = Action(
+    "edit-equivalents",
+    "Edit Equivalents",
+    "search",
+    Effect.RUN,
+    "actions.upkeep:edit_equivalents",
+    note="Add words that should find each other, as CR and compte rendu do.",
+)
 UPKEEP = (
     Action(
         "check-mac",
@@ -442,6 +450,7 @@ UPKEEP = (
     REFRESH,
     REBUILD,
     INDEX_ACCESS,
+    EDIT_EQUIVALENTS,
     OPEN_LOG,
     Action(
         "open-data-folder",

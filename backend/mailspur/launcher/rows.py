@@ -29,6 +29,7 @@ _PANES = {
 }
 _REMEDIES = {
     catalog.INDEX_ACCESS: ("no_guard",),
+    catalog.EDIT_EQUIVALENTS: ("bad_equivalents",),
     catalog.OPEN_LOG: ("crash", "sync_died"),
     catalog.REFRESH: ("no_index", "stale"),
     catalog.FORCE_SYNC: ("check_failed", "sudden_loss"),

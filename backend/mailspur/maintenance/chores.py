@@ -14,11 +14,12 @@ from mailspur.errors import MailspurError
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item
 from mailspur.maintenance.removal import sweep_unfinished
+from mailspur.search import equivalents
 from mailspur.sync import background, run
 from mailspur.sync.background import Task
 from mailspur.sync.message_pass import Progress, no_progress
 from mailspur.sync.status import obstacle_to_building
-from mailspur.system import locks, log, places
+from mailspur.system import disk, locks, log, places
 
 
 def sync(
@@ -94,6 +95,14 @@ def rebuild() -> str:
 def _require_store(refusal: str) -> None:
     if obstacle := obstacle_to_building():
         raise MailspurError(obstacle.code, f"{refusal} {obstacle.message}", obstacle.hint)
+
+
+def edit_equivalents() -> None:
+    path = equivalents.own_file()
+    if not path.exists():
+        settings.make_home()
+        disk.replace(path, equivalents.first_text().encode())
+    open_item(str(path), "-t")
 
 
 def open_log() -> str:

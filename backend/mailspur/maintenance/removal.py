@@ -19,6 +19,7 @@ from mailspur import settings
 from mailspur.drafts.folder import Shelf, our_drafts, spent_file
 from mailspur.handoff import file_copies
 from mailspur.index import storage
+from mailspur.search import equivalents
 from mailspur.sync import background, caches
 from mailspur.system import disk, locks, log, places
 from mailspur.text import display
@@ -99,6 +100,8 @@ def remove(*, with_drafts: bool) -> str:
     summary = f"Removed Mailspur’s data ({display.size(freed)})."
     if found.drafts and not with_drafts:
         summary += f" Kept {display.count(len(found.drafts), 'draft')} in {Shelf.WAITING.path}."
+    if equivalents.own_file().exists():
+        summary += f" Kept your equivalents in {equivalents.own_file()}."
     if os.path.exists(places.guarded_index()):
         summary += f" A guarded index stays: empty {settings.HOME.called()} to remove it too."
     elif places.obstacle():
@@ -129,6 +132,7 @@ def _state() -> list[Path]:
         *_files(home / places.OWN_FOLDER, ["**/*"]),
         *_files(home, [*shared, *_OLD_STATE]),
         *filter(_is_our_lock, lock_files),
+        *filter(equivalents.is_untouched, _files(home, [equivalents.own_file().name])),
         *locks.enrolments().values(),
     ]
 

@@ -24,10 +24,13 @@ from mailspur.search.resolve import resolve
 from mailspur.sync.caches import PREVIEW, PREVIEWS
 from mailspur.system import places
 from mailspur.system.pacing import stop_if_abandoned
+from mailspur.text.compounds import compounds_in
 from mailspur.text.display import one_line
 from mailspur.text.figures import figures_in
 from mailspur.text.folding import fold
-from mailspur.text.terms import terms_for
+from mailspur.text.quotations import without_quotations
+from mailspur.text.signatures import without_signature
+from mailspur.text.terms import hidden_term, is_hidden, terms_for
 
 _HURRIED_SECONDS = 0.4
 _TEXTS_REMEMBERED = 200
@@ -54,7 +57,7 @@ def add_excerpts(
 
     `with_previews` leaves these messages, and no other, in files for Quick Look.
     """
-    hits = hits or answer.hits + answer.near
+    hits = hits or answer.rows
     if not (answer.sought or with_previews):
         return
     previews = places.unasked_cache() / PREVIEWS if with_previews else None
@@ -99,12 +102,17 @@ def _add_excerpt(hit: Hit, body: str, sought: list[Match]) -> None:
     matches = _without_fillers(matches)
     shown = f"{hit.message.subject} {hit.message.sender}"
     unseen = [match for match in matches if not _spans(shown, [match], most=1)]
-    for text in (_LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS]), body):
+    readable = _LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS])
+    own = without_signature(without_quotations(readable), hit.message.sender.name)
+    for text in (own, readable, body):
         if found := _spans(text, unseen or matches, most=1):
             break
     else:
         return
     ((start, end),) = found
+    if text is not own and not unseen and own.strip():
+        # The row shows why it matched, so what they wrote says more than their signature.
+        text, start, end = own, 0, 0
     # The bars stand for the match, so that a space beside it is not trimmed away.
     before = _tidy("\n" + text[max(0, start - _CONTEXT) : start] + "|").removesuffix("|")
     after = _tidy("|" + text[end : end + _CONTEXT]).removeprefix("|")
@@ -184,7 +192,8 @@ def _spans(text: str, sought: list[Match], *, most: int | None = None) -> list[t
     if not sought:
         return []
     text = text[:_SEARCHED_CHARACTERS]
-    found = [*islice(_figure_spans(text, sought), most), *islice(_word_spans(text, sought), most)]
+    finders = (_figure_spans, _word_spans, _compound_spans)
+    found = [span for find in finders for span in islice(find(text, sought), most)]
     apart: list[tuple[int, int]] = []
     # A whole date is marked, and not only its day.
     for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
@@ -198,6 +207,15 @@ def _word_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
     for match in _pattern(sought).finditer(f" {folded.text}"):
         # The space put before the text and the one that starts the match cancel out.
         yield folded.origin(match.start()), folded.origin(match.end() - 2) + 1
+
+
+def _compound_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
+    """Of words that hide one of those sought, as PlanCharpente hides "charpente"."""
+    terms = {form[0] for match in sought for form in match.other_forms if is_hidden(form[0])}
+    starts = tuple(match.words[0] for match in sought if match.is_prefix and len(match.words) == 1)
+    for compound, words in compounds_in(text).items() if terms or starts else ():
+        if any(hidden_term(word) in terms or word.startswith(starts) for word in words):
+            yield from (found.span() for found in re.finditer(re.escape(compound), text))
 
 
 def _figure_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
@@ -249,6 +267,8 @@ def _pattern(sought: list[Match]) -> re.Pattern[str]:
         if not match.is_value_only:
             phrase = " +".join(map(re.escape, match.words))
             phrases.append(f"{phrase}[^ ]*" if match.is_prefix else phrase)
-        phrases += [" +".join(map(re.escape, form)) for form in match.other_forms + match.values]
+        phrases += [
+            " +".join(map(re.escape, form)) for form in [*match.alternatives, *match.values]
+        ]
     phrases.sort(key=len, reverse=True)
     return re.compile(f" (?:{'|'.join(phrases)})(?![^ ])")

@@ -114,6 +114,16 @@ def is_automatic(sender: Person, headers: Headers | None) -> bool:
     )
 
 
+def is_from_a_list(headers: Headers) -> bool:
+    return any(name in headers for name in _LIST_HEADERS)
+
+
+def is_discussion(headers: Headers) -> bool:
+    """Of a list that its readers can write to."""
+    has_a_manager = "Mailing-List" in headers or "X-Mailman-Version" in headers
+    return has_a_manager or "mailto:" in headers.get("List-Post").lower()
+
+
 def is_bulk(sender: Person, headers: Headers | None) -> bool:
     """A newsletter, a list or a notification. Mail's own columns miss many."""
     if _ROBOT.match(sender.address):
@@ -121,7 +131,7 @@ def is_bulk(sender: Person, headers: Headers | None) -> bool:
     if headers is None:
         return False
     return (
-        any(name in headers for name in _LIST_HEADERS)
+        is_from_a_list(headers)
         or headers.get("Precedence").lower() in ("bulk", "list", "junk")
         or headers.get("Auto-Submitted").lower().startswith("auto-")
     )

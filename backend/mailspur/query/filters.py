@@ -23,7 +23,7 @@ _SIZE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _AGE = re.compile(r"([0-9]{1,5})([dwmy])", re.IGNORECASE)
 _DAYS_IN_UNIT = {"d": 1, "w": 7, "m": 31, "y": 366}  # At most.
 _RANGE = ".."
-_DATE_EXAMPLES = "2023, 2023-04, 25/04/2023, today, last-week or 2021..2023"
+_DATE_EXAMPLES = "2023, 2023-04, 25/04/2023, april, today, last-week or 2021..2023"
 
 
 def choice(operator: Operator, term: Term) -> Choice:
@@ -98,8 +98,8 @@ def _moment_ago(number: int, unit: str) -> int:
 def _date_range(operator: Operator, term: Term) -> During | None:
     """Both ends are included, and either may be left out."""
     start, _, end = term.value.partition(_RANGE)
-    first = _period(operator, replace(term, typing=False), start) if start else None
     last = _period(operator, term, end) if end else None
+    first = _period(operator, replace(term, typing=False), start, last) if start else None
     if first and last and first.start >= last.end:
         raise _bad_value(operator, term, "the earlier date first")
     if not first and not last:
@@ -111,8 +111,10 @@ def _date_range(operator: Operator, term: Term) -> During | None:
     )
 
 
-def _period(operator: Operator, term: Term, typed: str) -> Period | None:
-    period = periods.period(typed)
+def _period(
+    operator: Operator, term: Term, typed: str, until: Period | None = None
+) -> Period | None:
+    period = periods.period(typed, by=until.day_after - timedelta(days=1) if until else None)
     if period or (term.typing and periods.could_become_period(typed)):
         return period
     raise _bad_value(operator, term, _DATE_EXAMPLES)

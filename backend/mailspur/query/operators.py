@@ -14,6 +14,7 @@ Choice = Union[Trait, FileKind]
 
 ROLES = (Role.INBOX, Role.SENT, Role.DRAFTS, Role.ARCHIVE, Role.TRASH, Role.JUNK)
 ANYWHERE = "anywhere"
+ME = ("me", "moi")
 
 # Other words that people type for a choice or a role.
 SYNONYMS = {
@@ -96,12 +97,14 @@ _OPERATORS = (
     Operator("older_than:1y", "Before the last so many d, w, m or y", Value.LEAST_AGE),
 )
 OPERATORS = {operator.name: operator for operator in _OPERATORS}
-FRENCH_NAMES = {"de": OPERATORS["from"], "à": OPERATORS["to"], "objet": OPERATORS["subject"]}
+_FRENCH = {"de": "from", "à": "to", "a": "to", "objet": "subject"}
+FRENCH_NAMES = {french: OPERATORS[name] for french, name in _FRENCH.items()}
 
 SYNTAX = {
     '"gros oeuvre"': "These words, in this order",
     "-newsletter": "Without a word, phrase, operator or group",
     "devis OR quote": "Either; binds tighter than a space",
     "subject:(devis lot)": "Brackets group words",
-    "de:dupont à:me objet:devis": "French for from:, to: and subject:",
+    "raval* nord": "Any word that starts so",
+    "de:dupont à:moi objet:devis": "French for from:, to:me and subject:; a: is à: too",
 }

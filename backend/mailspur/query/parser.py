@@ -44,8 +44,14 @@ class Term(Node):
     excluded: bool = False  # By a minus before it, or before brackets around it.
 
     @property
+    def is_starred(self) -> bool:
+        return self.value.endswith("*") and not self.quoted
+
+    @property
     def ends_in_prefix(self) -> bool:
         """Whether its last word is taken as half typed: that of `dev` or `jean.`, not of `C++`."""
+        if self.is_starred:
+            return True
         # An accent typed apart from its letter folds to nothing, and ends nothing.
         last = next((character for character in reversed(self.value) if fold(character)), " ")
         return self.typing and (last in _JOINERS or not fold(last).isspace())

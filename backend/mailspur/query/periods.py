@@ -9,16 +9,25 @@ from typing import TypeVar
 
 from mailspur import settings
 from mailspur.errors import AmbiguousDateError
+from mailspur.system import region
 from mailspur.text import display
-from mailspur.text.figures import MONTHS, only_figure
+from mailspur.text.figures import MONTHS, WHOLE_MONTH_NAMES, only_figure
 from mailspur.text.folding import words
 
 Reading = TypeVar("Reading")
 
 YEARS = range(1970, 2200)
 _IN_FIGURES = re.compile(r"[0-9]{1,4}(?:[-/.][0-9]{1,4}){0,2}")
-# Both match folded words.
-_MONTH_AND_YEAR = re.compile(rf"(?P<month>{'|'.join(MONTHS)}) (?P<year>\d{{4}})")
+_DAY_IN_FIGURES = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})")
+# Among other words, 1/2 is a fraction and 12.10 an amount.
+_SURELY_A_DAY = re.compile(r"[0-9]{2}/[0-9]{2}")
+_LONGEST_WAIT = 8  # In years, for a 29 February.
+# These match folded words.
+_MONTH = rf"(?P<month>{'|'.join(MONTHS)})"
+_DAY = r"(?P<day>[0-9]{1,2})(?:er|st|nd|rd|th)?"
+_MONTH_AND_YEAR = re.compile(rf"{_MONTH} (?P<year>\d{{4}})")
+_DAY_AND_MONTH = re.compile(rf"{_DAY} (?:of )?{_MONTH}")
+_MONTH_AND_DAY = re.compile(rf"{_MONTH} {_DAY}")
 _PREPOSITION = re.compile(r"^(?:(?:in|on|of|from|en|de|du|d|le|la|l|the) )*")
 
 # What people say, the unit that it counts in, and how many of those ago it is.
@@ -53,9 +62,12 @@ class Period:
         return _midnight(self.day_after)
 
 
-def period(typed: str) -> Period | None:
-    """The one that the value of an operator names, in any way."""
-    readings = in_chosen_order(_in_figures(typed))
+def period(typed: str, by: date | None = None) -> Period | None:
+    """The one that the value of an operator names, in any way.
+
+    If it has no year, it is the latest that starts `by` that day, or by today.
+    """
+    readings = in_chosen_order(_in_figures(typed) or _without_year(typed, by or date.today()))
     if len(readings) > 1:
         choices = "day or month first" if settings.in_launcher() else "dmy or mdy"
         raise AmbiguousDateError(
@@ -70,13 +82,18 @@ def period(typed: str) -> Period | None:
     return possible[0] if len(possible) == 1 else None
 
 
+def is_spoken(typed: str) -> bool:
+    """Whether all of these words make one period."""
+    return bool(spoken_period(typed, date.today()) or len(days(typed)) == 1)
+
+
 def could_become_period(typed: str) -> bool:
     """Whether more typing could still make this one."""
     begun = typed.removesuffix(".")  # The first dot of a range.
     endings = [whole[start:] for whole in ("01-01-1999", "01-01-2024") for start in range(11)]
     if any(_in_figures(begun + ending) for ending in endings):
         return True
-    said = " ".join(words(typed))
+    said = re.sub(rf"^{_DAY} ", "", " ".join(words(typed)))
     return bool(said) and any(saying.startswith(said) for saying in (*_AGO, *MONTHS))
 
 
@@ -88,11 +105,16 @@ def days(typed: str) -> list[Period]:
 
 
 def spoken_period(typed: str, today: date) -> Period | None:
-    """A period such as `mars 2023`, `hier` or `in the last week`."""
+    """A period such as `mars 2023`, `14 décembre`, `hier` or `in the last week`."""
     said = _PREPOSITION.sub("", " ".join(words(typed)))
     if found := _MONTH_AND_YEAR.fullmatch(said):
         months = _in_figures(f"{found['year']}-{MONTHS[found['month']]}")
         return months[0] if months else None
+    if said in WHOLE_MONTH_NAMES or _names_a_day(said):
+        return next(iter(_without_year(said, today)), None)
+    if _SURELY_A_DAY.fullmatch(typed):
+        readings = in_chosen_order(_without_year(typed, today))
+        return readings[0] if len(readings) == 1 else None
     if said not in _AGO:
         return None
     unit, ago = _AGO[said]
@@ -107,12 +129,13 @@ def spoken_period(typed: str, today: date) -> Period | None:
 
 
 def in_chosen_order(readings: list[Reading]) -> list[Reading]:
-    """Of two readings of a date, that of the Date Order setting. Both, if it is unset."""
+    """Of two readings of a date, that of the Date Order. Both, if there is none."""
     if len(readings) < 2:
         return readings
     day_first, month_first = readings
-    orders = {"dmy": [day_first], "mdy": [month_first], "unset": readings}
-    return orders[settings.DATE_ORDER.chosen()]
+    chosen = settings.DATE_ORDER.chosen()
+    order = region.date_order() if chosen == "unset" else chosen
+    return {"dmy": [day_first], "mdy": [month_first], None: readings}[order]
 
 
 def add_months(day: date, months: int) -> date:
@@ -136,6 +159,28 @@ def _in_figures(typed: str) -> list[Period]:
         *smaller, year = numbers
         readings = [_numbered(year, *reversed(smaller)), _numbered(year, *smaller)]
     return [reading for reading in dict.fromkeys(readings) if reading]
+
+
+def _without_year(typed: str, by: date) -> list[Period]:
+    """The latest such month or day. There are two for 03/04: day first, then month first."""
+    said = " ".join(words(typed))
+    named: list[tuple[int, int | None]] = []  # Months and days.
+    if said in MONTHS:
+        named = [(MONTHS[said], None)]
+    elif found := _names_a_day(said):
+        named = [(MONTHS[found["month"]], int(found["day"]))]
+    elif found := _DAY_IN_FIGURES.fullmatch(typed):
+        first, second = map(int, found.groups())
+        named = [(second, first), (first, second)]
+    readings = []
+    for month, day in dict.fromkeys(named):
+        each_year = (_numbered(by.year - ago, month, day) for ago in range(_LONGEST_WAIT + 1))
+        readings += [each for each in each_year if each and each.first_day <= by][:1]
+    return readings
+
+
+def _names_a_day(said: str) -> re.Match[str] | None:
+    return _DAY_AND_MONTH.fullmatch(said) or _MONTH_AND_DAY.fullmatch(said)
 
 
 def _numbered(year: int, month: int | None = None, day: int | None = None) -> Period | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from mailspur.model import TextEnum
 
@@ -61,6 +62,13 @@ class Leaf(Node):
     description: str  # For `--explain`.
 
 
+class Substitute(NamedTuple):
+    """Other words that will do for typed ones. They rank lower."""
+
+    phrase: Phrase
+    label: str = ""  # Of an equivalent, as the table spells it.
+
+
 @dataclass
 class Match(Leaf):
     """Folded words in a row."""
@@ -68,13 +76,15 @@ class Match(Leaf):
     words: list[str]
     columns: tuple[Column, ...] = ()  # None named means any.
     is_prefix: bool = False  # The last word is half typed.
-    other_forms: tuple[Phrase, ...] = ()  # The same thing, written in other ways.
+    other_forms: tuple[Phrase, ...] = ()  # The same words, written in other ways.
+    substitutes: tuple[Substitute, ...] = ()
     values: tuple[Phrase, ...] = ()  # The terms that stand for its figures in the index.
     is_value_only: bool = False  # Its words could spell another value, and so prove nothing.
 
-    def covers(self, word: str) -> bool:
-        """Whether this word is one of its other forms, or what it is the start of."""
-        return (word,) in self.other_forms or (self.is_prefix and word.startswith(self.words[-1]))
+    @property
+    def alternatives(self) -> list[Phrase]:
+        """Its other forms and substitutes."""
+        return [*self.other_forms, *(each.phrase for each in self.substitutes)]
 
     def is_start_of(self, form: Phrase) -> bool:
         """Whether it is half typed, and may yet become this: as "invoice" may, of "invoices"."""
@@ -174,9 +184,9 @@ def matches_in(node: Node | None) -> list[Match]:
 
 
 def as_typed(node: Node) -> Node:
-    """The same words, without the other number of each or the other spellings of a name."""
-    if isinstance(node, Match) and not all(map(node.is_start_of, node.other_forms)):
-        return replace(node, other_forms=())
+    """The same words, without their other forms and substitutes."""
+    if isinstance(node, Match) and not all(map(node.is_start_of, node.alternatives)):
+        return replace(node, other_forms=(), substitutes=())
     if isinstance(node, Group):
         return Group(node.logic, [as_typed(child) for child in node.children])
     return node
@@ -192,6 +202,8 @@ def within(node: Node, column: Column) -> Node:
 
 
 def describe(node: Node, *, outermost: bool = True) -> str:
+    if isinstance(node, Match) and (others := _named_alternatives(node)):
+        return f"{node.description} (or {others})"
     if isinstance(node, Leaf):
         return node.description
     assert isinstance(node, Group)
@@ -199,3 +211,9 @@ def describe(node: Node, *, outermost: bool = True) -> str:
     if node.logic is Logic.NOT:
         return f"NOT {text}"
     return text if outermost else f"({text})"
+
+
+def _named_alternatives(match: Match) -> str:
+    names = [" ".join(form) for form in match.other_forms if form[-1].isalnum()]
+    names += [each.label or " ".join(each.phrase) for each in match.substitutes]
+    return ", ".join(f"“{name}”" for name in dict.fromkeys(names))

@@ -1,16 +1,19 @@
-"""What French and English say of a word: its other number, a name's spellings, if it is filler."""
+"""What French and English say of a word: its other number and gender, and whether it is filler.
+
+Words are folded. Endings propose forms, some of which are no words at all: the index decides.
+"""
 
 from __future__ import annotations
 
 import re
+from itertools import permutations, product
 
 from mailspur.query.tree import Phrase
-from mailspur.text.display import composed
-from mailspur.text.folding import words
 
 # Singular and plural.
 
 _SHORTEST_SINGULAR = 3
+_LONGEST_COMPOUND = 3  # Words, as in "arc-en-ciel".
 
 # The ending of a singular, and that of its plural.
 _ENDINGS = (
@@ -50,14 +53,20 @@ _NOT_PLURALS = """
 
 _IRREGULAR = [pair.split("/") for pair in _IRREGULAR_PAIRS.split()]
 _OTHER_NUMBER = dict(_IRREGULAR) | {plural: singular for singular, plural in _IRREGULAR}
-_FALSE_PLURALS = set(_NOT_PLURALS.split())
+FALSE_PLURALS = set(_NOT_PLURALS.split())
 # Pairs that the endings would join, and that are different words.
 _FALSE_PAIRS = {("bal", "baux"), ("basis", "bases")}
 _LATIN_WORD = re.compile(r"[a-z]+")
 
 
+def in_either_number(phrase: Phrase) -> list[Phrase]:
+    """A word or a compound as it is, and then with any of its words in the other number."""
+    if len(phrase) > _LONGEST_COMPOUND:
+        return [phrase]
+    return list(product(*([word, *other_numbers(word)] for word in phrase)))
+
+
 def other_numbers(word: str) -> list[str]:
-    """What a folded word could be in the other number. Some of these will not be words at all."""
     if not _LATIN_WORD.fullmatch(word):
         return []
     found = [_OTHER_NUMBER[word]] if word in _OTHER_NUMBER else []
@@ -76,39 +85,50 @@ def other_numbers(word: str) -> list[str]:
 def _is_pair(singular: str, plural: str) -> bool:
     if len(singular) < _SHORTEST_SINGULAR or plural.endswith("ss"):
         return False
-    return plural not in _FALSE_PLURALS and (singular, plural) not in _FALSE_PAIRS
+    return plural not in FALSE_PLURALS and (singular, plural) not in _FALSE_PAIRS
 
 
-# The ways that a person's name is typed: O'Brien or OBrien, Müller or Mueller.
+# Masculine and feminine, in French.
 
-_NAME_PART = re.compile(r"[^\W\d_]+(?:['’ʼ][^\W\d_]+)*")
-_WITHOUT_APOSTROPHES = str.maketrans("", "", "'’ʼ")
-_UMLAUTS_SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe"})
-_SPELLED_OUT_UMLAUT = re.compile(r"(?<=[aou])e")
-_BEFORE_AN_APOSTROPHE = re.compile(r"(dell|dall|[odlnm])(.{3,})")
-
-
-def name_parts(name: str) -> list[str]:
-    return _NAME_PART.findall(composed(name))
-
-
-def name_spellings(part: str) -> set[Phrase]:
-    """Each way to type one part of a name, folded."""
-    part = composed(part).lower()
-    forms = {part, part.translate(_WITHOUT_APOSTROPHES)}
-    forms |= {form.translate(_UMLAUTS_SPELLED_OUT) for form in forms}
-    return {tuple(words(form)) for form in forms}
+_SHORTEST_MASCULINE = 4
+_GENDER_ENDINGS = """
+    e/ee i/ie u/ue al/ale el/elle eil/eille if/ive eux/euse eur/euse eur/eure teur/trice er/ere
+    en/enne on/onne et/ete et/ette ant/ante ent/ente int/inte ert/erte ct/cte it/ite is/ise
+    us/use os/ose ais/aise ois/oise ain/aine ein/eine in/ine and/ande ond/onde aud/aude
+"""
+# Each is another word than the masculine or the feminine that its ending gives.
+_NO_GENDER = """
+    entree musee armee duree annee journee partie mairie serie statue revue avenue issue
+    suite site unite remise reprise marine machine cuisine usine pointe plainte chaine
+    carte compagnie portee montee chaussee tranchee cheminee levee fusee volee
+"""
+_GENDERS = [pair.split("/") for pair in _GENDER_ENDINGS.split()]
+_INVARIABLE = FALSE_PLURALS | set(_NO_GENDER.split())
 
 
-def name_guesses(word: str) -> list[Phrase]:
-    """How the index would hold a folded word, were it a name typed without apostrophe or umlaut."""
-    found: list[Phrase] = []
-    if split := _BEFORE_AN_APOSTROPHE.fullmatch(word):
-        found.append(split.groups())
-    for umlaut in _SPELLED_OUT_UMLAUT.finditer(word):  # Each alone, then all of them.
-        found.append((word[: umlaut.start()] + word[umlaut.end() :],))
-    found.append((_SPELLED_OUT_UMLAUT.sub("", word),))
-    return [guess for guess in dict.fromkeys(found) if guess != (word,)]
+def other_genders(word: str) -> list[str]:
+    """In both numbers."""
+    found = []
+    for singular in [word, *(other for other in other_numbers(word) if len(other) < len(word))]:
+        for masculine_ending, feminine_ending in _GENDERS:
+            for own, other in permutations([masculine_ending, feminine_ending]):
+                pair = singular, singular.removesuffix(own) + other
+                is_long = min(map(len, pair)) >= _SHORTEST_MASCULINE
+                if singular.endswith(own) and is_long and _INVARIABLE.isdisjoint(pair):
+                    found += [pair[1], pair[1].removesuffix("s") + "s"]
+    return sorted(set(found) - {word})
+
+
+# What an apostrophe joins to a word.
+
+_ELIDED = re.compile(
+    r"^(?:[cdjlmnst]|(?:jus|lors|puis)?qu)['’ʼ](?=\w)|(?<=\w)['’ʼ]s$", re.IGNORECASE
+)
+
+
+def without_elision(typed: str) -> str:
+    """The "acompte" of "d'acompte", or the "John" of "John's"."""
+    return _ELIDED.sub("", typed)
 
 
 # Words that people type around what they remember, and that say nothing of the message.

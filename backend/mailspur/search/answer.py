@@ -45,7 +45,7 @@ class Paging:
         return keys[self.offset : self.end]
 
     def room_for_near(self, exact: int) -> int:
-        """Near matches only fill out a first screen."""
+        """Near matches are only on a first screen, after so many exact ones."""
         return 0 if self.offset else max(0, min(FIRST_SCREEN, self.limit) - exact)
 
 
@@ -136,6 +136,8 @@ class Answer(Generic[Found]):
     total: int = 0  # Of exact matches, counted up to MOST_COUNTED.
     extent: Extent | None = None  # Of the files that `total` counts, if they can be acted on.
     more: bool = False
+    on_first_screen: int = 0  # So many of `hits` come before `near`, if not all.
+    is_by_date: bool = True  # Only top hits have been lifted above a newer one.
     completions: list[Proposal] = field(default_factory=list)
     completions_first: bool = False  # An operator awaits its value, which the results ignore.
     accounts: list[str] = field(default_factory=list)
@@ -147,6 +149,12 @@ class Answer(Generic[Found]):
     dates: list[str] = field(default_factory=list)  # How each doubtful date was read.
     sought: list[Match] = field(default_factory=list)
     stand_ins: list[Match] = field(default_factory=list)  # What near matches may have instead.
+
+    @property
+    def rows(self) -> list[Found]:
+        """The exact and the near matches, in the order in which they are shown."""
+        leading: int = self.on_first_screen or len(self.hits)
+        return self.hits[:leading] + self.near + self.hits[leading:]
 
     @property
     def total_label(self) -> str:

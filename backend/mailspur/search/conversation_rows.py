@@ -15,7 +15,7 @@ from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.tree import Column, Logic, Node
 from mailspur.search.hits import Hit
-from mailspur.search.ranking import Scorer
+from mailspur.search.ranking import Ranking
 
 
 class _Claim(IntEnum):
@@ -26,15 +26,15 @@ class _Claim(IntEnum):
     HEADERS_AND_A_FILE = auto()  # Every reply inherits the subject: this may be the next version,
     HEADERS = auto()  # and this may only say "Thanks".
     AUTOMATIC = auto()
-    QUOTATION = auto()
+    QUOTATION_OR_SIGNATURE = auto()
 
 
 class ConversationRows:
     """Which matches of a plan share a row. Unless `is_folding`, each has a row of its own."""
 
-    def __init__(self, plan: QueryPlan, scorer: Scorer | None, *, is_folding: bool) -> None:
+    def __init__(self, plan: QueryPlan, ranking: Ranking, *, is_folding: bool) -> None:
         self._met = plan.met
-        self._scorer = scorer
+        self._ranking = ranking
         self._is_folding = is_folding
 
     def first_of_each(
@@ -43,7 +43,7 @@ class ConversationRows:
         """The first message of each conversation, other than the conversations of `besides`."""
         seen = set(map(self._row_of, besides))
         firsts = []
-        for seq in seqs:
+        for seq in seqs if most else ():
             if (row := self._row_of(seq)) not in seen:
                 seen.add(row)
                 firsts.append(seq)
@@ -61,7 +61,7 @@ class ConversationRows:
         for seq, match in lookups.claimants(index, conversations).items():
             by_row[conversations[seq]].append(match)
         rivals = [found for found in by_row.values() if len(found) > 1]
-        _put_likeliest_first(matches.plan, rivals, self._scorer)
+        _put_likeliest_first(matches.plan, rivals, self._ranking)
         alone = index.messages([seq for seq, row in zip(seqs, rows) if row not in by_row])
         hits = {self._row_of(message.seq): Hit.of(message) for message in alone}
         for row, found in by_row.items():
@@ -82,35 +82,34 @@ def _hit(index: Index, conversation: int, standing: Standing, found: list[Claima
     return Hit(message, latest, to_answer, carrier, standing.unread_ids.split(), standing.size)
 
 
-def _put_likeliest_first(
-    plan: QueryPlan, rivals: list[list[Claimant]], scorer: Scorer | None
-) -> None:
+def _put_likeliest_first(plan: QueryPlan, rivals: list[list[Claimant]], ranking: Ranking) -> None:
     """Sort each conversation's matches by claim, then newest first. Unsent drafts come last."""
     index = plan.index
     matches = [match for found in rivals for match in found]
     seqs = [match.seq for match in matches]
-    replies = {match.seq for match in matches if match.is_reply}
+    borrowing = {match.seq for match in matches if match.has_own_text}
     with_files = [match.seq for match in matches if match.has_files]
     saying: set[int] = set()
     quoting: set[int] = set()
-    for words in filter(None, map(_words_of_a_body, plan.clauses if replies else [])):
-        said = fulltext.said_in_reply(index, words, seqs)
+    for words in filter(None, map(_words_of_a_body, plan.clauses if borrowing else [])):
+        said = fulltext.in_own_text(index, words, seqs)
         only_in_body = fulltext.only_in_body(index, words, seqs)
         saying |= said | only_in_body | fulltext.in_files(index, plan.corpus, words, with_files)
-        quoting |= (only_in_body & replies) - said
+        quoting |= (only_in_body & borrowing) - said
     senders = {match.sender for match in matches}
-    named = set(filter(scorer.names_sender, senders)) if scorer else set()
+    named = set(filter(ranking.names_sender, senders))
 
     def order(match: Claimant) -> tuple[bool, _Claim, int, str]:
-        if scorer and match.is_automatic:  # A bounce holds all of the message, files included.
+        # A bounce holds all of the message, files included.
+        if ranking.word_count and match.is_automatic:
             claim = _Claim.AUTOMATIC
         elif match.sender in named:
             claim = _Claim.SENDER
         elif match.seq in quoting:  # If all do, the oldest is the one that brought it in.
-            return match.is_draft, _Claim.QUOTATION, match.date, match.id
+            return match.is_draft, _Claim.QUOTATION_OR_SIGNATURE, match.date, match.id
         elif match.seq in saying:
             claim = _Claim.OWN_WORDS_OR_FILES
-        elif scorer and match.has_files:
+        elif ranking.word_count and match.has_files:
             claim = _Claim.HEADERS_AND_A_FILE
         else:
             claim = _Claim.HEADERS

@@ -15,10 +15,12 @@ from mailspur.index.records import File
 from mailspur.query import tree
 from mailspur.query.parser import Parsed, parse
 from mailspur.query.tree import Column
+from mailspur.search import equivalents
 from mailspur.search.answer import MOST_COUNTED, Answer, Extent, Paging
 from mailspur.search.hits import FileHit
 from mailspur.search.near import NearMatches
-from mailspur.search.proposals import explain_no_match
+from mailspur.search.proposals import explain_no_match, mention_discarded
+from mailspur.search.ranking import best_first
 from mailspur.search.resolve import ResolvedQuery, resolve
 
 
@@ -40,14 +42,16 @@ def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[Fil
         hit.top_hit = hit.file.key in top_hits
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
-        nearest = _without_repeats(plan, near.best_first(), seen)
-        keys = list(islice(nearest, room))
+        nearest = _without_repeats(plan, best_first(near.scores()), seen)
+        keys = near.earning_a_row(nearest, after=len(ordered))[:room]
         answer.near = [_hit(index, file, query.scope) for file in index.files(keys)]
-        for hit, shortfall in zip(answer.near, near.shortfalls(keys)):
-            hit.shortfall = shortfall
+        near.explain(answer, keys)
+    equivalents.name_in(plan, query.sought, {hit.file.key: hit for hit in answer.rows})
     if not ordered:
         explain_no_match(answer, query, plan)
-    elif page.is_counted:
+    elif answer.near:
+        mention_discarded(answer, query, plan)
+    if ordered and page.is_counted:
         sizes = plan.sizes(up_to=MOST_COUNTED)
         answer.total = len(sizes)
         if _is_understood(index, query.parsed):

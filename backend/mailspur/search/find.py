@@ -19,7 +19,7 @@ from mailspur.errors import DamagedIndexError, MailspurError, NoAccessError, NoI
 from mailspur.index.reader import Index
 from mailspur.index.storage import UpgradeWaitsError
 from mailspur.query.parser import parse
-from mailspur.search import proposals
+from mailspur.search import equivalents, proposals
 from mailspur.search.answer import Answer, Found, Paging
 from mailspur.search.file_search import search_files
 from mailspur.search.hits import FileHit, Hit
@@ -118,7 +118,7 @@ def _answer(
         if not live:
             raise
         answer, freshness = Answer(), Freshness(None, refresh=True)
-    answer.notices = freshness.notices() + answer.notices
+    answer.notices = freshness.notices() + answer.notices + equivalents.table().problems
     answer.coverage = freshness.coverage()
     answer.syncing = freshness.syncing
     return answer

@@ -47,6 +47,7 @@ class Hit:
     thread_size: int = 1
     top_hit: bool = False
     shortfall: Shortfall | None = None  # Only a near match has one.
+    found_as: list[str] = field(default_factory=list)  # The equivalents that it has instead.
     matched_file: str = ""
 
     # These take reading Mail's files, which a search leaves to its caller.
@@ -79,7 +80,7 @@ class Hit:
             "top_hit": self.top_hit,
             "excerpt": self.excerpt or None,
             "matched_file": self.matched_file or None,
-            **(self.shortfall.to_json() if self.shortfall else {}),
+            **_differences(self),
         }
 
 
@@ -92,6 +93,7 @@ class FileHit:
     copies: int = 1
     top_hit: bool = False
     shortfall: Shortfall | None = None
+    found_as: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, file: File) -> FileHit:
@@ -123,11 +125,24 @@ class FileHit:
             "copies": self.copies,
             "top_hit": self.top_hit,
             "message": Hit.of(file.message).to_json(),
-            **(self.shortfall.to_json() if self.shortfall else {}),
+            **_differences(self),
         }
 
 
+def _differences(hit: Hit | FileHit) -> dict[str, object]:
+    found_as = {"found_as": hit.found_as} if hit.found_as else {}
+    return {**found_as, **(hit.shortfall.to_json() if hit.shortfall else {})}
+
+
 # How every front end describes a message or a file.
+
+
+def remarks(hit: Hit | FileHit) -> list[str]:
+    """How it differs from what was typed."""
+    found = [str(hit.shortfall)] if hit.shortfall else []
+    if hit.found_as:
+        found.append("as " + ", ".join(f"“{label}”" for label in hit.found_as))
+    return found
 
 
 def title_of(message: Message) -> str:

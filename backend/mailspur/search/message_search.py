@@ -6,57 +6,59 @@ Until they become hits, messages are named by their `seq`, which is their key in
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import islice
 
-from mailspur.index import contacts, fulltext, lookups
+from mailspur.index import fulltext, lookups
 from mailspur.index.fulltext import FILES, MESSAGES
 from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.tree import Column, Logic, Match
-from mailspur.search import ranking
-from mailspur.search.answer import FIRST_SCREEN, MOST_COUNTED, Answer, Paging
+from mailspur.search import equivalents, first_screen
+from mailspur.search.answer import MOST_COUNTED, Answer, Paging
+from mailspur.search.clues import Clue
 from mailspur.search.conversation_rows import ConversationRows
 from mailspur.search.hits import Hit
 from mailspur.search.near import NearMatches
-from mailspur.search.proposals import explain_no_match
-from mailspur.search.ranking import Scorer
+from mailspur.search.proposals import explain_no_match, mention_discarded
+from mailspur.search.ranking import Ranking
 from mailspur.search.resolve import ResolvedQuery
-
-_MOST_SORTED = 500  # After so many matches, SQLite is quicker at skipping bulk mail.
 
 
 def search_messages(
     index: Index, query: ResolvedQuery, page: Paging, *, by_date: bool, fold_threads: bool
 ) -> Answer[Hit]:
-    """Top hits, then the other matches newest first, then near matches if there is room."""
+    """The first screen, which is the same for every page, and then the others newest first."""
     plan = QueryPlan(index, MESSAGES, query.tree, query.scope)
-    matches = Matches(plan)
-    scorer = ranking.scorer_for(query.sought)
-    conversations = ConversationRows(plan, scorer, is_folding=fold_threads)
-
-    ordered, top = _with_top_hits(matches, conversations, page, None if by_date else scorer)
-    if not by_date and any(not match.is_barely_begun for match in query.sought):
-        ordered = _with_people_before_bulk(matches, conversations, ordered)
+    matches, near = Matches(plan), NearMatches(plan, query)
+    ranking = Ranking(plan, map(Clue, plan.clauses))
+    rows = ConversationRows(plan, ranking, is_folding=fold_threads)
+    if by_date or not ranking.word_count:
+        screen = first_screen.by_date(matches, rows, near)
+    else:
+        screen = first_screen.by_merit(matches, rows, near, ranking)
+    on_screen = screen.top_hits + screen.next_best
+    newest = rows.first_of_each(matches, page.wanted)
+    ordered = on_screen + rows.first_of_each(newest, page.wanted, besides=on_screen)
 
     shown = page.of(ordered)
-    answer = Answer(conversations.hits(matches, shown), more=len(ordered) > page.end)
-    for hit, seq in zip(answer.hits, shown):
-        hit.top_hit = seq in top
-    if room := page.room_for_near(len(ordered)):
-        near = NearMatches(plan, query)
-        for seq in conversations.first_of_each(near.best_first(), room, besides=ordered):
-            answer.near += conversations.hits(Matches(near.plan_for(seq)), [seq])
-        shortfalls = near.shortfalls([hit.message.seq for hit in answer.near])
-        for hit, shortfall in zip(answer.near, shortfalls):
-            hit.shortfall = shortfall
-        answer.stand_ins = near.stand_ins
-    _name_matched_files(index, answer.hits + answer.near, query.sought)
+    answer = Answer(rows.hits(matches, shown), more=len(ordered) > page.end)
+    if screen.top_hits != newest[: len(screen.top_hits)]:
+        for hit, seq in zip(answer.hits, shown):
+            hit.top_hit = seq in screen.top_hits
+    answer.on_first_screen = len(page.of(on_screen))
+    answer.is_by_date = not screen.near and set(on_screen) == set(newest[: len(on_screen)])
+    nearest = rows.first_of_each(screen.near, page.room_for_near(len(on_screen)), besides=ordered)
+    for seq in nearest:
+        answer.near += rows.hits(Matches(near.plan_for(seq)), [seq])
+    near.explain(answer, [hit.message.seq for hit in answer.near])
+    equivalents.name_in(plan, query.sought, {hit.message.seq: hit for hit in answer.rows})
+    _name_matched_files(index, answer.rows, query.sought)
     if not ordered:
         explain_no_match(answer, query, plan)
-    elif page.is_counted:
+    elif answer.near:
+        mention_discarded(answer, query, plan)
+    if ordered and page.is_counted:
         answer.total = plan.count(up_to=MOST_COUNTED)
     return answer
 
@@ -90,53 +92,3 @@ def _name_matched_files(index: Index, hits: list[Hit], sought: list[Match]) -> N
         found = [counts[key] for key in hit.message.file_keys]
         if any(found):
             hit.matched_file = hit.message.filenames[found.index(max(found))]
-
-
-# The order of the rows
-
-
-def _with_top_hits(
-    matches: Matches,
-    conversations: ConversationRows,
-    page: Paging,
-    scorer: Scorer | None,
-) -> tuple[list[int], list[int]]:
-    """The rows up to the end of the page, and which of them were lifted above newer ones."""
-    # Top hits are chosen among the same candidates on every page, so that no page repeats another.
-    recent = list(islice(matches, ranking.RECENT_CANDIDATES + 1))
-    newest_first = conversations.first_of_each(matches, page.wanted)
-    if not scorer or len(newest_first) < 2:
-        return newest_first, []
-    top = conversations.first_of_each(
-        ranking.best_first(matches.plan, scorer, recent), ranking.TOP_HITS
-    )
-    if top == newest_first[: ranking.TOP_HITS]:
-        return newest_first, []
-    return [*top, *conversations.first_of_each(newest_first, page.wanted, besides=top)], top
-
-
-def _with_people_before_bulk(
-    matches: Matches, conversations: ConversationRows, ordered: list[int]
-) -> list[int]:
-    """Bulk mail gives up its last rows of the first screen to the user's own correspondents."""
-    if len(ordered) <= FIRST_SCREEN:
-        return ordered
-    screen = ordered[:FIRST_SCREEN]
-    bulk_rows = [seq for seq in screen if matches.plan.met[seq].is_bulk]
-    if not bulk_rows:
-        return ordered
-    # These would be on the first screen if there were no bulk mail.
-    pushed_off = conversations.first_of_each(_without_bulk(matches), len(bulk_rows), besides=screen)
-    known = contacts.written_to_among(matches.plan.index, pushed_off)
-    promoted = [seq for seq in pushed_off if seq in known]
-    demoted = bulk_rows[len(bulk_rows) - len(promoted) :]
-    screen = [seq for seq in screen if seq not in demoted] + promoted
-    return [*screen, *conversations.first_of_each(ordered, len(ordered), besides=screen)]
-
-
-def _without_bulk(matches: Matches) -> Iterator[int]:
-    """The walk that is under way often spares a second, which can be slow to start."""
-    plan, remaining = matches.plan, iter(matches)
-    yield from (seq for seq in islice(remaining, _MOST_SORTED) if not plan.met[seq].is_bulk)
-    if next(remaining, None) is not None:
-        yield from plan.walk(without_bulk=True)

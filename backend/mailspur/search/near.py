@@ -1,4 +1,4 @@
-"""Near matches: what has most of the plain words, once typos are corrected and fillers set aside.
+"""Near matches: what has the telling words of a query, once its slips are mended.
 
 Operators, quotes and exclusions always hold.
 """
@@ -6,173 +6,173 @@ Operators, quotes and exclusions always hold.
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import combinations
+from typing import Any
 
-from mailspur.index import fulltext, lookups
-from mailspur.index.lookups import Features
+from mailspur.index import fulltext
+from mailspur.index.fulltext import MESSAGES
+from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
-from mailspur.query.tree import Logic, Match, Node, combine
-from mailspur.query.word_forms import FILLERS
+from mailspur.query.tree import Group, Logic, Match, Node, combine
+from mailspur.search.answer import Answer
+from mailspur.search.candidates import candidates, in_headers
+from mailspur.search.clues import Clue
 from mailspur.search.hits import Shortfall
-from mailspur.search.ranking import SoughtForms
+from mailspur.search.ranking import Ranking, Score, features_of
 from mailspur.search.resolve import ResolvedQuery
-from mailspur.search.similar_words import corrections, relatives
+from mailspur.search.similar_words import likely_meant
 from mailspur.search.typed_words import PlainWords
-from mailspur.text.folding import words
 
-_MOST_CLUES = 8  # Of a longer query, the rarest words.
+_MOST_WORDS = 8  # Of a longer query, the rarest.
 _MOST_QUERIES = 24
-_ENOUGH_CANDIDATES = 60
+_ENOUGH_CANDIDATES = 40
 _COMMON = 1000  # Counting stops here.
-
-# For the score.
-_USUAL_BODY = 2000
-_LENGTH_MATTERS = 0.15
-_IN_HEADERS = 1.6
-_FACTOR_FOR_A_YEAR = 0.997
+_LEAST_SHARE = 0.3  # Of the rarity of all the words.
+# The likelihood of typing a word that a message lacks, if all others have it.
+_MISREMEMBERED = 0.0001
+_IN_A_USUAL_TEXT = 0.001  # The likelihood at which a word is evidence for its rarity and no more.
+# Evidence of 1 would single out one message of them all.
+_CONVINCING = 1.6
+_PLAUSIBLE = 1.0
+_ROWS_FOR_THE_PLAUSIBLE = 3  # Exact matches count.
 
 
 @dataclass(eq=False)
-class _Clue:
-    """Plain words that tell something of the message."""
+class _Word:
+    """Plain words, which a near match may lack."""
 
     plain: PlainWords
-    stand_ins: list[str]  # A typo's correction, or words of the same family.
-    clause: Node  # The plain words or any stand-in.
-    rarity: float  # Zero if nothing has it.
+    clue: Clue  # They, or what they may stand for.
+    rarity: float
+    is_known: bool = True
+    meant: Match | None = None
+    likelihoods: dict[int, float] = field(default_factory=dict)  # Of the candidates that have it.
 
 
 class NearMatches:
+    """It looks nothing up until it is asked for scores."""
+
     def __init__(self, plan: QueryPlan, query: ResolvedQuery) -> None:
         self._plan = plan
-        self._plain = query.plain
+        self._plain = list({plain.typed.lower(): plain for plain in query.plain}.values())
         # By identity, since the same word in quotes makes an equal clause, and that one binds.
         loose = [id(plain.clause) for plain in query.plain]
         self._binding = [clause for clause in plan.clauses if id(clause) not in loose]
-        telling = {plain.typed.lower(): plain for plain in query.plain if not _is_filler(plain)}
-        self._clues = [self._clue(plain) for plain in telling.values()]
-        self._held: dict[int, tuple[_Clue, ...]] = {}  # The clues that each key has.
 
-    @property
-    def stand_ins(self) -> list[Match]:
-        found = [Match("", [word]) for clue in self._clues for word in clue.stand_ins]
-        for clue in self._clues:
-            found += tree.matches_in(clue.plain.unproved)
-        return found
+    @cached_property
+    def _words(self) -> list[_Word]:
+        return [self._word(plain) for plain in self._plain if Clue(plain.clause).is_telling]
 
-    def best_first(self) -> list[int]:
-        """The keys of messages or files. Exact matches are among them."""
-        if len(self._plain) < 2 and not self.stand_ins:
-            return []
-        held = self._held
-        for clues in islice(self._combinations(), _MOST_QUERIES):
-            for key in islice(self._walk([clue.clause for clue in clues]), _ENOUGH_CANDIDATES):
-                held.setdefault(key, clues)
-            if len(held) >= _ENOUGH_CANDIDATES:
-                break
-        shift, now = self._plan.corpus.shift, time.time()
-        features = lookups.features(self._plan.index, {key >> shift for key in held})
-        weighted = {
-            clue: (SoughtForms(tree.matches_in(clue.clause)[0]), clue.rarity)
-            for clue in self._clues
-        }
+    def scores(self) -> dict[int, Score]:
+        """Of messages or of files."""
+        return self._scored(self._candidates(_ENOUGH_CANDIDATES))
 
-        def score(key: int) -> float:
-            rarities = [weighted[clue] for clue in held[key]]
-            return _score(features[key >> shift], rarities, now)
+    def strong_scores(self) -> dict[int, Score]:
+        """Only of those that could beat an exact match."""
+        if len(self._plain) < 3 or Clue(self._plain[-1].clause).is_barely_begun:
+            return {}
+        return self._scored(self._candidates(enough=0))
 
-        return sorted(held, key=score, reverse=True)
+    def earning_a_row(self, best_first: Iterable[int], *, after: int) -> list[int]:
+        """Of keys that have been scored, and would come `after` so many exact matches."""
+        earning: list[int] = []
+        for key in best_first:
+            is_nearly_alone = after + len(earning) < _ROWS_FOR_THE_PLAUSIBLE
+            if self._evidence(key) >= (_PLAUSIBLE if is_nearly_alone else _CONVINCING):
+                earning.append(key)
+        return earning
 
     def plan_for(self, key: int) -> QueryPlan:
-        """Finds what comes as near as this key, which is taken from `best_first`."""
-        return self._plan_with([clue.clause for clue in self._held[key]])
+        """Finds what comes as near as this key, which has been scored."""
+        return self._plan_with(word for word in self._words if key in word.likelihoods)
 
-    def shortfalls(self, keys: list[int]) -> list[Shortfall]:
-        """What each of these lacks."""
-        found = {key: Shortfall() for key in keys}
-        for plain in {plain.typed.lower(): plain for plain in self._plain}.values():
-            lacking = set(keys) - self._holding(plain.clause, keys)
+    def explain(self, answer: Answer[Any], keys: list[int]) -> None:
+        """Say what each of the answer's near matches, which have these keys, lacks."""
+        shortfalls = {key: Shortfall() for key in keys}
+        for plain in self._plain if keys else ():
+            word = next((word for word in self._words if word.plain is plain), None)
+            lacking = set(keys) - self._holding(plain.clause, set(keys))
             for key in lacking:
-                found[key].missing.append(plain.typed)
-                if _is_filler(plain):
-                    found[key].fillers.append(plain.typed)
-            if plain.unproved:
-                for key in self._holding(plain.unproved, list(lacking)):
-                    found[key].unproved.append(plain.typed)
-            stand_ins = next((clue.stand_ins for clue in self._clues if clue.plain is plain), [])
-            for word in stand_ins:
-                for key in self._holding(Match("", [word]), list(lacking)):
-                    found[key].corrected[plain.typed] = word
-                    lacking.remove(key)
-        return [found[key] for key in keys]
+                shortfalls[key].missing.append(plain.typed)
+                if not word:
+                    shortfalls[key].fillers.append(plain.typed)
+            if word and (stand_in := word.meant or plain.unproved):
+                answer.stand_ins += tree.matches_in(stand_in)
+                for key in self._holding(stand_in, lacking):
+                    if word.meant:
+                        shortfalls[key].corrected[plain.typed] = word.meant.words[0]
+                    else:
+                        shortfalls[key].unproved.append(plain.typed)
+        for hit, key in zip(answer.near, keys):
+            hit.shortfall = shortfalls[key]
 
-    def _holding(self, clause: Node, keys: list[int]) -> set[int]:
+    def _word(self, plain: PlainWords) -> _Word:
+        index, corpus, clause = self._plan.index, self._plan.corpus, plain.clause
+        meant = likely_meant(index, corpus, clause) if isinstance(clause, Match) else None
+        if stand_in := meant or plain.unproved:
+            clause = Group(Logic.OR, [clause, stand_in])
+        frequency = _COMMON  # Of a period.
+        if tree.is_text(clause):
+            frequency = fulltext.frequency(index, corpus, clause, up_to=_COMMON)
+        rarity = math.log(1 + index.state.messages / max(1, frequency))
+        return _Word(plain, Clue(clause), rarity, is_known=frequency > 0, meant=meant)
+
+    def _candidates(self, enough: int) -> set[int]:
+        """Once there are `enough`, one that lacks a word needs the others in its headers."""
+        keys: set[int] = set()
+        for words in self._choices()[:_MOST_QUERIES]:
+            plan = self._plan_with(words)
+            if plan.clauses == self._plan.clauses:
+                continue
+            if len(keys) < enough or len(words) == len(self._words):
+                keys.update(candidates(Matches(plan)))
+            elif len(words) > 1 and plan.corpus is MESSAGES:
+                keys.update(in_headers(plan))
+        return keys - set(self._plan.walk(keys))
+
+    def _choices(self) -> list[tuple[_Word, ...]]:
+        """Of words that tell enough, the most telling first. Only the rarest may be alone."""
+        rarest = sorted(self._words, key=lambda word: -word.rarity)[:_MOST_WORDS]
+        known = [word for word in self._words if word in rarest and word.is_known]
+        least = _LEAST_SHARE * _rarity_of(rarest)
+        sizes = range(2, len(known) + 1)
+        choices = [choice for size in sizes for choice in combinations(known, size)]
+        choices += [(word,) for word in rarest if word.is_known][:1]
+        return sorted((each for each in choices if _rarity_of(each) >= least), key=_rarity_of)[::-1]
+
+    def _scored(self, keys: set[int]) -> dict[int, Score]:
+        known = {}
+        for word in self._words:
+            holders = features_of(self._plan, self._holding(word.clue.clause, keys))
+            word.likelihoods = word.clue.likelihoods(self._plan, holders)
+            if_lacking = _MISREMEMBERED / math.exp(word.rarity)
+            known[word.clue] = dict.fromkeys(keys, if_lacking) | word.likelihoods
+        ranking = Ranking(self._plan, [*map(Clue, self._binding), *known])
+        return ranking.scores(sorted(keys, reverse=True), known)
+
+    def _evidence(self, key: int) -> float:
+        """That it has its words by more than chance, as a long text has many."""
+        held = [word for word in self._words if key in word.likelihoods]
+        if len(held) == len(self._words):
+            return math.inf
+        prominence = sum(math.log(word.likelihoods[key] / _IN_A_USUAL_TEXT) for word in held)
+        return (_rarity_of(held) + prominence) / math.log(1 + self._plan.index.state.messages)
+
+    def _holding(self, clause: Node, keys: set[int]) -> set[int]:
         if not keys:
             return set()
         if tree.is_text(clause):
             return fulltext.holding(self._plan.index, self._plan.corpus, clause, keys)
         return set(self._plan.of_another(clause).walk(keys))
 
-    def _clue(self, plain: PlainWords) -> _Clue:
-        index, corpus = self._plan.index, self._plan.corpus
-        clause = plain.clause
-        stand_ins: list[str] = []
-        if plain.unproved:
-            clause = tree.Group(Logic.OR, [clause, plain.unproved])
-        if not tree.is_text(clause):  # A period.
-            return _Clue(plain, stand_ins, clause, self._rarity(_COMMON))
-        if isinstance(clause, Match) and len(clause.words) == 1:
-            (word,) = clause.words
-            if not fulltext.frequency(index, corpus, clause, up_to=1):
-                stand_ins = corrections(index, corpus, plain.typed)[:1]
-            family = relatives(index, stand_ins[0] if stand_ins else word)
-            stand_ins += [other for other in family if not clause.covers(other)]
-            other_forms = (*clause.other_forms, *((other,) for other in stand_ins))
-            clause = replace(clause, other_forms=other_forms)
-        frequency = fulltext.frequency(index, corpus, clause, up_to=_COMMON)
-        return _Clue(plain, stand_ins, clause, self._rarity(frequency))
-
-    def _rarity(self, frequency: int) -> float:
-        return math.log(1 + self._plan.index.state.messages / frequency) if frequency else 0
-
-    def _combinations(self) -> list[tuple[_Clue, ...]]:
-        """Those of half the clues or more, the rarest first: each comes before its own parts."""
-        usable = [clue for clue in self._clues if clue.rarity]
-        usable = sorted(usable, key=lambda clue: -clue.rarity)[:_MOST_CLUES]
-        fewest = max(1, math.ceil(min(len(self._clues), _MOST_CLUES) / 2))
-        sizes = range(fewest, len(usable) + 1)
-        found = [clues for size in sizes for clues in combinations(usable, size)]
-        return sorted(found, key=lambda clues: -sum(clue.rarity for clue in clues))
-
-    def _walk(self, clauses: list[Node]) -> Iterator[int]:
-        """The matches of the query, with these in place of its plain words."""
-        if all(map(tree.is_text, [*clauses, *(each.clause for each in self._plain)])):
-            return self._plan.walk(text=[*filter(tree.is_text, self._binding), *clauses])
-        return self._plan_with(clauses).walk()
-
-    def _plan_with(self, clauses: list[Node]) -> QueryPlan:
-        return self._plan.of_another(combine(Logic.AND, [*self._binding, *clauses]))
+    def _plan_with(self, words: Iterable[_Word]) -> QueryPlan:
+        clauses = [*self._binding, *(word.clue.clause for word in words)]
+        return self._plan.of_another(combine(Logic.AND, clauses))
 
 
-def _is_filler(plain: PlainWords) -> bool:
-    is_barely_begun = isinstance(plain.clause, Match) and plain.clause.is_barely_begun
-    return is_barely_begun or FILLERS.issuperset(words(plain.typed))
-
-
-def _score(message: Features, rarities: list[tuple[SoughtForms, float]], now: float) -> float:
-    """For a message that has only some of the words, given with how rare each of those is.
-
-    Rare words count most. In a subject or a name they count again, and in a long body for less.
-    """
-    headers = f" {message.topic} | {message.sender} | {message.filenames} "
-    length = max(message.body_length, _USUAL_BODY / 4) / _USUAL_BODY
-    in_body = 1 / (1 - _LENGTH_MATTERS + _LENGTH_MATTERS * length)
-    score = 0.0
-    for forms, rarity in rarities:
-        score += rarity * max(in_body, _IN_HEADERS * forms.presence_in(headers))
-    years = max(0, now - message.date) / (365 * 86_400)
-    return score * math.pow(_FACTOR_FOR_A_YEAR, years)
+def _rarity_of(words: Iterable[_Word]) -> float:
+    return sum(word.rarity for word in words)

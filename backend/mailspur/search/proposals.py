@@ -11,7 +11,7 @@ from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import prominence
 from mailspur.model import WHY_UNREAD, FileState
-from mailspur.query.operators import ANYWHERE, OPERATORS, ROLES, SYNTAX, Operator, Value
+from mailspur.query.operators import ANYWHERE, ME, OPERATORS, ROLES, SYNTAX, Operator, Value
 from mailspur.query.parser import Parsed, Term, parse, quoted
 from mailspur.query.tree import Match
 from mailspur.search.answer import Answer, Proposal, ProposalKind
@@ -23,6 +23,7 @@ _WHILE_TYPING = 4
 _PEOPLE_LISTED = 12
 _MOST_UNKNOWN_WORDS = 2
 _SPELLINGS_TRIED = 4
+_ANY_OF_MINE = "Any of your addresses"
 _KINDS = {
     Value.PERSON: ProposalKind.PERSON,
     Value.MAILBOX: ProposalKind.MAILBOX,
@@ -76,7 +77,7 @@ def _values(index: Index, operator: Operator, typed: str, account: str) -> dict[
     """The values that fit what is typed, each with a detail to show."""
     if operator.value is Value.PERSON:
         found = people.matching(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
-        me = {"me": "Any of your addresses"} if "me".startswith(typed) else {}
+        me = dict.fromkeys([name for name in ME if name.startswith(typed)][:1], _ANY_OF_MINE)
         return me | {each.person.address: each.person.name for each in found}
 
     mailboxes = sorted(index.mailboxes.values(), key=prominence)
@@ -103,11 +104,8 @@ def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan)
         hint = "Only letters and digits are indexed, not symbols or emoji."
         answer.notices.append(Notice("no_words", message, hint))
         return
-    if query.scope is Scope.KEPT and next(plan.walk(scope=Scope.DISCARDED), None) is not None:
-        message = "The only matches are in Trash or Junk."
+    if message := mention_discarded(answer, query, plan):
         answer.notices.append(Notice("only_discarded", message, "Add in:anywhere to see them."))
-        wider = f"in:anywhere {query.parsed.text}"
-        answer.suggestions = [Proposal(ProposalKind.ANYWHERE, wider, message, "Search there too")]
         return
 
     index = plan.index
@@ -125,6 +123,18 @@ def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan)
     if answer.near:
         message = "No exact match. These come nearest."
     answer.notices.append(Notice("no_match", message, " ".join(hints)))
+
+
+def mention_discarded(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan) -> str:
+    """Suggests a search of Trash and Junk if they hold an exact match. Returns what it said."""
+    if query.scope is not Scope.KEPT or next(plan.walk(scope=Scope.DISCARDED), None) is None:
+        return ""
+    message = "The only matches are in Trash or Junk."
+    if answer.hits:
+        message = "More matches are in Trash or Junk."
+    wider = f"in:anywhere {query.parsed.text}"
+    answer.suggestions = [Proposal(ProposalKind.ANYWHERE, wider, message, "Search there too")]
+    return message
 
 
 def _unread_attachments(counts: dict[FileState, int]) -> str:

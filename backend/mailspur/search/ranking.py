@@ -1,156 +1,85 @@
-"""Choosing up to three top hits.
+"""How well a message fits a query, whether it is an exact match or a near one.
 
-A message scores by how likely someone looking for it would have typed these words: people mostly
-remember a word of the subject or a name, and a word says more the fewer others stand beside it.
-Scores are ratios of likelihood, so they multiply.
+Its score is how likely someone looking for it would have typed this query. So the likelihoods of
+the query's clues multiply, and so do those of its age and of its kind.
 """
 
 from __future__ import annotations
 
+import math
 import time
-from itertools import islice
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
-from mailspur.index import fulltext, lookups
+from mailspur.index import lookups
 from mailspur.index.lookups import Features
 from mailspur.index.matching import QueryPlan
-from mailspur.query import tree
-from mailspur.query.tree import Column, Group, Logic, Match, Node
+from mailspur.search.clues import Clue
 
-TOP_HITS = 3
-RECENT_CANDIDATES = 40
-_TYPED_CANDIDATES = 20
-_HEADER_CANDIDATES = 50
-_EXACT_CANDIDATES = 10
-_HEADER_COLUMNS = {Column.SUBJECT, Column.FROM, Column.FILENAMES}
-
-# The weight of a word in each part of a message.
-_SUBJECT = 0.5
-_FILENAME = 0.3
-_SENDER = 0.08
-_BODY = 2.0  # For each character of the body, where the others are for each word.
-_SHORTEST_BODY = 200
-# How much a word counts when it is there only in part, or in another form.
-_HALF_TYPED = 0.5
-_OTHER_FORM = 0.1
-# Factors on the whole score.
 _EXACT_SUBJECT = 12.0
 _FROM_THAT_PERSON = 100.0
-_FROM_THAT_LIST = 0.2
-_ONLY_OTHER_FORMS = 0.02
 _BULK = 0.3
-_AGE_EXPONENT = -0.6
+_AGE_EXPONENT = -0.6  # For one word. The more are typed, the less age has to tell.
 _AGE_OFFSET = 30 * 86_400
 
 
-def scorer_for(sought: list[Match]) -> Scorer | None:
-    """None if the query has no word that tells one match from another."""
-    matches = [match for match in sought if match.may_be_in(Column.SUBJECT)]
-    if all(match.is_barely_begun for match in matches):
-        return None
-    return Scorer(matches)
+class Score(NamedTuple):
+    """The greater is the better."""
+
+    is_wanted: bool  # All is but a newsletter that the query does not ask for.
+    likelihood: float
 
 
-def best_first(plan: QueryPlan, scorer: Scorer, recent: list[int]) -> list[int]:
-    """The matches that could be top hits, given the newest ones."""
-    seqs = recent[:RECENT_CANDIDATES]
-    if len(recent) > RECENT_CANDIDATES:
-        seqs += _older_candidates(plan, scorer.typed)
-    # Another form of a word is a match, but the one typed is the likelier memory.
-    as_typed = [tree.as_typed(clause) for clause in plan.text]
-    with_typed_forms = _with_typed_forms(plan, as_typed, seqs)
-    at_hand = with_typed_forms.intersection(recent[:RECENT_CANDIDATES])
-    if len(recent) > RECENT_CANDIDATES and len(at_hand) < _TYPED_CANDIDATES:
-        newest_as_typed = list(islice(plan.walk(text=as_typed), _TYPED_CANDIDATES))
-        seqs += newest_as_typed
-        with_typed_forms.update(newest_as_typed)
-    scores = {
-        seq: scorer.score(features, has_typed_forms=seq in with_typed_forms)
-        for seq, features in lookups.features(plan.index, seqs).items()
-    }
-    return sorted(dict.fromkeys(seqs), key=scores.__getitem__, reverse=True)
+class Ranking:
+    def __init__(self, plan: QueryPlan, clues: Iterable[Clue]) -> None:
+        self._plan = plan
+        worded = [clue for clue in clues if clue.matches]
+        self._typed = f" {' '.join(word for clue in worded for word in clue.matches[0].words)} "
+        self._clues = [clue for clue in worded if not clue.is_filler] or worded
+        self.word_count = sum(not clue.is_barely_begun for clue in self._clues)
 
-
-def _with_typed_forms(plan: QueryPlan, as_typed: list[Node], matches: list[int]) -> set[int]:
-    """Those of these matches that have every word as it was typed."""
-    in_doubt = [clause for clause in as_typed if clause not in plan.text]
-    if not in_doubt:
-        return set(matches)
-    # A whole word is quick to look up in each message, and a half-typed one is not.
-    if all(isinstance(clause, Match) and not clause.is_prefix for clause in in_doubt):
-        return fulltext.holding(plan.index, plan.corpus, Group(Logic.AND, in_doubt), matches)
-    return set(plan.walk(matches, text=as_typed))
-
-
-def _older_candidates(plan: QueryPlan, typed: str) -> list[int]:
-    """Matches of any age with the words in their headers, or as their whole subject."""
-    fitting = [clause for clause in plan.text if _fits_headers(clause)]
-    if not fitting:
-        return []
-    words = Group(Logic.AND, fitting)
-    still_to_test = [] if len(fitting) == len(plan.text) else plan.text
-    found = plan.in_headers(words, _HEADER_CANDIDATES)
-    if len(found) < _HEADER_CANDIDATES:
-        return list(plan.walk(found, text=still_to_test))
-    found += plan.in_headers(words, TOP_HITS, sender_only=True)
-    exact = plan.with_topic(typed, _EXACT_CANDIDATES)
-    return [*plan.walk(found, text=still_to_test), *plan.walk(exact)]
-
-
-def _fits_headers(node: Node) -> bool:
-    """Whether a match of this in the headers is sure to be a match of it in the whole message."""
-    if isinstance(node, Group):
-        return node.logic is not Logic.NOT and all(map(_fits_headers, node.children))
-    return isinstance(node, Match) and _HEADER_COLUMNS.issuperset(node.columns)
-
-
-class Scorer:
-    def __init__(self, matches: list[Match]) -> None:
-        self.typed = " ".join(word for match in matches for word in match.words)
-        self._forms = [SoughtForms(match) for match in matches]
-        self._now = time.time()
-
-    def score(self, message: Features, *, has_typed_forms: bool) -> float:
-        score: float = (max(0, self._now - message.date) + _AGE_OFFSET) ** _AGE_EXPONENT
-        sender = f" {message.sender} "
-        if not has_typed_forms:
-            score *= _ONLY_OTHER_FORMS
-        if message.is_bulk:
-            score *= _BULK
-        if self.names_sender(message.sender):
-            # Whatever they wrote about: for a name, the latest comes first.
-            return score * (_FROM_THAT_LIST if message.is_bulk else _FROM_THAT_PERSON)
-
-        weighted_texts = [
-            (sender, _SENDER),
-            (f" {message.topic} ", _SUBJECT / (message.topic.count(" ") + 1)),
-            (f" {message.filenames} ", _FILENAME / (message.filenames.count(" ") + 1)),
+    def scores(
+        self, keys: Iterable[int], known: Mapping[Clue, Mapping[int, float]] | None = None
+    ) -> dict[int, Score]:
+        """The keys match every clue, except those whose likelihoods are `known`."""
+        messages = features_of(self._plan, keys)
+        known = known or {}
+        likelihoods = [
+            known[clue] if clue in known else clue.likelihoods(self._plan, messages)
+            for clue in self._clues
         ]
-        for forms in self._forms:
-            likelihood = _BODY / max(message.body_length, _SHORTEST_BODY)
-            for text, weight in weighted_texts:
-                likelihood += weight * forms.presence_in(text, other_form=_OTHER_FORM)
-            score *= likelihood
-        if message.topic == self.typed:
-            score *= _EXACT_SUBJECT
-        return score
+        named = {
+            key
+            for clue in self._clues
+            for key, message in messages.items()
+            if clue.is_telling and clue.names(message.sender)
+        }
+        # Whoever names a shop is after the ticket, if there is one, and not its adverts.
+        asked_for = named if all(messages[key].is_newsletter for key in named) else set()
+        now, exponent = time.time(), _AGE_EXPONENT / max(1, self.word_count)
+        scores = {}
+        for key, message in messages.items():
+            likelihood = math.prod([each[key] for each in likelihoods])
+            if key in named and self.names_sender(message.sender):
+                likelihood = _FROM_THAT_PERSON  # Whatever they wrote about, the latest comes first.
+            elif message.topic == self._typed:
+                likelihood *= _EXACT_SUBJECT
+            if message.is_bulk and key not in asked_for:
+                likelihood *= _BULK
+            likelihood *= (max(0, now - message.date) + _AGE_OFFSET) ** exponent
+            scores[key] = Score(not message.is_newsletter or key in asked_for, likelihood)
+        return scores
 
     def names_sender(self, sender: str) -> bool:
-        return all(forms.presence_in(f" {sender} ") == 1 for forms in self._forms)
+        return bool(self.word_count) and all(clue.names(f" {sender} ") for clue in self._clues)
 
 
-class SoughtForms:
-    """A match's words, ready to be sought in folded text that has a space at each end."""
+def features_of(plan: QueryPlan, keys: Iterable[int]) -> dict[int, Features]:
+    """A file has those of its message."""
+    seqs = {key: key >> plan.corpus.shift for key in keys}
+    features = lookups.features(plan.index, set(seqs.values()))
+    return {key: features[seq] for key, seq in seqs.items()}
 
-    def __init__(self, match: Match) -> None:
-        typed = " ".join(match.words)
-        self._typed = f" {typed} "
-        self._begun = f" {typed}" if match.is_prefix else self._typed
-        self._others = [f" {' '.join(form)} " for form in match.other_forms]
 
-    def presence_in(self, text: str, *, other_form: float = 1) -> float:
-        if self._typed in text:
-            return 1
-        for form in self._others:
-            if form in text:
-                return other_form
-        return _HALF_TYPED if self._begun in text else 0
+def best_first(scores: dict[int, Score]) -> list[int]:
+    return sorted(scores, key=scores.__getitem__, reverse=True)

@@ -16,15 +16,16 @@ from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import MARK, address_token
 from mailspur.model import Role
-from mailspur.query import filters, tree
-from mailspur.query.operators import ANYWHERE, ROLES, SYNONYMS, Operator, Value
+from mailspur.query import filters, periods, tree
+from mailspur.query.operators import ANYWHERE, ME, ROLES, SYNONYMS, Operator, Value
 from mailspur.query.parser import Parsed, Term
 from mailspur.query.tree import Column, Group, Logic, Match, Node, Trait, combine
 from mailspur.search.typed_words import PlainWords, WordReader
 from mailspur.text import display
 from mailspur.text.folding import starts_words, words
 
-_LONGEST_RUN = 10  # Of words that are read together, as the groups of an IBAN are.
+_DATES = (Value.PERIOD, Value.FIRST_DATE, Value.END_DATE)
+_LONGEST_DATE = 4  # Words.
 
 
 @dataclass
@@ -84,19 +85,19 @@ class _Resolver:
             Value.MESSAGE_ID: self._message_id,
             **dict.fromkeys((Value.LEAST_SIZE, Value.GREATEST_SIZE), filters.size),
             **dict.fromkeys((Value.LEAST_AGE, Value.GREATEST_AGE), filters.age),
-            **dict.fromkeys((Value.PERIOD, Value.FIRST_DATE, Value.END_DATE), self._date),
+            **dict.fromkeys(_DATES, self._date),
         }
 
     def all_of(self, nodes: list[Node], *, is_whole_query: bool = False) -> Node | None:
-        """Neighbouring words are first tried together: they may be one figure or period."""
-        clauses = []
+        clauses: list[Node | None] = []
         while nodes:
+            nodes = _with_whole_date(nodes)
             run = _leading_words(nodes)
-            read = self._word_reader.start_of(run) if run else None
+            read = self._word_reader.read(run)
             if read and is_whole_query and not run[0].operator:
-                self._query.plain.append(read)
-            clauses.append(read.clause if read else self._node(nodes[0]))
-            nodes = nodes[len(read.terms) if read else 1 :]
+                self._query.plain += read
+            clauses += [each.clause for each in read] if run else [self._node(nodes[0])]
+            nodes = nodes[len(run) or 1 :]
         return combine(Logic.AND, clauses)
 
     def chosen_account(self, name: str) -> Node:
@@ -131,10 +132,10 @@ class _Resolver:
 
     def _person(self, operator: Operator, term: Term) -> Node | None:
         typed = display.one_line(term.value).lower().strip("<>,;").removeprefix("mailto:")
-        if typed == "me" and not term.quoted:
+        if typed in ME and not term.quoted:
             addresses = people.own_addresses(self._index)
             if not addresses:
-                cause = "“me” is unknown: no account or sent message gives your address."
+                cause = f"“{typed}” is unknown: no account or sent message gives your address."
                 raise MailspurError("no_own_address", cause, "Search for your address instead.")
         elif "@" in typed and contacts.is_known(self._index, typed):
             addresses = [typed]
@@ -205,6 +206,20 @@ class _Resolver:
         return during
 
 
+def _with_whole_date(nodes: list[Node]) -> list[Node]:
+    """In `date:14 mars 2023` the value goes on after a space: March alone would be this year's."""
+    first = nodes[0]
+    if not (isinstance(first, Term) and first.operator and first.operator.value in _DATES):
+        return nodes
+    rest = _leading_words(nodes[1:_LONGEST_DATE]) if len(nodes) > 1 and not first.quoted else []
+    while rest:
+        value = " ".join(term.value for term in [first, *rest])
+        if not rest[-1].operator and periods.is_spoken(value.rpartition("..")[2]):
+            return [replace(first, value=value), *nodes[1 + len(rest) :]]
+        rest.pop()
+    return nodes
+
+
 def _leading_words(nodes: list[Node]) -> list[Term]:
     """The unquoted words that these start with, as far as they are sought in the same place."""
     first = nodes[0]
@@ -214,7 +229,7 @@ def _leading_words(nodes: list[Node]) -> list[Term]:
         return []
     run = takewhile(
         lambda node: isinstance(node, Term) and not node.quoted and node.operator is first.operator,
-        nodes[:_LONGEST_RUN],
+        nodes,
     )
     return [term for term in run if isinstance(term, Term)]
 

@@ -8,15 +8,15 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import date
-from itertools import product
 
-from mailspur.index import contacts, fulltext
-from mailspur.index.reader import Index, remembered
+from mailspur.index import fulltext
+from mailspur.index.reader import Index
 from mailspur.query import periods, word_forms
 from mailspur.query.operators import Operator, Value
 from mailspur.query.parser import Term
 from mailspur.query.periods import Period
 from mailspur.query.tree import During, Group, Logic, Match, Node, Phrase, combine
+from mailspur.search import equivalents, other_forms
 from mailspur.text.figures import (
     LONGEST_PART,
     POINT,
@@ -29,8 +29,9 @@ from mailspur.text.figures import (
 from mailspur.text.folding import words
 from mailspur.text.terms import maybe_term, phrase_of, value_term
 
-_LONGEST_COMPOUND = 3  # Words, as in "arc-en-ciel".
+_LONGEST_RUN = 10  # Of words that are read together, as the groups of an IBAN are.
 _DIGITS_BEYOND_CHANCE = 6
+_CURRENCY = re.compile(r"(?i)(?<=[0-9])(?:eur|euros?|usd|gbp|chf)$|^(?:eur|usd|gbp|chf)(?=[0-9])")
 _HALF_TYPED_AMOUNT = re.compile(r"[1-9][0-9]{0,2}(?: [0-9]{3})* [0-9]{1,2}")
 
 
@@ -54,12 +55,25 @@ class WordReader:
         self._sought = sought
         self._dates_read = dates_read
 
-    def start_of(self, run: list[Term], *, joins_groups: bool = True) -> PlainWords | None:
+    def read(self, run: list[Term], *, joins_groups: bool = True) -> list[PlainWords]:
+        """Unquoted neighbours, which are first tried together: they may be one figure or period."""
+        found = []
+        while run:
+            start = self._start_of(run[:_LONGEST_RUN], joins_groups=joins_groups)
+            found += [start] if start else []
+            run = run[len(start.terms) if start else 1 :]
+        self._join(found)
+        return found
+
+    def _start_of(self, run: list[Term], *, joins_groups: bool) -> PlainWords | None:
         """The longest start of a run that is a figure or a period; failing that, its first word."""
         first = run[0]
         for length in range(len(run), 0, -1):
             terms = run[:length]
             typed = " ".join(term.value for term in terms).rstrip(",.;?!")
+            typed = _CURRENCY.sub("", typed)
+            if terms[-1].is_starred:
+                continue
             is_a_word = typed.isdigit() and not typed.startswith("00")  # 00 dials a country.
             figure = None if is_a_word else only_figure(typed)
             if figure and (joins_groups or figure.kind is not FigureKind.IDENTIFIER):
@@ -79,24 +93,58 @@ class WordReader:
 
     def match(self, term: Term) -> Match | None:
         """For one term by itself. None if it holds no word."""
-        operator, phrase = term.operator, words(term.value)
+        operator = term.operator
+        is_person = operator is not None and operator.value is Value.PERSON
+        is_literal = term.quoted or term.excluded
+        typed = term.value if is_literal or is_person else word_forms.without_elision(term.value)
+        phrase = words(typed)
         if not phrase:
             return None
-        match = Match("", phrase)
-        if (with_values := phrase_of(term.value)) != phrase:
+        # Half a word is excluded only with a star: `-re` must not hide every "réunion".
+        match = Match(
+            "", phrase, is_prefix=term.is_starred if term.excluded else term.ends_in_prefix
+        )
+        if (with_values := phrase_of(typed)) != phrase:
             match.values = (tuple(with_values),)
             match.is_value_only = len(with_values) == 1 and not self._words_must_do(phrase)
-        if term.excluded:  # Half a word is never excluded: `-re` must not hide every "réunion".
-            return _described(operator, match)
-        match.is_prefix = term.ends_in_prefix
-        if not term.quoted:
-            is_person = operator is not None and operator.value is Value.PERSON
-            find_forms = _forms_of_name if is_person else _forms_of_words
-            match.other_forms = tuple(find_forms(self._index, term.value))
+        if not is_literal:
+            match.other_forms = tuple(other_forms.of_name(self._index, term.value))
             if _is_digits(match):
                 match.values = ((value_term(phrase[0]),),)
-        self._sought.append(_described(operator, match))
-        return match
+            if not (is_person or term.is_starred):
+                self._widen(match)
+        if not term.excluded:
+            self._sought.append(match)
+        return _described(operator, match)
+
+    def _join(self, neighbours: list[PlainWords]) -> None:
+        """What several words make together will do for each: "CR" for `compte` and for `rendu`."""
+        for start in range(len(neighbours)):
+            run: list[Match] = []
+            phrase: Phrase = ()
+            for each in neighbours[start : start + equivalents.LONGEST]:
+                if not isinstance(each.clause, Match):
+                    break
+                run.append(each.clause)
+                phrase += tuple(words(each.typed))
+                if len(run) > 1:
+                    substitutes = other_forms.equivalents_of(self._index, phrase)
+                    forms = (
+                        other_forms.as_one_word(self._index, *phrase) if len(phrase) == 2 else []
+                    )
+                    for match in run:
+                        match.substitutes += tuple(substitutes)
+                        match.other_forms += tuple(forms)
+
+    def _widen(self, match: Match) -> None:
+        index, phrase = self._index, tuple(match.words)
+        match.other_forms += tuple(other_forms.of_words(index, phrase))
+        substitutes = other_forms.equivalents_of(index, phrase)
+        if len(phrase) == 1:
+            substitutes += other_forms.relatives(index, phrase[0], match.is_prefix)
+        match.substitutes = tuple(
+            each for each in substitutes if each.phrase not in match.other_forms
+        )
 
     def _figure(self, terms: list[Term], typed: str, figure: Figure) -> PlainWords:
         operator = terms[0].operator
@@ -124,12 +172,7 @@ class WordReader:
         has_long_group = any(len(term.value) >= LONGEST_PART for term in terms)
         if figure.kind is not FigureKind.IDENTIFIER or len(terms) == 1 or not has_long_group:
             return None
-        clauses = []
-        while terms:
-            read = self.start_of(terms, joins_groups=False)
-            clauses.append(read.clause if read else None)
-            terms = terms[len(read.terms) if read else 1 :]
-        return combine(Logic.AND, clauses)
+        return combine(Logic.AND, [each.clause for each in self.read(terms, joins_groups=False)])
 
     def _words_must_do(self, phrase: list[str]) -> bool:
         """An index that cannot be read again has no values, but so many digits are no accident."""
@@ -149,9 +192,6 @@ def _described(operator: Operator | None, match: Match) -> Match:
     """Completes a match with its columns and its description."""
     typed = " ".join(match.words) + ("…" if match.is_prefix else "")
     match.description = f"the value of “{typed}”" if match.is_value_only else f"“{typed}”"
-    if match.other_forms:
-        others = ", ".join(f"“{' '.join(form)}”" for form in match.other_forms)
-        match.description += f" (or {others})"
     if operator:
         match.description = f"{operator.name}:{match.description}"
         match.columns = operator.columns
@@ -214,49 +254,3 @@ def _hints_at(value: str, *, is_half_typed: bool = False) -> Node | None:
 
 def _with_term(term: str, *, is_prefix: bool = False) -> Match:
     return Match("", [term], is_prefix=is_prefix, values=((term,),))
-
-
-# The other ways that the index holds what was typed.
-
-
-@remembered
-def _forms_of_words(index: Index, typed: str) -> list[Phrase]:
-    """A word or a compound in the other number, and as a correspondent spells their name."""
-    phrase = words(typed)
-    if len(phrase) > _LONGEST_COMPOUND:
-        return []
-    either_number = [[word, *word_forms.other_numbers(word)] for word in phrase]
-    _as_typed, *others = product(*either_number)
-    return _held(index, others) + _forms_of_name(index, typed)
-
-
-@remembered
-def _forms_of_name(index: Index, typed: str) -> list[Phrase]:
-    """Only the names of correspondents are respelled, or "oeuvre" would find "ouvre"."""
-    phrase = tuple(words(typed))
-    as_typed = word_forms.name_spellings(typed)
-    guesses = word_forms.name_guesses(phrase[0]) if len(phrase) == 1 else []
-    if not guesses and len(as_typed) == 1:
-        return []
-    forms: set[Phrase] = set()
-    for spelling in _held(index, [*as_typed, *guesses]):
-        if spelling == phrase and len(as_typed) == 1:
-            continue
-        for name in contacts.names_holding(index, spelling):
-            for part in map(word_forms.name_spellings, word_forms.name_parts(name)):
-                if part & as_typed:
-                    forms |= part | as_typed
-    return _held(index, sorted(forms - {phrase}))
-
-
-def _held(index: Index, phrases: list[Phrase]) -> list[Phrase]:
-    """Those that some message has. Leaving out the others keeps each later query small."""
-    if not phrases:
-        return []
-    known = fulltext.known_words(index, frozenset(word for phrase in phrases for word in phrase))
-    return [
-        phrase
-        for phrase in dict.fromkeys(phrases)
-        if phrase and known.issuperset(phrase)
-        if len(phrase) == 1 or fulltext.has_phrase(index, *phrase)
-    ]

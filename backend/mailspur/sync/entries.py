@@ -30,7 +30,7 @@ from mailspur.index.entry import (
 from mailspur.index.records import is_draft_in
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
 from mailspur.mime.content import Attachment, Content, TextPart
-from mailspur.mime.headers import is_automatic, is_bulk
+from mailspur.mime.headers import is_automatic, is_bulk, is_discussion, is_from_a_list
 from mailspur.mime.parse import Unreadable
 from mailspur.mime.pictures import has_made_up_name
 from mailspur.model import BodyState, FileState, Person, Role
@@ -39,10 +39,11 @@ from mailspur.system.hashes import content_digest
 from mailspur.text.folding import fold, words
 from mailspur.text.markup import visible_text
 from mailspur.text.quotations import with_quotations_marked, without_quotations
+from mailspur.text.signatures import without_signature
 from mailspur.text.terms import Terms, terms_of
 
 # Raise this when messages are read better than before, and each is read again in the background.
-READER_VERSION = 3
+READER_VERSION = 4
 
 MAX_BODY_CHARACTERS = 2_000_000
 _BATCH_CHARACTERS = 4_000_000
@@ -192,10 +193,11 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         cc=_people_text(lead.cc),
         bcc=_people_text(bcc),
         filenames="".join(f"{_terms(each.name)} {MARK} " for each in attachments),
-        unquoted=_unquoted(lead, content),
+        own=_own_text(lead, content),
     )
     fields = {"to": lead.to, "cc": lead.cc, "bcc": bcc}
     message_id = (content and content.message_id) or lead.message_id
+    headers = content.headers if content else None
     date = min(copy.date for copy in copies)
     return Entry(
         id=id,
@@ -211,10 +213,11 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         recipients=[(field, person) for field, people in fields.items() for person in people],
         attachments=attachments,
         body_state=reading.state,
-        body_length=len(reading.body),
+        body_length=len(text.own or reading.body),
         has_links=bool(content and content.links),
-        is_bulk=lead.bulk or is_bulk(lead.sender, content.headers if content else None),
-        is_automatic=is_automatic(lead.sender, content.headers if content else None),
+        is_bulk=lead.from_a_list or lead.automated or is_bulk(lead.sender, headers),
+        is_newsletter=not attachments and _is_newsletter(lead, content),
+        is_automatic=is_automatic(lead.sender, headers),
         text=text,
         text_digest=text_digest(date, attachments, text),
         topic=" ".join(words(_REPLY_PREFIXES.sub("", lead.subject))),
@@ -256,12 +259,17 @@ def _terms(text: str) -> str:
     return terms_of(text, MAX_BODY_CHARACTERS).text
 
 
-def _unquoted(copy: Copy, content: Content | None) -> str:
-    if not content or not (content.references or _REPLY_PREFIXES.match(copy.subject)):
+def _own_text(copy: Copy, content: Content | None) -> str:
+    if not content:
         return ""
     plain = [text.source for text in content.texts if not text.is_html and text.source.strip()]
-    body = "\n".join(plain or map(_visible_with_quotations_marked, content.texts))
-    return f"{_terms(without_quotations(body))} {MARK}"
+    if content.references or _REPLY_PREFIXES.match(copy.subject):
+        body = "\n".join(plain or map(_visible_with_quotations_marked, content.texts))
+        own = without_signature(without_quotations(body), copy.sender.name)
+    else:
+        body = "\n".join(plain or (text.visible() for text in content.texts))
+        own = without_signature(body, copy.sender.name)
+    return "" if own == body else f"{_terms(own)} {MARK}"
 
 
 def _visible_with_quotations_marked(page: TextPart) -> str:
@@ -270,6 +278,13 @@ def _visible_with_quotations_marked(page: TextPart) -> str:
         # Rendering HTML is slow, and the part keeps the rendering made for the message's body.
         return page.visible()
     return visible_text(marked)
+
+
+def _is_newsletter(copy: Copy, content: Content | None) -> bool:
+    """Not a notification, such as a ticket, nor what a person posts to a list."""
+    if content and (content.references or is_discussion(content.headers)):
+        return False
+    return copy.from_a_list or bool(content and is_from_a_list(content.headers))
 
 
 def _submitter(content: Content | None) -> str:

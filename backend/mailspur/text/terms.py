@@ -1,4 +1,4 @@
-"""What the index holds for a text: its folded words, and the value of each figure.
+"""What the index holds for a text: its folded words, their parts, and the value of each figure.
 
 An amount or a time takes the place of its digits, since the 450 of "12 450,50" means nothing by
 itself. Other figures keep their words, as a year or part of a reference is worth searching for.
@@ -6,14 +6,17 @@ itself. Other figures keep their words, as a year or part of a reference is wort
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import NamedTuple
 
+from mailspur.text.compounds import compounds_in
 from mailspur.text.figures import Figure, figures_in
 from mailspur.text.folding import fold
 
 # Folding never produces these, so no word can be mistaken for a value.
 _VALUE_MARK = "±"
 _MAYBE_MARK = "¿"
+_HIDDEN_MARK = "›"  # It comes last, so that a half-typed word finds what it marks.
 
 
 class Terms(NamedTuple):
@@ -24,6 +27,8 @@ class Terms(NamedTuple):
 def terms_of(text: str, limit: int) -> Terms:
     """`limit` is in characters of folded words."""
     in_order, beside = _read(text, limit)
+    hidden = chain.from_iterable(compounds_in(text[:limit]).values())
+    beside += map(hidden_term, dict.fromkeys(hidden))
     # Those beside come first, so that a file's name still ends with its extension.
     return Terms(" ".join([*beside, in_order[:limit]]), is_cut=len(in_order) > limit)
 
@@ -40,6 +45,14 @@ def value_term(value: str) -> str:
 
 def maybe_term(value: str) -> str:
     return _MAYBE_MARK + value
+
+
+def hidden_term(word: str) -> str:
+    return word + _HIDDEN_MARK
+
+
+def is_hidden(term: str) -> bool:
+    return term.endswith(_HIDDEN_MARK)
 
 
 def terms_for(figure: Figure) -> list[str]:

@@ -37,11 +37,12 @@ const toasted = (toast: object) =>
 test("the status and the actions, and a rebuild that cannot be done", async () => {
   launch(<ManageMailspur />);
   await row(/^Gmail: \d+ messages/);
-  expect(titles().slice(2, 9)).toEqual([
+  expect(titles().slice(2, 10)).toEqual([
     "Check This Mac",
     "Refresh",
     "Rebuild",
     "Index Access",
+    "Edit Equivalents",
     "Open Log",
     "Open Data Folder",
     "Remove Mailspur’s Data",

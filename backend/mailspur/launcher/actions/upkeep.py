@@ -28,6 +28,11 @@ def force_sync(_: Request) -> Outcome:
     return Outcome("Syncing anyway. Results will say what is in doubt.")
 
 
+def edit_equivalents(_: Request) -> Outcome:
+    chores.edit_equivalents()
+    return Outcome()
+
+
 def open_log(_: Request) -> Outcome:
     return Outcome(chores.open_log())
 

@@ -12,7 +12,7 @@ from mailspur.launcher.screens.results import is_counted, keep_removed, results_
 from mailspur.messages.previews import Previews
 from mailspur.search.answer import EveryMatch, Extent
 from mailspur.search.find import find_files
-from mailspur.search.hits import FileHit, file_facts
+from mailspur.search.hits import FileHit, file_facts, remarks
 
 
 def search(request: Request) -> Screen:
@@ -26,7 +26,7 @@ def search(request: Request) -> Screen:
         first=request.is_first,
         count=is_counted(request),
     )
-    hits = answer.hits + answer.near
+    hits = answer.rows
     found = [_row(hit) for hit in hits]
     screen = results_screen(request, answer, found)
     if is_counted(request) and answer.hits and answer.extent and answer.extent.count > 1:
@@ -49,9 +49,7 @@ def search(request: Request) -> Screen:
 
 def _row(hit: FileHit) -> Row:
     file = hit.file
-    facts = [str(file_facts(hit))]
-    if hit.shortfall:
-        facts.insert(0, str(hit.shortfall))
+    facts = [*remarks(hit), file_facts(hit)]
     if file.message.subject not in ("", file.name, Path(file.name).stem):
         facts.append(file.message.subject)
     format = format_of(file.name)

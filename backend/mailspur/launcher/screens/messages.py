@@ -8,7 +8,7 @@ from mailspur.launcher.screens.results import is_counted, keep_removed, results_
 from mailspur.model import Role
 from mailspur.search.answer import FIRST_SCREEN, Answer, Proposal, ProposalKind
 from mailspur.search.find import find_messages, find_thread
-from mailspur.search.hits import Hit, heading, title_of, who_of
+from mailspur.search.hits import Hit, heading, remarks, title_of, who_of
 from mailspur.text import display
 
 _UPKEEP_MARK = ">"
@@ -33,7 +33,7 @@ def search(request: Request) -> Screen:
         count=is_counted(request),
     )
     if request.query.strip() == "?":
-        detail = "The status, Check This Mac, Refresh, Rebuild, Index Access and Remove"
+        detail = "The status, Check This Mac, Refresh, Rebuild, Equivalents and more"
         way_in = Proposal(ProposalKind.OPERATOR, f"{_UPKEEP_MARK} ", _UPKEEP_MARK, detail)
         answer.completions.insert(0, way_in)
     return _listing(request, answer)
@@ -61,7 +61,7 @@ def _upkeep(request: Request) -> Screen:
 
 
 def _listing(request: Request, answer: Answer[Hit]) -> Screen:
-    hits = answer.hits + answer.near
+    hits = answer.rows
     # The first pause is for the rows in sight, and the second for the others.
     quoted = hits[:FIRST_SCREEN] if request.pauses == 1 else hits
     if hits and request.pauses:
@@ -97,9 +97,7 @@ def _icon(hit: Hit) -> str:
 def _facts(hit: Hit) -> list[str]:
     """Why the message matched comes before where it is. Unread and flagged are left to its icon."""
     message, latest = hit.message, hit.latest
-    facts = [_shortened(who_of(latest), _LONGEST_NAME), display.when(latest.date)]
-    if hit.shortfall:
-        facts.insert(0, str(hit.shortfall))
+    facts = [*remarks(hit), _shortened(who_of(latest), _LONGEST_NAME), display.when(latest.date)]
     if hit.thread_size > 1:
         facts.append(f"{hit.thread_size} messages")
     if message.id != latest.id:  # The row then opens another message than it seems to.

@@ -36,7 +36,7 @@ def keep_removed(query: str) -> None:
 
 
 def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> Screen:
-    """`found` has a row for each exact match, and then for each near one."""
+    """`found` has a row for each of the answer's `rows`."""
     listed = _in_order(answer, found, has_sections=request.has_room)
     if found and (proposals := answer.completions + answer.suggestions):
         # Tab takes the first proposal from any row, except from that of another proposal.
@@ -60,25 +60,29 @@ def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> S
 def _in_order(answer: Answer[Any], found: list[Row], *, has_sections: bool) -> list[Row]:
     """Return is for the best result, so proposals and notices come after it.
 
-    Under sections they come after all the top hits, which keep one heading. And while new mail may
-    be missing, the first row says so, where that mail would be.
+    Under sections they come after all the top hits, which keep one heading. But an exact match in
+    Trash is mentioned before any near match. And while new mail may be missing, the first row says
+    so, where that mail would be.
     """
     checking, asides = _asides(answer)
-    exact, near = found[: len(answer.hits)], found[len(answer.hits) :]
     top_hits = sum(hit.top_hit for hit in answer.hits)
-    if answer.completions_first:
+    has_discarded = any(each.kind is ProposalKind.ANYWHERE for each in answer.suggestions)
+    if answer.completions_first or (has_discarded and not answer.hits):
         leading = 0
-    elif has_sections and (top_hits or not exact):
-        leading = top_hits or len(near)
+    elif has_sections and (top_hits or not answer.hits):
+        leading = top_hits or len(answer.near)
     else:
         leading = 1 if asides else 0
 
-    for row in exact[:leading]:
-        row.section = "Top Hits" if top_hits else "Latest"
-    for row in exact[leading:]:
-        row.section = "Newest First"
-    for row in near:
-        row.section = "Near Matches"
+    for position, (row, hit) in enumerate(zip(found, answer.rows)):
+        if hit.shortfall:
+            row.section = "Near Matches"
+        elif position < leading:
+            row.section = "Top Hits" if top_hits else "Latest"
+        elif position < answer.on_first_screen < len(answer.hits) and not answer.is_by_date:
+            row.section = "Next Best"
+        else:
+            row.section = "Newest First"
     return [*checking, *found[:leading], *asides, *found[leading:]]
 
 

@@ -1,0 +1,70 @@
+"""Which matches are scored, when there are too many to score at each keystroke.
+
+Being new is one way in. The others are what makes a message score well at any age.
+"""
+
+from __future__ import annotations
+
+from itertools import islice
+
+from mailspur.index import fulltext
+from mailspur.index.fulltext import MESSAGES
+from mailspur.index.matches import Matches
+from mailspur.index.matching import QueryPlan
+from mailspur.query import tree
+from mailspur.query.tree import Column, Group, Logic, Match, Node
+
+_FEW = 50  # So many are all scored.
+_LOOKED_AT = 1000
+_OF_EACH_KIND = 15
+_HEADER_COLUMNS = {Column.SUBJECT, Column.FROM, Column.FILENAMES}
+
+
+def candidates(matches: Matches) -> list[int]:
+    """They are the same on every page, so that no page repeats another."""
+    plan, newest = matches.plan, list(islice(matches, _FEW + 1))
+    if len(newest) <= _FEW or plan.corpus is not MESSAGES:
+        return newest
+    return list(dict.fromkeys([*newest, *_by_people(plan), *in_headers(plan)]))
+
+
+def _by_people(plan: QueryPlan) -> list[int]:
+    """The newest and the shortest that have the words as they were typed, in their own text."""
+    as_typed = [tree.as_typed(clause) for clause in plan.text]
+    found = plan.by_people(as_typed, _LOOKED_AT)
+    borrowing: set[int] = set()
+    if in_text := [clause for clause in as_typed if _is_sought_in(clause, set())]:
+        borrowing = {each.seq for each in found if each.has_own_text}
+        borrowing -= fulltext.in_own_text(plan.index, Group(Logic.AND, in_text), borrowing)
+    lengths = {each.seq: each.length for each in found if each.seq not in borrowing}
+    return list(plan.walk(_newest_and_shortest(lengths), text=[]))
+
+
+def in_headers(plan: QueryPlan) -> list[int]:
+    """The newest, and those with the shortest subject, that have the words in their headers."""
+    fitting = [clause for clause in plan.text if _is_sought_in(clause, _HEADER_COLUMNS)]
+    if not fitting:
+        return []
+    words = Group(Logic.AND, fitting)
+    lengths = plan.in_headers(words, _LOOKED_AT)
+    chosen = _newest_and_shortest(lengths)
+    if len(lengths) > _OF_EACH_KIND:
+        chosen += plan.in_headers(words, _OF_EACH_KIND, sender_only=True)
+    found = list(plan.walk(chosen, text=[] if len(fitting) == len(plan.text) else plan.text))
+    if len(lengths) == _LOOKED_AT:
+        typed = " ".join(word for match in tree.matches_in(words) for word in match.words)
+        found += plan.walk(plan.with_topic(typed, _OF_EACH_KIND))
+    return found
+
+
+def _newest_and_shortest(lengths: dict[int, int]) -> list[int]:
+    return [*lengths][:_OF_EACH_KIND] + sorted(lengths, key=lengths.__getitem__)[:_OF_EACH_KIND]
+
+
+def _is_sought_in(node: Node, columns: set[Column]) -> bool:
+    """Whether a match of this in these columns is sure to be a match of it in the whole message."""
+    if isinstance(node, Group):
+        return node.logic is not Logic.NOT and all(
+            _is_sought_in(child, columns) for child in node.children
+        )
+    return isinstance(node, Match) and columns.issuperset(node.columns)

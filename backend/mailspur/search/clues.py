@@ -1,0 +1,117 @@
+"""How likely someone who looks for a message is to type one of its words.
+
+People mostly remember a word of the subject or a name, and a word says more the fewer others stand
+beside it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from mailspur.index import fulltext
+from mailspur.index.fulltext import MESSAGES
+from mailspur.index.lookups import Features
+from mailspur.index.matching import QueryPlan
+from mailspur.query import tree
+from mailspur.query.tree import Column, During, Group, Logic, Match, Node
+from mailspur.query.word_forms import FILLERS
+from mailspur.text.terms import hidden_term
+
+# The likelihood of a word in each part of a message.
+_SUBJECT = 0.5  # It is shared among the words of the subject,
+_FILENAME = 0.3  # this among those of the files' names,
+_OWN_TEXT = 2.0  # and this among the characters that the sender wrote.
+_SHORTEST_TEXT = 200
+_SENDER = 0.05
+_IN_PERIOD = 0.1
+_BORROWED = 0.0002  # In a quotation or a signature.
+# How much a word counts when it is there only in part, or as another.
+_HALF_TYPED = 0.5
+_OTHER_FORM = 0.3
+_SUBSTITUTE = 0.15
+
+
+class Clue:
+    """One clause of a query: a word, a figure, a period, or a choice of them."""
+
+    def __init__(self, clause: Node) -> None:
+        self.clause = clause
+        self.matches = [each for each in tree.matches_in(clause) if each.may_be_in(Column.SUBJECT)]
+        self.is_filler = self.is_barely_begun = False
+        if isinstance(clause, Match):
+            self.is_filler = FILLERS.issuperset(clause.words)
+            self.is_barely_begun = clause.is_barely_begun and not clause.substitutes
+        readings = clause.children if isinstance(clause, Group) else []
+        self._periods = [each for each in readings if isinstance(each, During)]
+        # To be sought in folded text that has a space at each end.
+        self._names = [f" {' '.join(match.words)} " for match in self.matches]
+        weights: dict[str, float] = {}
+        for match in self.matches:
+            typed = " ".join(match.words)
+            weights |= {f" {' '.join(each.phrase)} ": _SUBSTITUTE for each in match.substitutes}
+            if match.is_prefix:
+                weights[f" {typed}"] = _HALF_TYPED
+            weights |= {f" {' '.join(form)} ": _OTHER_FORM for form in match.other_forms}
+            weights |= {f" {typed} ": 1, f" {hidden_term(typed)} ": 1}
+        self._weights = sorted(weights.items(), key=lambda each: -each[1])
+
+    @property
+    def is_telling(self) -> bool:
+        return not (self.is_filler or self.is_barely_begun)
+
+    def names(self, sender: str) -> bool:
+        return any(name in sender for name in self._names)
+
+    def likelihoods(self, plan: QueryPlan, messages: dict[int, Features]) -> dict[int, float]:
+        """For messages or files that are known to match it."""
+        found = {key: self._in_headers(message) for key, message in messages.items()}
+        in_text = {key: messages[key] for key, likelihood in found.items() if not likelihood}
+        for key, message in in_text.items():
+            found[key] = _OWN_TEXT / max(message.length, _SHORTEST_TEXT)
+        if self.is_barely_begun:
+            return found
+        for key, weight in self._other_forms(plan, in_text).items():
+            found[key] *= weight
+        for key in self._borrowed(plan, in_text):
+            found[key] = min(found[key] / 2, _BORROWED)
+        return found
+
+    def _in_headers(self, message: Features) -> float:
+        likelihood = 0.0
+        if any(period.start <= message.date < period.end for period in self._periods):
+            likelihood += _IN_PERIOD
+        if weight := self._weight_in(message.topic):
+            likelihood += weight * _SUBJECT / (message.topic.count(" ") - 1)
+        if weight := self._weight_in(message.filenames):
+            likelihood += weight * _FILENAME / (message.filenames.count(" ") - 1)
+        return likelihood + self._weight_in(message.sender) * _SENDER
+
+    def _weight_in(self, text: str) -> float:
+        for form, weight in self._weights:
+            if form in text:
+                return weight
+        return 0
+
+    def _other_forms(self, plan: QueryPlan, keys: Iterable[int]) -> dict[int, float]:
+        """The weights of those that lack the word as it was typed."""
+        match = self.clause
+        if not isinstance(match, Match) or tree.as_typed(match) is match:
+            return {}
+        lacking = set(keys) - fulltext.holding(plan.index, plan.corpus, tree.as_typed(match), keys)
+        weights = dict.fromkeys(lacking, _SUBSTITUTE if match.substitutes else _OTHER_FORM)
+        if match.substitutes and match.other_forms:
+            own_forms = replace(match, substitutes=())
+            holders = fulltext.holding(plan.index, plan.corpus, own_forms, lacking)
+            weights |= dict.fromkeys(holders, _OTHER_FORM)
+        return weights
+
+    def _borrowed(self, plan: QueryPlan, messages: dict[int, Features]) -> set[int]:
+        """Those that have it only in a quotation or a signature."""
+        matches = [match for match in self.matches if not match.columns]
+        words = tree.combine(Logic.OR, matches)
+        if not words or plan.corpus is not MESSAGES:
+            return set()
+        doubtful = {seq for seq, message in messages.items() if message.has_own_text}
+        doubtful -= fulltext.in_own_text(plan.index, words, doubtful)
+        return fulltext.only_in_body(plan.index, words, doubtful)

@@ -1,0 +1,64 @@
+"""Which matches take the rows that a launcher shows without scrolling."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import chain
+
+from mailspur.index.matches import Matches
+from mailspur.search.answer import FIRST_SCREEN
+from mailspur.search.candidates import candidates
+from mailspur.search.conversation_rows import ConversationRows
+from mailspur.search.near import NearMatches
+from mailspur.search.ranking import Ranking, Score, best_first
+
+_TOP_HITS = 3
+_MOST_ROWS_TAKEN = 3  # By near matches, from exact ones.
+_UNSCORED = Score(is_wanted=True, likelihood=0)
+
+
+@dataclass
+class FirstScreen:
+    """Messages by their `seq`, in the order of their rows."""
+
+    top_hits: list[int]
+    next_best: list[int]  # Newest first.
+    near: list[int]
+
+
+def by_date(matches: Matches, rows: ConversationRows, near: NearMatches) -> FirstScreen:
+    newest = rows.first_of_each(matches, FIRST_SCREEN)
+    room = FIRST_SCREEN - len(newest)
+    nearest = _nearest(near.scores() if room else {}, rows, near, newest)
+    return FirstScreen([], newest, nearest[:room])
+
+
+def by_merit(
+    matches: Matches, rows: ConversationRows, near: NearMatches, ranking: Ranking
+) -> FirstScreen:
+    scores = ranking.scores(candidates(matches))
+    best = best_first(scores)
+    top_hits = rows.first_of_each(best, _TOP_HITS)
+    if ranking.word_count == 1:  # That tells too little to pass over any new mail but newsletters.
+        best.sort(key=lambda seq: (scores[seq].is_wanted, seq), reverse=True)
+    # A long conversation may have had most of the candidates.
+    others = rows.first_of_each(
+        chain(best, matches), FIRST_SCREEN - len(top_hits), besides=top_hits
+    )
+
+    room = FIRST_SCREEN - len(top_hits) - len(others)
+    near_scores = near.scores() if room else near.strong_scores()
+    nearest = _nearest(near_scores, rows, near, [*top_hits, *others])
+    taken = nearest[:room]
+    for seq in nearest[room : room + _MOST_ROWS_TAKEN]:
+        if others and near_scores[seq] > scores.get(others[-1], _UNSCORED):
+            others.pop()
+            taken.append(seq)
+    return FirstScreen(top_hits, list(matches.plan.walk(others, text=[])), taken)
+
+
+def _nearest(
+    scores: dict[int, Score], rows: ConversationRows, near: NearMatches, exact: list[int]
+) -> list[int]:
+    firsts = rows.first_of_each(best_first(scores), len(scores), besides=exact)
+    return near.earning_a_row(firsts, after=len(exact))

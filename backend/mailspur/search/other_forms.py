@@ -1,0 +1,133 @@
+"""The other ways in which the index holds what was typed.
+
+Only those that some message has are kept, so that each later query stays small.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from mailspur.index import contacts, fulltext
+from mailspur.index.fulltext import MESSAGES
+from mailspur.index.reader import Index, remembered
+from mailspur.query import spellings, verbs, word_forms
+from mailspur.query.tree import Group, Logic, Match, Node, Phrase, Substitute
+from mailspur.query.verbs import Language
+from mailspur.search import equivalents
+from mailspur.text.folding import words
+from mailspur.text.terms import hidden_term
+
+_ENOUGH = 20  # Messages, to tell a word's language.
+_SMALL_WORDS = {
+    Language.FRENCH: "les des une vous votre est",
+    Language.ENGLISH: "the and you your we it",
+}
+
+
+@remembered
+def of_words(index: Index, phrase: Phrase) -> list[Phrase]:
+    """In the other number and gender, run together or broken, and with other leading zeros."""
+    forms = [*word_forms.in_either_number(phrase), *spellings.reference_spellings(phrase)]
+    if len(phrase) == 1:
+        forms += _other_genders(index, phrase[0])
+    elif all(map(str.isalpha, phrase)):
+        forms += word_forms.in_either_number(("".join(phrase),))
+    forms += [(hidden_term(form[0]),) for form in forms if len(form) == 1]
+    return _held(index, [form for form in forms if form != phrase])
+
+
+def _other_genders(index: Index, word: str) -> list[Phrase]:
+    """Martine is not Martin, and an English suite is no suit."""
+    forms = fulltext.known_words(index, frozenset(word_forms.other_genders(word)))
+    if not forms or not _may_be(index, word, forms, Language.FRENCH):
+        return []
+    if any(contacts.is_in_a_name(index, each) for each in [word, *forms]):
+        return []
+    return [(form,) for form in sorted(forms)]
+
+
+@remembered
+def of_name(index: Index, typed: str) -> list[Phrase]:
+    """Only the names of correspondents are respelled, or "oeuvre" would find "ouvre"."""
+    phrase = tuple(words(typed))
+    as_typed = spellings.name_spellings(typed)
+    guesses = spellings.name_guesses(phrase[0]) if len(phrase) == 1 else []
+    if not guesses and len(as_typed) == 1:
+        return []
+    forms: set[Phrase] = set()
+    for spelling in _held(index, [*as_typed, *guesses]):
+        if spelling == phrase and len(as_typed) == 1:
+            continue
+        for name in contacts.names_holding(index, spelling):
+            for part in map(spellings.name_spellings, spellings.name_parts(name)):
+                if part & as_typed:
+                    forms |= part | as_typed
+    return _held(index, sorted(forms - {phrase}))
+
+
+@remembered
+def as_one_word(index: Index, first: str, second: str) -> list[Phrase]:
+    """Of two words typed apart, such as `web site`. But `mais on` is no house."""
+    if not word_forms.FILLERS.isdisjoint([first, second]) or (first + second).isdigit():
+        return []
+    return _held(index, word_forms.in_either_number((first + second,)))
+
+
+@remembered
+def relatives(index: Index, word: str, is_half_typed: bool) -> list[Substitute]:
+    """The conjugations and the noun of its verb, in its own language."""
+    found = set()
+    for language in Language:
+        possible = verbs.possible_forms(word, language)
+        if is_half_typed:  # It finds these as it is.
+            possible = {form for form in possible if not form.startswith(word)}
+        held = fulltext.known_words(index, frozenset(possible))
+        if held and _may_be(index, word, held, language):
+            found |= {form for form in held if verbs.share_a_stem(word, form, language)}
+    return [Substitute((form,)) for form in sorted(found)]
+
+
+def equivalents_of(index: Index, phrase: Phrase) -> list[Substitute]:
+    listed = equivalents.table().of(phrase)
+    held = _held(index, [each.phrase for each in listed])
+    return [each for each in listed if each.phrase in held]
+
+
+def _may_be(index: Index, word: str, forms: Iterable[str], language: Language) -> bool:
+    """Going by the mail that has the word or, if that does not tell, its supposed forms."""
+    for sought in ((word,), tuple(sorted(forms))):
+        counts = _languages_of(index, sought)
+        if any(counts.values()):
+            return counts[language] * 2 >= max(counts.values())
+    # Any word could be a bare English verb.
+    return language is Language.FRENCH or word.endswith(("ed", "ing", "ion"))
+
+
+@remembered
+def _languages_of(index: Index, words: tuple[str, ...]) -> dict[Language, int]:
+    """How many messages of each have any of them. French mail often has some English below it."""
+    french, english = (_any_of(_SMALL_WORDS[each].split()) for each in _SMALL_WORDS)
+    signs = {Language.FRENCH: [french], Language.ENGLISH: [english, Group(Logic.NOT, [french])]}
+    return {
+        language: fulltext.frequency(
+            index, MESSAGES, Group(Logic.AND, [_any_of(words), *signs[language]]), up_to=_ENOUGH
+        )
+        for language in Language
+    }
+
+
+def _any_of(words: Iterable[str]) -> Node:
+    return Group(Logic.OR, [Match("", [word]) for word in words])
+
+
+def _held(index: Index, phrases: Iterable[Phrase]) -> list[Phrase]:
+    phrases = list(dict.fromkeys(filter(None, phrases)))
+    if not phrases:
+        return []
+    known = fulltext.known_words(index, frozenset(word for phrase in phrases for word in phrase))
+    return [
+        phrase
+        for phrase in phrases
+        if known.issuperset(phrase)
+        if len(phrase) == 1 or fulltext.has_phrase(index, *phrase)
+    ]
