@@ -48,3 +48,16 @@ def test_a_refused_folder_is_named_and_return_opens_the_permission(workflow, mac
     documents.chmod(0)
     Alfred(workflow, mac.env).keyword(f"draft {typed}").enter("Mailspur may not look in Documents.")
     assert mac.calls("open")[0][0].endswith("Privacy_FilesAndFolders")
+
+
+def test_a_file_is_found_by_its_folders_after_those_with_the_words_in_their_name(
+    workflow, mac, documents
+):
+    (documents / "Moreau/2026").mkdir(parents=True)
+    (documents / "Décompte Moreau.pdf").touch()
+    for name in ("2026/Décompte décembre.xlsx", "Plan.pdf", "../2023/Décompte.xlsx"):
+        (documents / "Moreau" / name).touch()
+    titles = Alfred(workflow, mac.env).keyword("draft décompte moreau").titles
+    assert titles[:2] == ["Décompte Moreau.pdf", "Décompte décembre.xlsx"]
+    assert find("decompte moreau 2026") == (["Décompte décembre.xlsx"], [])
+    assert find("decompte eau 2026") == find("decompte documents") == ([], [])

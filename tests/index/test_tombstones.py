@@ -48,10 +48,10 @@ def test_the_commoner_spelling_is_suggested(mac, answer, typo):
     assert "Did you mean “lucarno”" in str(answer(typo))
 
 
-def test_near_matches_have_the_rarer_word_first(mac, answer):
+def test_near_matches_have_the_rarer_word(mac, answer):
     mac.receive(*mails(2, "Rare", "lucarne", files=NOTE), *mails(3, "Banal", "ardoise", since=2))
     found = str(answer("lucarne ardoise"))
-    assert found.index("Rare") < found.index("Banal")
+    assert "Rare" in found and "Banal" not in found
 
 
 def test_an_old_subject_still_reaches_the_top_hits(mac, answer):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.alfred import Alfred
 from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, DAY, mail
 
@@ -85,3 +86,53 @@ def test_a_word_of_deleted_mail_is_not_suggested(mac):
     mac.store.remove(mac.receive(mail(body="amiante"), mail("Autre"))[0])
     mac.sync()
     assert mac.json("search", "amainte")["suggestions"] == []
+
+
+LONG = "et la suite du texte " * 300
+
+
+def others(count):
+    return [mail(f"Autre {n}", "le chantier avance", date=APRIL_2023 + n) for n in range(count)]
+
+
+def test_a_strong_one_takes_a_row_of_the_first_screen_from_a_weak_exact_match(workflow, mac):
+    weak = [mail(f"Lot {n}", f"devis {LONG} toiture pdf", date=APRIL_2023 + n) for n in range(12)]
+    mac.receive(mail("Devis toiture", date=APRIL_2023 - 900 * DAY), *weak)
+    assert near(mac, "devis toiture pdf") == [("Devis toiture", ["pdf"], {})]
+    assert sorted(mac.subjects("devis toiture pdf")) == sorted(each.subject for each in weak)
+    assert mac.json("search", "--sort", "date", "devis toiture pdf")["near"] == []
+    rows = Alfred(workflow, mac.env).keyword("mail devis toiture pdf").items
+    assert (len(rows), rows[8]["title"]) == (13, "Devis toiture")
+    assert rows[8]["subtitle"].startswith("≈ lacks “pdf”")
+
+
+def test_a_row_is_not_earned_by_a_common_word_or_by_chance(mac):
+    mac.receive(mail("Revue", f"lucarne {LONG * 9} chantier"), mail("Lot", "bardage"), *others(200))
+    assert near(mac, "chantier xyzzy") == []
+    assert near(mac, "lucarne chantier xyzzy") == []
+    assert near(mac, "bardage chantier") == [("Lot", ["chantier"], {})]
+
+
+def test_a_slip_is_mended_even_if_someone_else_has_made_it(mac):
+    mac.receive(mail("Réception du chantier"), mail("Réception"), mail("Hôtel", "la recepiton"))
+    assert near(mac, "recepiton chantier")[0] == (
+        "Réception du chantier",
+        ["recepiton"],
+        {"recepiton": "reception"},
+    )
+
+
+def test_a_short_form_stands_for_a_much_longer_word_only(mac):
+    mac.receive(mail("Rénovation"), mail("Formation"), mail("Excellent"), mail("Reseller"))
+    assert near(mac, "réno ") == [("Rénovation", ["réno"], {"réno": "renovation"})]
+    assert near(mac, "format ") == near(mac, "excel ") == near(mac, "résilier ") == []
+
+
+@pytest.mark.parametrize("kept", [0, 1])
+def test_an_exact_match_in_trash_is_mentioned_first(workflow, mac, kept):
+    mac.store.add(mail("Devis bornes recharge"), mac.trash)
+    mac.receive(mail("Bornes de recharge"), *[mail("Devis", "bornes, recharge")][:kept])
+    titles = Alfred(workflow, mac.env).keyword("mail devis bornes recharge").titles
+    assert titles[kept].endswith("matches are in Trash or Junk.")
+    assert titles[kept + 1 :] == ["Bornes de recharge"]
+    assert "in Trash or Junk" in mac.run("search", "devis bornes recharge").out.splitlines()[0]

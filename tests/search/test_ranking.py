@@ -76,3 +76,87 @@ def test_bulk_mail_never_pushes_a_correspondent_off_the_first_screen(mac, count)
         for n in range(0, 20, 5)
     ]
     assert [result["subject"] for page in pages for result in page["results"]] == found[:20]
+
+
+FILLER = "et la suite du texte " * 300
+
+
+def crowd(count, subject, body, **more):
+    return [aged(n + 1, f"{subject} {n}", body, **more) for n in range(count)]
+
+
+@pytest.mark.parametrize(
+    ("subject", "body"),
+    [("Lot", f"devis {FILLER} toiture"), ("Notes sur le devis de la toiture du lot", "")],
+    ids=["in long texts", "in long subjects"],
+)
+def test_old_mail_is_a_candidate_behind_hundreds_of_newer_matches(mac, subject, body):
+    old = [aged(3000, "Devis toiture Moreau"), aged(3001, "Suite", "le devis de la toiture")]
+    mac.receive(*old, *crowd(250, subject, body))
+    assert mac.subjects("devis toiture")[0] == "Devis toiture Moreau"
+    if body:
+        assert mac.subjects("devis toiture")[1] == "Suite"
+    assert mac.json("search", "devis toiture pdf")["near"][0]["subject"] == "Devis toiture Moreau"
+
+
+def test_with_several_words_the_first_screen_has_the_nine_best_and_pages_do_not_repeat(mac):
+    best = [aged(2000 + n, f"Devis toiture {n}") for n in range(9)]
+    mac.receive(*best, *crowd(12, "Lot", f"devis {FILLER} toiture"))
+    found = mac.subjects("devis toiture")
+    assert found == [each.subject for each in best] + [f"Lot {n}" for n in range(12)]
+    pages = [
+        mac.json("search", "--limit", 4, "--offset", n, "devis toiture") for n in range(0, 24, 4)
+    ]
+    assert [result["subject"] for page in pages for result in page["results"]] == found
+    assert mac.subjects("devis toiture", "--sort", "date")[0] == "Lot 0"
+
+
+SIGNED = "Bien reçu.\n\nCordialement,\nNoé\nZinguerie du Lac"
+
+
+@pytest.mark.parametrize("body", ["Merci.\n\n> la zinguerie", SIGNED], ids=["quoted", "signed"])
+@pytest.mark.parametrize("count", [3, 90])
+def test_own_words_beat_newer_quotations_and_signatures(mac, body, count):
+    own = aged(400, "Question", f"Et la zinguerie ? {FILLER[:300]}")
+    mac.receive(own, *crowd(count, "Re: Lot", body, sender=OTHER))
+    found = mac.subjects("zinguerie")
+    assert (found[0], len(found)) == ("Question", count + 1)
+
+
+@pytest.mark.parametrize(
+    ("body", "typed", "excerpt"),
+    [
+        ("> la lucarne de hier\nUne lucarne suffit.", "lucarne", "Une lucarne suffit."),
+        (SIGNED, "noé", "Bien reçu."),
+        (SIGNED, "lac", "Noé Zinguerie du Lac"),
+        (f"{SIGNED}\n\nPS : le lac déborde", "lac", "PS : le lac déborde"),
+    ],
+)
+def test_the_excerpt_is_what_the_sender_wrote_if_that_can_tell_why(mac, body, typed, excerpt):
+    mac.receive(mail("Re: Lot", body, sender=OTHER))
+    assert mac.one(typed)["excerpt"].endswith(excerpt)
+
+
+SHOP = "SNCF <offres@sncf.example>"
+
+
+def test_people_come_before_newsletters_unless_the_query_names_one(mac):
+    mac.receive(
+        aged(900, "Situation", f"{FILLER} retenue de garantie, voir Batiweb"),
+        *crowd(4, "Retenue de garantie", "", sender="Batiweb <l@batiweb.example>", bulk=True),
+    )
+    assert mac.subjects("retenue de garantie")[0] == "Situation"
+    assert mac.subjects("batiweb garantie")[0] == "Retenue de garantie 0"
+    assert mac.subjects("batiweb")[0] == "Retenue de garantie 0"
+
+
+def test_a_ticket_comes_before_the_adverts_of_its_shop(mac):
+    ticket = aged(300, "Votre billet", "Lyon, Paris", sender="SNCF <noreply@sncf.example>")
+    mac.receive(ticket, *crowd(4, "Paris", "", sender=SHOP, bulk=True))
+    assert mac.subjects("sncf paris")[0] == "Votre billet"
+
+
+def test_a_post_to_a_list_is_no_newsletter(mac):
+    raw = b"List-Id: <l.example>\nList-Post: <mailto:l@l.example>\n\n"
+    mac.receive(aged(9, "Lot", f"{FILLER} toiture"), aged(10, "Toiture", raw=raw, message_id=""))
+    assert mac.subjects("toiture")[0] == "Toiture"

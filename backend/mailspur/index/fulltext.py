@@ -83,14 +83,9 @@ class TextTable:
         return f"({' NOT '.join([kept, *dict.fromkeys(unwanted)])})"
 
     def _phrase(self, match: Match) -> str:
-        if match.is_value_only:
-            phrases = []
-        elif match.is_prefix:
-            phrases = [self._begun(match.words)]
-        else:
-            phrases = [_quoted(match.words)]
-        phrases += [_quoted(form) for form in match.alternatives if not match.is_start_of(form)]
-        phrases += map(_quoted, match.values)
+        phrases = list(map(_quoted, match.whole_phrases))
+        if match.is_prefix and not match.is_value_only:
+            phrases.append(self._begun(match.words))
         either = " OR ".join(phrases)
         if match.columns:
             return "{" + " ".join(match.columns) + "}:" + f"({either})"
@@ -172,8 +167,8 @@ def in_own_text(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
     return _among(index, "own_text", "{0}", words, seqs)
 
 
-def only_in_body(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
-    return _among(index, "message_text", "body:({0}) NOT - body:({0})", words, seqs)
+def outside_body(index: Index, words: Node, seqs: Iterable[int]) -> set[int]:
+    return _among(index, "message_text", "- body:({0})", words, seqs)
 
 
 def _among(index: Index, kind: str, template: str, words: Node, keys: Iterable[int]) -> set[int]:

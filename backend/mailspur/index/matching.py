@@ -44,14 +44,6 @@ class Met(NamedTuple):
     shared: Any
 
 
-class Glimpse(NamedTuple):
-    """What is quick to learn of many messages."""
-
-    seq: int
-    length: int  # Of its own words.
-    has_own_text: bool
-
-
 class _Part(NamedTuple):
     """A range of keys in one slice."""
 
@@ -131,13 +123,16 @@ class QueryPlan:
                     return sizes
         return sizes
 
-    def by_people(self, words: Sequence[Node], limit: int) -> list[Glimpse]:
-        """The newest messages with these in place of the query's words, but for newsletters."""
-        found: list[Glimpse] = []
+    def by_people(self, words: Sequence[Node], limit: int) -> list[tuple[int, int, bool]]:
+        """The newest messages with these in place of the query's words, but for newsletters.
+
+        With each `seq` is the length of its own words, and whether those are indexed apart.
+        """
+        found: list[tuple[int, int, bool]] = []
         columns = "m.seq, m.length, m.has_own_text"
         for part in self._parts():
             rows = self._select(part, columns, words, [self.scope.value, "NOT m.is_newsletter"])
-            found += map(Glimpse._make, rows.fetchmany(limit - len(found)))
+            found += rows.fetchmany(limit - len(found))
             if len(found) == limit:
                 break
         return found
@@ -222,6 +217,8 @@ class QueryPlan:
         held: list[tuple[int, int]] = []  # A heap of negated dates and keys: the newest is on top.
         for key, date, shared in rows:
             self.met[key] = Met(date, shared)
+            if len(held) == 1 and -held[0][0] > key >> self.corpus.shift:  # As nearly always.
+                yield held.pop()[1]
             while held and -held[0][0] > key >> self.corpus.shift:
                 yield from self._pop_newest_second(held)
             heappush(held, (-date, key))

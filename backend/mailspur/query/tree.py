@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from mailspur.model import TextEnum
@@ -80,6 +81,13 @@ class Match(Leaf):
     substitutes: tuple[Substitute, ...] = ()
     values: tuple[Phrase, ...] = ()  # The terms that stand for its figures in the index.
     is_value_only: bool = False  # Its words could spell another value, and so prove nothing.
+
+    @cached_property
+    def whole_phrases(self) -> list[Phrase]:
+        """Each that matches, besides what a half-typed word begins."""
+        typed = [] if self.is_prefix or self.is_value_only else [tuple(self.words)]
+        others = [form for form in self.alternatives if not self.is_start_of(form)]
+        return [*typed, *others, *self.values]
 
     @property
     def alternatives(self) -> list[Phrase]:
@@ -181,15 +189,6 @@ def matches_in(node: Node | None) -> list[Match]:
     if isinstance(node, Group) and node.logic is not Logic.NOT:
         return [match for child in node.children for match in matches_in(child)]
     return [node] if isinstance(node, Match) else []
-
-
-def as_typed(node: Node) -> Node:
-    """The same words, without their other forms and substitutes."""
-    if isinstance(node, Match) and not all(map(node.is_start_of, node.alternatives)):
-        return replace(node, other_forms=(), substitutes=())
-    if isinstance(node, Group):
-        return Group(node.logic, [as_typed(child) for child in node.children])
-    return node
 
 
 def within(node: Node, column: Column) -> Node:

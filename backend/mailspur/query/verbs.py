@@ -71,15 +71,16 @@ def _roots(word: str, endings: Iterable[str]) -> set[str]:
 
 
 def share_a_stem(word: str, other: str, language: Language) -> bool:
-    return _stem(word, language) == _stem(other, language)
+    return not _stems(word, language).isdisjoint(_stems(other, language))
 
 
 @lru_cache(maxsize=20_000)
-def _stem(word: str, language: Language) -> str:
-    if language is Language.FRENCH:
-        word = re.sub("ee(s?)$", r"ée\1", word)  # The one accent that it cannot do without.
+def _stems(word: str, language: Language) -> set[str]:
+    spellings = {word}
+    if language is Language.FRENCH:  # Folding took the one accent that its stemmer needs.
+        spellings.add(re.sub("e(e?s?)$", r"é\1", word))
     with _stemming:
-        return str(_stemmer(language).stemWord(word))
+        return set(_stemmer(language).stemWords(spellings))
 
 
 @cache

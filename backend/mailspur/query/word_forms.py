@@ -102,7 +102,9 @@ _NO_GENDER = """
     suite site unite remise reprise marine machine cuisine usine pointe plainte chaine
     carte compagnie portee montee chaussee tranchee cheminee levee fusee volee
 """
-_GENDERS = [pair.split("/") for pair in _GENDER_ENDINGS.split()]
+_GENDER_CHANGES = [
+    change for pair in _GENDER_ENDINGS.split() for change in permutations(pair.split("/"))
+]
 _INVARIABLE = FALSE_PLURALS | set(_NO_GENDER.split())
 
 
@@ -110,12 +112,12 @@ def other_genders(word: str) -> list[str]:
     """In both numbers."""
     found = []
     for singular in [word, *(other for other in other_numbers(word) if len(other) < len(word))]:
-        for masculine_ending, feminine_ending in _GENDERS:
-            for own, other in permutations([masculine_ending, feminine_ending]):
-                pair = singular, singular.removesuffix(own) + other
-                is_long = min(map(len, pair)) >= _SHORTEST_MASCULINE
-                if singular.endswith(own) and is_long and _INVARIABLE.isdisjoint(pair):
-                    found += [pair[1], pair[1].removesuffix("s") + "s"]
+        for ending, other_ending in _GENDER_CHANGES:
+            if singular.endswith(ending):
+                other = singular.removesuffix(ending) + other_ending
+                is_long = min(len(singular), len(other)) >= _SHORTEST_MASCULINE
+                if is_long and _INVARIABLE.isdisjoint([singular, other]):
+                    found += [other, other.removesuffix("s") + "s"]
     return sorted(set(found) - {word})
 
 

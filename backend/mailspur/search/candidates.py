@@ -5,17 +5,20 @@ Being new is one way in. The others are what makes a message score well at any a
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import islice
 
-from mailspur.index import fulltext
+from mailspur.index import fulltext, lookups
 from mailspur.index.fulltext import MESSAGES
 from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
 from mailspur.query.tree import Column, Group, Logic, Match, Node
+from mailspur.search.clues import is_filler
 
-_FEW = 50  # So many are all scored.
-_LOOKED_AT = 1000
+_FEW = 40  # So many are all scored.
+_TEXTS_LOOKED_AT = 1000
+_HEADERS_LOOKED_AT = 300
 _OF_EACH_KIND = 15
 _HEADER_COLUMNS = {Column.SUBJECT, Column.FROM, Column.FILENAMES}
 
@@ -25,33 +28,44 @@ def candidates(matches: Matches) -> list[int]:
     plan, newest = matches.plan, list(islice(matches, _FEW + 1))
     if len(newest) <= _FEW or plan.corpus is not MESSAGES:
         return newest
-    return list(dict.fromkeys([*newest, *_by_people(plan), *in_headers(plan)]))
+    older = in_headers(plan)
+    features = lookups.features(plan.index, older)
+    if sum(not each.is_newsletter for each in features.values()) < _OF_EACH_KIND:
+        older += _by_people(plan)  # Otherwise words in the text alone would hardly beat these.
+    return list(dict.fromkeys([*newest, *older]))
 
 
 def _by_people(plan: QueryPlan) -> list[int]:
     """The newest and the shortest that have the words as they were typed, in their own text."""
-    as_typed = [tree.as_typed(clause) for clause in plan.text]
-    found = plan.by_people(as_typed, _LOOKED_AT)
+    as_typed = [_as_typed(clause) for clause in plan.text]
+    found = plan.by_people(as_typed, _TEXTS_LOOKED_AT)
     borrowing: set[int] = set()
-    if in_text := [clause for clause in as_typed if _is_sought_in(clause, set())]:
-        borrowing = {each.seq for each in found if each.has_own_text}
+    if in_text := _telling_in(as_typed, set()):
+        borrowing = {seq for seq, _, has_own_text in found if has_own_text}
         borrowing -= fulltext.in_own_text(plan.index, Group(Logic.AND, in_text), borrowing)
-    lengths = {each.seq: each.length for each in found if each.seq not in borrowing}
+    lengths = {seq: length for seq, length, _ in found if seq not in borrowing}
     return list(plan.walk(_newest_and_shortest(lengths), text=[]))
+
+
+def _as_typed(clause: Node) -> Node:
+    """A half-typed word is taken as whole. If it is none, the next keystroke will bring it."""
+    if isinstance(clause, Match):
+        return replace(clause, is_prefix=False, other_forms=(), substitutes=())
+    return clause
 
 
 def in_headers(plan: QueryPlan) -> list[int]:
     """The newest, and those with the shortest subject, that have the words in their headers."""
-    fitting = [clause for clause in plan.text if _is_sought_in(clause, _HEADER_COLUMNS)]
+    fitting = _telling_in(plan.text, _HEADER_COLUMNS)
     if not fitting:
         return []
     words = Group(Logic.AND, fitting)
-    lengths = plan.in_headers(words, _LOOKED_AT)
+    lengths = plan.in_headers(words, _HEADERS_LOOKED_AT)
     chosen = _newest_and_shortest(lengths)
     if len(lengths) > _OF_EACH_KIND:
         chosen += plan.in_headers(words, _OF_EACH_KIND, sender_only=True)
     found = list(plan.walk(chosen, text=[] if len(fitting) == len(plan.text) else plan.text))
-    if len(lengths) == _LOOKED_AT:
+    if len(lengths) == _HEADERS_LOOKED_AT:
         typed = " ".join(word for match in tree.matches_in(words) for word in match.words)
         found += plan.walk(plan.with_topic(typed, _OF_EACH_KIND))
     return found
@@ -59,6 +73,12 @@ def in_headers(plan: QueryPlan) -> list[int]:
 
 def _newest_and_shortest(lengths: dict[int, int]) -> list[int]:
     return [*lengths][:_OF_EACH_KIND] + sorted(lengths, key=lengths.__getitem__)[:_OF_EACH_KIND]
+
+
+def _telling_in(clauses: list[Node], columns: set[Column]) -> list[Node]:
+    """Those that are sought anywhere or in these columns, less fillers if there are others."""
+    fitting = [clause for clause in clauses if _is_sought_in(clause, columns)]
+    return [clause for clause in fitting if not is_filler(clause)] or fitting
 
 
 def _is_sought_in(node: Node, columns: set[Column]) -> bool:

@@ -28,8 +28,21 @@ _IN_PERIOD = 0.1
 _BORROWED = 0.0002  # In a quotation or a signature.
 # How much a word counts when it is there only in part, or as another.
 _HALF_TYPED = 0.5
-_OTHER_FORM = 0.3
-_SUBSTITUTE = 0.15
+_OTHER_FORM = 0.2
+_SUBSTITUTE = 0.1
+
+
+def is_filler(clause: Node) -> bool:
+    return isinstance(clause, Match) and FILLERS.issuperset(clause.words)
+
+
+def is_barely_begun(clause: Node) -> bool:
+    """`cr` is a word already, if it has an equivalent."""
+    return isinstance(clause, Match) and clause.is_barely_begun and not clause.substitutes
+
+
+def is_telling(clause: Node) -> bool:
+    return not (is_filler(clause) or is_barely_begun(clause))
 
 
 class Clue:
@@ -38,10 +51,6 @@ class Clue:
     def __init__(self, clause: Node) -> None:
         self.clause = clause
         self.matches = [each for each in tree.matches_in(clause) if each.may_be_in(Column.SUBJECT)]
-        self.is_filler = self.is_barely_begun = False
-        if isinstance(clause, Match):
-            self.is_filler = FILLERS.issuperset(clause.words)
-            self.is_barely_begun = clause.is_barely_begun and not clause.substitutes
         readings = clause.children if isinstance(clause, Group) else []
         self._periods = [each for each in readings if isinstance(each, During)]
         # To be sought in folded text that has a space at each end.
@@ -56,10 +65,6 @@ class Clue:
             weights |= {f" {typed} ": 1, f" {hidden_term(typed)} ": 1}
         self._weights = sorted(weights.items(), key=lambda each: -each[1])
 
-    @property
-    def is_telling(self) -> bool:
-        return not (self.is_filler or self.is_barely_begun)
-
     def names(self, sender: str) -> bool:
         return any(name in sender for name in self._names)
 
@@ -69,7 +74,7 @@ class Clue:
         in_text = {key: messages[key] for key, likelihood in found.items() if not likelihood}
         for key, message in in_text.items():
             found[key] = _OWN_TEXT / max(message.length, _SHORTEST_TEXT)
-        if self.is_barely_begun:
+        if is_barely_begun(self.clause):
             return found
         for key, weight in self._other_forms(plan, in_text).items():
             found[key] *= weight
@@ -96,9 +101,10 @@ class Clue:
     def _other_forms(self, plan: QueryPlan, keys: Iterable[int]) -> dict[int, float]:
         """The weights of those that lack the word as it was typed."""
         match = self.clause
-        if not isinstance(match, Match) or tree.as_typed(match) is match:
+        if not isinstance(match, Match) or all(map(match.is_start_of, match.alternatives)):
             return {}
-        lacking = set(keys) - fulltext.holding(plan.index, plan.corpus, tree.as_typed(match), keys)
+        as_typed = replace(match, other_forms=(), substitutes=())
+        lacking = set(keys) - fulltext.holding(plan.index, plan.corpus, as_typed, keys)
         weights = dict.fromkeys(lacking, _SUBSTITUTE if match.substitutes else _OTHER_FORM)
         if match.substitutes and match.other_forms:
             own_forms = replace(match, substitutes=())
@@ -114,4 +120,4 @@ class Clue:
             return set()
         doubtful = {seq for seq, message in messages.items() if message.has_own_text}
         doubtful -= fulltext.in_own_text(plan.index, words, doubtful)
-        return fulltext.only_in_body(plan.index, words, doubtful)
+        return doubtful - fulltext.outside_body(plan.index, words, doubtful)

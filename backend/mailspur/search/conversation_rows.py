@@ -88,14 +88,20 @@ def _put_likeliest_first(plan: QueryPlan, rivals: list[list[Claimant]], ranking:
     matches = [match for found in rivals for match in found]
     seqs = [match.seq for match in matches]
     borrowing = {match.seq for match in matches if match.has_own_text}
-    with_files = [match.seq for match in matches if match.has_files]
+    with_files = {match.seq for match in matches if match.has_files}
     saying: set[int] = set()
     quoting: set[int] = set()
-    for words in filter(None, map(_words_of_a_body, plan.clauses if borrowing else [])):
-        said = fulltext.in_own_text(index, words, seqs)
-        only_in_body = fulltext.only_in_body(index, words, seqs)
-        saying |= said | only_in_body | fulltext.in_files(index, plan.corpus, words, with_files)
-        quoting |= (only_in_body & borrowing) - said
+    for clause in plan.clauses if borrowing else []:
+        if words := _words_of_a_body(clause):
+            said = fulltext.in_own_text(index, words, borrowing)
+            unsaid = set(seqs) - said
+            outside = fulltext.outside_body(index, words, unsaid)
+            only_in_body = unsaid - outside
+            if words is not clause:  # It may match without them, as by its date.
+                only_in_body = fulltext.holding(index, plan.corpus, words, only_in_body)
+            in_files = fulltext.in_files(index, plan.corpus, words, outside & with_files)
+            saying |= said | only_in_body | in_files
+            quoting |= only_in_body & borrowing
     senders = {match.sender for match in matches}
     named = set(filter(ranking.names_sender, senders))
 

@@ -40,7 +40,9 @@ def by_merit(
     best = best_first(scores)
     top_hits = rows.first_of_each(best, _TOP_HITS)
     if ranking.word_count == 1:  # That tells too little to pass over any new mail but newsletters.
+        newest = rows.first_of_each(matches, FIRST_SCREEN)
         best.sort(key=lambda seq: (scores[seq].is_wanted, seq), reverse=True)
+        best = [seq for seq in newest if scores.get(seq, _UNSCORED).is_wanted] + best
     # A long conversation may have had most of the candidates.
     others = rows.first_of_each(
         chain(best, matches), FIRST_SCREEN - len(top_hits), besides=top_hits

@@ -20,7 +20,7 @@ from mailspur.query import tree
 from mailspur.query.tree import Group, Logic, Match, Node, combine
 from mailspur.search.answer import Answer
 from mailspur.search.candidates import candidates, in_headers
-from mailspur.search.clues import Clue
+from mailspur.search.clues import Clue, is_barely_begun, is_telling
 from mailspur.search.hits import Shortfall
 from mailspur.search.ranking import Ranking, Score, features_of
 from mailspur.search.resolve import ResolvedQuery
@@ -65,17 +65,18 @@ class NearMatches:
 
     @cached_property
     def _words(self) -> list[_Word]:
-        return [self._word(plain) for plain in self._plain if Clue(plain.clause).is_telling]
+        return [self._word(plain) for plain in self._plain if is_telling(plain.clause)]
 
     def scores(self) -> dict[int, Score]:
-        """Of messages or of files."""
+        """Of messages or of files. Exact matches may be among them."""
         return self._scored(self._candidates(_ENOUGH_CANDIDATES))
 
     def strong_scores(self) -> dict[int, Score]:
         """Only of those that could beat an exact match."""
-        if len(self._plain) < 3 or Clue(self._plain[-1].clause).is_barely_begun:
+        if len(self._plain) < 3 or is_barely_begun(self._plain[-1].clause):
             return {}
-        return self._scored(self._candidates(enough=0))
+        keys = self._candidates(enough=0)
+        return self._scored(keys - set(self._plan.walk(keys)))
 
     def earning_a_row(self, best_first: Iterable[int], *, after: int) -> list[int]:
         """Of keys that have been scored, and would come `after` so many exact matches."""
@@ -112,14 +113,19 @@ class NearMatches:
 
     def _word(self, plain: PlainWords) -> _Word:
         index, corpus, clause = self._plan.index, self._plan.corpus, plain.clause
-        meant = likely_meant(index, corpus, clause) if isinstance(clause, Match) else None
+        meant, frequency = None, self._frequency(clause)
+        if isinstance(clause, Match):
+            meant = likely_meant(index, corpus, clause, frequency)
         if stand_in := meant or plain.unproved:
             clause = Group(Logic.OR, [clause, stand_in])
-        frequency = _COMMON  # Of a period.
-        if tree.is_text(clause):
-            frequency = fulltext.frequency(index, corpus, clause, up_to=_COMMON)
+            frequency = self._frequency(clause)
         rarity = math.log(1 + index.state.messages / max(1, frequency))
         return _Word(plain, Clue(clause), rarity, is_known=frequency > 0, meant=meant)
+
+    def _frequency(self, clause: Node) -> int:
+        if not tree.is_text(clause):  # A period.
+            return _COMMON
+        return fulltext.frequency(self._plan.index, self._plan.corpus, clause, up_to=_COMMON)
 
     def _candidates(self, enough: int) -> set[int]:
         """Once there are `enough`, one that lacks a word needs the others in its headers."""
@@ -132,17 +138,19 @@ class NearMatches:
                 keys.update(candidates(Matches(plan)))
             elif len(words) > 1 and plan.corpus is MESSAGES:
                 keys.update(in_headers(plan))
-        return keys - set(self._plan.walk(keys))
+        return keys
 
     def _choices(self) -> list[tuple[_Word, ...]]:
-        """Of words that tell enough, the most telling first. Only the rarest may be alone."""
+        """Of most of the words, or of those that tell enough. The most telling come first."""
         rarest = sorted(self._words, key=lambda word: -word.rarity)[:_MOST_WORDS]
         known = [word for word in self._words if word in rarest and word.is_known]
-        least = _LEAST_SHARE * _rarity_of(rarest)
-        sizes = range(2, len(known) + 1)
-        choices = [choice for size in sizes for choice in combinations(known, size)]
+        choices = [each for size in range(2, len(known) + 1) for each in combinations(known, size)]
         choices += [(word,) for word in rarest if word.is_known][:1]
-        return sorted((each for each in choices if _rarity_of(each) >= least), key=_rarity_of)[::-1]
+        least = _LEAST_SHARE * _rarity_of(rarest)
+        enough = [
+            each for each in choices if len(each) > len(rarest) / 2 or _rarity_of(each) >= least
+        ]
+        return sorted(enough, key=_rarity_of, reverse=True)
 
     def _scored(self, keys: set[int]) -> dict[int, Score]:
         known = {}

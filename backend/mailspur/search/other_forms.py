@@ -6,9 +6,11 @@ Only those that some message has are kept, so that each later query stays small.
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import islice
 
 from mailspur.index import contacts, fulltext
 from mailspur.index.fulltext import MESSAGES
+from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index, remembered
 from mailspur.query import spellings, verbs, word_forms
 from mailspur.query.tree import Group, Logic, Match, Node, Phrase, Substitute
@@ -17,10 +19,12 @@ from mailspur.search import equivalents
 from mailspur.text.folding import words
 from mailspur.text.terms import hidden_term
 
-_ENOUGH = 20  # Messages, to tell a word's language.
+_SAMPLE = 20  # Messages, to tell a word's language.
+_FAIR_SHARE = 0.25
+# French comes first, since French mail often has some English below it.
 _SMALL_WORDS = {
-    Language.FRENCH: "les des une vous votre est",
-    Language.ENGLISH: "the and you your we it",
+    Language.FRENCH: ("les", "des", "une", "vous", "votre"),
+    Language.ENGLISH: ("the", "and", "you", "your", "we"),
 }
 
 
@@ -76,44 +80,45 @@ def as_one_word(index: Index, first: str, second: str) -> list[Phrase]:
 @remembered
 def relatives(index: Index, word: str, is_half_typed: bool) -> list[Substitute]:
     """The conjugations and the noun of its verb, in its own language."""
-    found = set()
+    found: set[str] = set()
     for language in Language:
-        possible = verbs.possible_forms(word, language)
+        possible = verbs.possible_forms(word, language) - set(word_forms.other_numbers(word))
         if is_half_typed:  # It finds these as it is.
             possible = {form for form in possible if not form.startswith(word)}
-        held = fulltext.known_words(index, frozenset(possible))
-        if held and _may_be(index, word, held, language):
-            found |= {form for form in held if verbs.share_a_stem(word, form, language)}
+        held = fulltext.known_words(index, frozenset(possible - found))
+        kin = {form for form in held if verbs.share_a_stem(word, form, language)}
+        if kin and _may_be(index, word, kin, language):
+            found |= kin
     return [Substitute((form,)) for form in sorted(found)]
 
 
-def equivalents_of(index: Index, phrase: Phrase) -> list[Substitute]:
-    listed = equivalents.table().of(phrase)
+@remembered
+def equivalents_of(index: Index, table: equivalents.Table, phrase: Phrase) -> list[Substitute]:
+    listed = table.of(phrase)
     held = _held(index, [each.phrase for each in listed])
     return [each for each in listed if each.phrase in held]
 
 
 def _may_be(index: Index, word: str, forms: Iterable[str], language: Language) -> bool:
     """Going by the mail that has the word or, if that does not tell, its supposed forms."""
-    for sought in ((word,), tuple(sorted(forms))):
-        counts = _languages_of(index, sought)
-        if any(counts.values()):
-            return counts[language] * 2 >= max(counts.values())
+    if languages := _languages_of(index, word) or _languages_of(index, *sorted(forms)):
+        return language in languages
     # Any word could be a bare English verb.
     return language is Language.FRENCH or word.endswith(("ed", "ing", "ion"))
 
 
 @remembered
-def _languages_of(index: Index, words: tuple[str, ...]) -> dict[Language, int]:
-    """How many messages of each have any of them. French mail often has some English below it."""
-    french, english = (_any_of(_SMALL_WORDS[each].split()) for each in _SMALL_WORDS)
-    signs = {Language.FRENCH: [french], Language.ENGLISH: [english, Group(Logic.NOT, [french])]}
-    return {
-        language: fulltext.frequency(
-            index, MESSAGES, Group(Logic.AND, [_any_of(words), *signs[language]]), up_to=_ENOUGH
-        )
-        for language in Language
-    }
+def _languages_of(index: Index, *words: str) -> set[Language]:
+    """Those of a fair share of the latest messages that have any of them."""
+    latest = set(islice(QueryPlan(index, MESSAGES, _any_of(words), Scope.ALL).walk(), _SAMPLE))
+    counts = {}
+    for language, small_words in _SMALL_WORDS.items():
+        both = Group(Logic.AND, [_any_of(words), _any_of(small_words)])
+        written_in_it = fulltext.holding(index, MESSAGES, both, latest)
+        counts[language] = len(written_in_it)
+        latest -= written_in_it
+    least = max(1, max(counts.values()) * _FAIR_SHARE)
+    return {language for language, count in counts.items() if count >= least}
 
 
 def _any_of(words: Iterable[str]) -> Node:

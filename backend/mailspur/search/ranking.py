@@ -14,7 +14,7 @@ from typing import NamedTuple
 from mailspur.index import lookups
 from mailspur.index.lookups import Features
 from mailspur.index.matching import QueryPlan
-from mailspur.search.clues import Clue
+from mailspur.search.clues import Clue, is_barely_begun, is_filler
 
 _EXACT_SUBJECT = 12.0
 _FROM_THAT_PERSON = 100.0
@@ -35,8 +35,8 @@ class Ranking:
         self._plan = plan
         worded = [clue for clue in clues if clue.matches]
         self._typed = f" {' '.join(word for clue in worded for word in clue.matches[0].words)} "
-        self._clues = [clue for clue in worded if not clue.is_filler] or worded
-        self.word_count = sum(not clue.is_barely_begun for clue in self._clues)
+        self._clues = [clue for clue in worded if not is_filler(clue.clause)] or worded
+        self.word_count = sum(not is_barely_begun(clue.clause) for clue in self._clues)
 
     def scores(
         self, keys: Iterable[int], known: Mapping[Clue, Mapping[int, float]] | None = None
@@ -51,8 +51,9 @@ class Ranking:
         named = {
             key
             for clue in self._clues
+            if not is_barely_begun(clue.clause)
             for key, message in messages.items()
-            if clue.is_telling and clue.names(message.sender)
+            if clue.names(message.sender)
         }
         # Whoever names a shop is after the ticket, if there is one, and not its adverts.
         asked_for = named if all(messages[key].is_newsletter for key in named) else set()

@@ -26,13 +26,10 @@ _SHORTEST_SHARED_SLIP = 7  # A shorter word that others have typed is a word.
 _LEFT_OUT_OF_A_SHORT_FORM = range(4, 12)  # Letters. With fewer, "format" would be "formation".
 
 
-def likely_meant(index: Index, corpus: Corpus, match: Match) -> Match | None:
+def likely_meant(index: Index, corpus: Corpus, match: Match, frequency: int) -> Match | None:
     """The word that stands in for one that few messages have, or none."""
     word = " ".join(match.words)
-    if not word.isalpha() or equivalents.table().of((word,)):
-        return None
-    frequency = fulltext.frequency(index, corpus, match, up_to=_RARE + 1)
-    if frequency > _RARE:
+    if frequency > _RARE or not word.isalpha() or equivalents.table().of((word,)):
         return None
     guesses = []
     if not frequency and len(word) >= _SHORTEST_MENDED:

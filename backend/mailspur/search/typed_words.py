@@ -52,6 +52,7 @@ class WordReader:
     def __init__(self, index: Index, sought: list[Match], dates_read: list[str]) -> None:
         """It adds to `sought` the words to rank by, and to `dates_read` what a period stood for."""
         self._index = index
+        self._table = equivalents.table()
         self._sought = sought
         self._dates_read = dates_read
 
@@ -128,7 +129,7 @@ class WordReader:
                 run.append(each.clause)
                 phrase += tuple(words(each.typed))
                 if len(run) > 1:
-                    substitutes = other_forms.equivalents_of(self._index, phrase)
+                    substitutes = other_forms.equivalents_of(self._index, self._table, phrase)
                     forms = (
                         other_forms.as_one_word(self._index, *phrase) if len(phrase) == 2 else []
                     )
@@ -139,7 +140,7 @@ class WordReader:
     def _widen(self, match: Match) -> None:
         index, phrase = self._index, tuple(match.words)
         match.other_forms += tuple(other_forms.of_words(index, phrase))
-        substitutes = other_forms.equivalents_of(index, phrase)
+        substitutes = [*other_forms.equivalents_of(index, self._table, phrase)]
         if len(phrase) == 1:
             substitutes += other_forms.relatives(index, phrase[0], match.is_prefix)
         match.substitutes = tuple(

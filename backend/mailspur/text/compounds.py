@@ -13,11 +13,17 @@ from mailspur.text.folding import fold
 
 _LONGEST = 100  # Characters between two spaces. What is longer is code or a link.
 _MOST_PIECES = 8
+_MOST_JOINED = 4
 _MOST_NUMBERS = 2  # With more, it is a digest or a tracking code.
-_COMPOUND = re.compile(r"[^\W_]+(?:[-‐‑][^\W_]+)*")
-_HYPHEN = re.compile("[-‐‑]")
+_PUNCTUATION = ".,;:!?()"
+# A quick test, which spares most words the slow one.
+_SEAM = re.compile(r"[^\x00-@A-Z][A-ZÀ-Þ0-9‐‑-]|[A-Z][0-9‐‑-]|[0-9][A-Za-z]|[A-Z]{2}[a-z]")
+_COMPOUND = re.compile(r"[^\W_]+(?:[-‐‑/][^\W_]+)*")
+_JOINER = re.compile("[-‐‑/]")
+# "Est-elle" is not Estelle, nor "dit-on" one word.
+_PRONOUNS = {"je", "tu", "il", "ils", "elle", "elles", "on", "ce", "le", "la", "les", "en", "y"}
 # It matches a word's shape: A for a capital, a for another letter, 0 for a digit.
-_PIECE = re.compile(r"A?a{2,}|A{2,}(?!a)|A?0+")
+_PIECE = re.compile(r"A?a{2,}|A{2,}(?!a)|A?0+|A(?=Aa|$)")
 # Fewer digits tell nothing. Three at the start may be the end of an amount, as in 12 450EUR.
 _NUMBER = re.compile(r"0{4,}|(?<=[Aa])000")
 
@@ -26,25 +32,33 @@ def compounds_in(text: str) -> dict[str, list[str]]:
     """Each with the words that a reader sees in it and that folding does not give, folded."""
     found = {}
     for token in dict.fromkeys(text.split()):
-        is_plain = token.isalpha() and (token.islower() or token.istitle())
-        if not is_plain and len(token) <= _LONGEST and (hidden := _hidden_in(token)):
-            found[token] = hidden
+        bare = token.strip(_PUNCTUATION)
+        is_one_word = bare.isalpha() and (bare.islower() or bare.istitle())
+        if not is_one_word and len(bare) <= _LONGEST and _SEAM.search(bare):
+            found[bare] = _hidden_in(bare)
     return found
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _hidden_in(token: str) -> list[str]:
     if "://" in token:
         return []
     found = []
     for compound in _COMPOUND.findall(composed(token)):
-        halves = _HYPHEN.split(compound)
-        if len(halves) == 2 and all(map(str.isalpha, halves)):
-            found.append("".join(halves))
-        for word in halves:
+        words = _JOINER.split(compound)
+        if _is_one_word(compound, words):
+            found.append("".join(words))
+        for word in words:
             if not (word.isalpha() and word[1:].islower()) and not word.isdigit():
                 found += _parts(word)
     return [folded for folded in map(fold, found) if " " not in folded]
+
+
+def _is_one_word(compound: str, words: list[str]) -> bool:
+    """Such as co-propriété, or a reference such as FA-2023/0412."""
+    if all(map(str.isalpha, words)):
+        return len(words) == 2 and "/" not in compound and words[1] not in _PRONOUNS
+    return 1 < len(words) <= _MOST_JOINED and words[0][0].isupper() and words[-1].isdigit()
 
 
 def _parts(word: str) -> list[str]:
@@ -54,5 +68,7 @@ def _parts(word: str) -> list[str]:
     numbers = sum(piece[0].endswith("0") for piece in pieces)
     if not is_all_pieces or len(pieces) > _MOST_PIECES or numbers > _MOST_NUMBERS:
         return []
-    parts = [piece for piece in pieces if not piece[0].isdigit()] + list(_NUMBER.finditer(shape))
+    parts = [piece for piece in pieces if piece[0].strip("0") and piece[0] != "A"] + list(
+        _NUMBER.finditer(shape)
+    )
     return [word[part.start() : part.end()] for part in parts if part[0] != shape]
