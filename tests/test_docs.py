@@ -47,7 +47,10 @@ def variables():
         if setting not in settings.IN_LAUNCHERS:
             return setting.description
         if isinstance(setting, settings.Choice):
-            choices = (f"`{value}` ({label.lower()})" for value, label in setting.choices.items())
+            choices = (
+                f"`{value}` ({label[0].lower()}{label[1:]})"
+                for value, label in setting.choices.items()
+            )
             return f"{setting.label}: {', '.join(choices)}"
         return setting.label
 

@@ -60,4 +60,4 @@ def test_a_file_is_found_by_its_folders_after_those_with_the_words_in_their_name
     titles = Alfred(workflow, mac.env).keyword("draft décompte moreau").titles
     assert titles[:2] == ["Décompte Moreau.pdf", "Décompte décembre.xlsx"]
     assert find("decompte moreau 2026") == (["Décompte décembre.xlsx"], [])
-    assert find("decompte eau 2026") == find("decompte documents") == ([], [])
+    assert find("decompte lyon") == find("decompte documents") == ([], [])

@@ -6,7 +6,10 @@ from datetime import date, timedelta
 
 import pytest
 
+from mailspur.index.reader import Index
+from mailspur.query.parser import parse
 from mailspur.query.periods import spoken_period
+from mailspur.search.resolve import resolve
 from tests.support.mac import Mac
 from tests.support.store import APRIL_2023, DAY, mail
 
@@ -73,7 +76,7 @@ def test_spoken_periods(said, first, after):
     assert (period.first_day, period.day_after) == (first, after)
 
 
-@pytest.mark.parametrize("said", ["mar", "sept", "31 février", "24/7", "12.10"])
+@pytest.mark.parametrize("said", ["mar", "sept", "31 février", "24/7", "12.10", "mars 12"])
 def test_what_may_be_something_else_is_no_period_among_the_words(said):
     assert spoken_period(said, today=date(2024, 1, 3)) is None
 
@@ -91,6 +94,10 @@ def test_a_month_or_a_day_without_its_year_is_the_latest(mac):
         assert mac.subjects(f"facture {when}") == ["Facture du mois"], when
     assert mac.subjects(f"date:{month} {day.year - 1} facture") == ["Facture d’avant"]
     assert mac.subjects(f"before:14 {month} {day.year}") == ["Facture d’avant"]
+    assert mac.json("search", f"facture {month}")["near"][0]["subject"] == "Facture d’avant"
+    assert mac.subjects(f"facture {month[:5]}")[0] == "Facture du mois"
+    assert mac.subjects(f"-date:14 {month} -date:14 {month} {day.year - 1}") == ["Facture d’après"]
+    assert mac.subjects(f"date:14 {month} OR date:1 mai 1999") == ["Facture du mois"]
     assert mac.subjects(f"date:{month}..{day.year - 1}-{day.month}") == ["Facture d’avant"]
 
 
@@ -114,3 +121,12 @@ def test_the_date_order_is_that_of_the_macs_region(mac, preferences, setting, re
     mac.env["MAILSPUR_DATE_ORDER"] = setting
     result = mac.run("search", "date:03/04/2023")
     assert read_as in (result.out or result.err).splitlines()[0]
+
+
+@pytest.mark.parametrize("whole", ["date:14 décembre 2023 devis", "date:1er mars..2 avril"])
+def test_a_date_in_several_words_is_no_error_while_it_is_typed(dated, monkeypatch, whole):
+    for name, value in dated.env.items():
+        monkeypatch.setenv(name, value)
+    for length in range(len("date:"), len(whole) + 1):
+        with Index() as index:
+            assert resolve(parse(whole[:length]), index).parsed.terms[0].operator.name == "date"

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from mailspur.text.signatures import without_signature
 from tests.support.store import APRIL_2023, DAY, DUPONT, ME, mail
 
 NOW = int(time.time())
@@ -135,6 +136,39 @@ def test_own_words_beat_newer_quotations_and_signatures(mac, body, count):
 def test_the_excerpt_is_what_the_sender_wrote_if_that_can_tell_why(mac, body, typed, excerpt):
     mac.receive(mail("Re: Lot", body, sender=OTHER))
     assert mac.one(typed)["excerpt"].endswith(excerpt)
+
+
+@pytest.mark.parametrize(
+    "signature",
+    [
+        "Cordialement, Paul",
+        "Bonne journée,\nPaul GIRARD - Gérant",
+        "P. Girard",
+        "Paul Girard | Conducteur de travaux",
+        "Cordialement / Best regards\nP.G.",
+        "-- ",
+    ],
+)
+def test_where_a_signature_starts(signature):
+    own = "Bonjour,\nPaul Durand viendra lundi.\n"
+    assert without_signature(f"{own}{signature}\nZinguerie du Lac", "Paul Girard") == own
+
+
+def test_the_order_and_the_form_of_the_words_do_not_shut_old_mail_out(mac):
+    old = [
+        aged(3000, "Planning gymnase"),
+        aged(3001, "Suite", "Les désamiantages, les démolitions"),
+    ]
+    signed = "Vu.\n-- \nDésamiantage démolition"
+    mac.receive(*old, *crowd(400, "Planning hebdo gymnase", signed))
+    assert mac.subjects("gymnase planning")[0] == "Planning gymnase"
+    assert mac.subjects("désamiantage démolition")[0] == "Suite"
+
+
+def test_a_newsletter_named_after_a_trade_leaves_a_top_hit_to_people(mac):
+    paper = "Le Moniteur du Bardage <l@moniteur.example>"
+    mac.receive(aged(90, "Lot", "le bardage"), *crowd(12, "Numéro", "", sender=paper, bulk=True))
+    assert mac.subjects("bardage")[:3] == ["Numéro 0", "Numéro 1", "Lot"]
 
 
 SHOP = "SNCF <offres@sncf.example>"

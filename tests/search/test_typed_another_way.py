@@ -37,6 +37,11 @@ FOUND = {
     "relevé d’identité bancaire": ["RIB"],
     "MAJ du planning": ["mise à jour planning", "mises a jour"],
     "rendez-vous mardi": ["RDV"],
+    "voir EDL joint": ["l'état des lieux"],
+    "le R.D.V. est pris": ["RDV"],
+    "après vérification": ["vérifier", "vérifiée"],
+    "elle est payée": ["payer"],
+    "la peinture blanche": ["blanc"],
     "your quotes": ["devis"],
 }
 # What is written, and what only looks like it.
@@ -58,7 +63,12 @@ NOT_FOUND = {
     "mais on verra": ["maison"],
     "soit 12 450EUR": ["450"],
     "votre attestation": ["attest"],
-    "Martine arrive": ["Martin"],
+    "Martine et Denise arrivent": ["Martin", "Denis"],
+    "voir LOT11-2": ["LOT1-12"],
+    "le prix passe à 320 euros": ["A320"],
+    "le montant de la règle": ["monter", "règlement"],
+    "le terrassement": ["terrasse"],
+    "la terrasse": ["terrassement"],
 }
 
 
@@ -68,7 +78,6 @@ def indexed(tmp_path_factory):
     texts = dict.fromkeys([*FOUND, *NOT_FOUND])
     mac.receive(
         *(mail("x", text, message_id=f"{n}@x.example") for n, text in enumerate(texts)),
-        mail("x", sender="Luc Martin <luc@x.example>"),
     )
     return mac, {f"{n}@x.example": text for n, text in enumerate(texts)}
 
@@ -173,7 +182,7 @@ def test_the_user_adds_equivalents_from_upkeep(workflow, mac):
     [
         "GO = gros œuvre".encode(),
         "\ufeff# Les miens\r\n\r\n go ;\u00a0Gros Œuvre ,\r\n".encode(),
-        "GO\tgros œuvre\r".encode("utf-16"),
+        "GO\tgros œuvre # à moi\r".encode("utf-16"),
         "GO, gros œuvre\n".encode("cp1252"),
     ],
 )

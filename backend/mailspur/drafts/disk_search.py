@@ -86,7 +86,7 @@ def _holding(names: dict[str, str], wanted: list[str]) -> list[str]:
 def _filed_under(walk: _FolderWalk, wanted: list[str]) -> list[str]:
     """The paths that lack some of these words in their name, and have them in their folders'."""
     folders_with = {
-        word: {folder for folder, folded in walk.folders.items() if f" {word}" in folded}
+        word: {folder for folder, folded in walk.folders.items() if word in folded}
         for word in wanted
     }
     if not any(folders_with.values()):

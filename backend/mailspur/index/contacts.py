@@ -47,10 +47,6 @@ def names_holding(index: Index, phrase: Sequence[str]) -> list[str]:
     return index.column(query, (f" {' '.join(phrase)} ",))
 
 
-def is_in_a_name(index: Index, word: str) -> bool:
-    return any(word in words(name) for name in names_holding(index, [word]))
-
-
 def is_known(index: Index, address: str) -> bool:
     return bool(index.rows("SELECT 1 FROM people WHERE address = ? LIMIT 1", (address,)))
 

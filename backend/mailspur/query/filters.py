@@ -13,7 +13,7 @@ from mailspur.errors import MailspurError
 from mailspur.query import periods
 from mailspur.query.operators import SYNONYMS, Choice, Operator, Value
 from mailspur.query.parser import Term
-from mailspur.query.periods import Period
+from mailspur.query.periods import RANGE, Period
 from mailspur.query.tree import END_OF_TIME, During, SizeBetween
 from mailspur.text import display
 
@@ -22,7 +22,6 @@ _SIZE = re.compile(r"([0-9]{1,10}(?:[.,][0-9]{1,2})?)([kmg]?)o?b?", re.IGNORECAS
 _SIZE_UNITS = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _AGE = re.compile(r"([0-9]{1,5})([dwmy])", re.IGNORECASE)
 _DAYS_IN_UNIT = {"d": 1, "w": 7, "m": 31, "y": 366}  # At most.
-_RANGE = ".."
 _DATE_EXAMPLES = "2023, 2023-04, 25/04/2023, april, today, last-week or 2021..2023"
 
 
@@ -64,7 +63,7 @@ def age(operator: Operator, term: Term) -> During | None:
 
 
 def date(operator: Operator, term: Term) -> During | None:
-    if operator.value is Value.PERIOD and _RANGE in term.value:
+    if operator.value is Value.PERIOD and RANGE in term.value:
         return _date_range(operator, term)
     period = _period(operator, term, term.value)
     if period is None:
@@ -78,7 +77,7 @@ def date(operator: Operator, term: Term) -> During | None:
 
 def is_doubtful_date(term: Term) -> bool:
     """With the year first, there is only one way to read a date."""
-    return _RANGE in term.value or not term.value[:4].isdigit()
+    return RANGE in term.value or not term.value[:4].isdigit()
 
 
 def _moment_ago(number: int, unit: str) -> int:
@@ -97,7 +96,7 @@ def _moment_ago(number: int, unit: str) -> int:
 
 def _date_range(operator: Operator, term: Term) -> During | None:
     """Both ends are included, and either may be left out."""
-    start, _, end = term.value.partition(_RANGE)
+    start, _, end = term.value.partition(RANGE)
     last = _period(operator, term, end) if end else None
     first = _period(operator, replace(term, typing=False), start, last) if start else None
     if first and last and first.start >= last.end:

@@ -46,6 +46,9 @@ class Value(Enum):
     LEAST_AGE = auto()
 
 
+DATES = (Value.PERIOD, Value.FIRST_DATE, Value.END_DATE)
+
+
 @dataclass(frozen=True, eq=False)
 class Operator:
     example: str

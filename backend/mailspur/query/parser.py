@@ -13,7 +13,8 @@ import re
 from dataclasses import dataclass
 
 from mailspur.errors import MailspurError
-from mailspur.query.operators import FRENCH_NAMES, OPERATORS, Operator, Value
+from mailspur.query import periods
+from mailspur.query.operators import DATES, FRENCH_NAMES, OPERATORS, Operator, Value
 from mailspur.query.tree import Logic, Node, combine
 from mailspur.text.display import composed, printable
 from mailspur.text.folding import fold, words
@@ -25,6 +26,7 @@ MAX_DEPTH = 10  # SQLite's parsers overflow a few levels further down.
 _QUOTES = '"“”„«»'
 _WORD = re.compile(rf"[^\s(){_QUOTES}]*")
 _PHRASE = re.compile(rf"[{_QUOTES}](?P<words>[^{_QUOTES}]*)(?P<end>[{_QUOTES}]?)")
+_WORDS_OF_A_DATE = re.compile(r"[\w'’./-]+(?: +\w[\w'’./-]*){0,5} ?(?![^\s()])")
 _SPACES = re.compile(r"\s*")
 _JOINERS = "-/._@'’"  # A reference, an address or an elision goes on after these.
 # What these seek ends in a prefix, as plain words do, even in a finished query.
@@ -148,7 +150,8 @@ class _Parser:
             value = phrase["words"]
             typing = not phrase["end"] and not value[-1:].isspace()
         else:
-            value = self._peek(_WORD)
+            is_a_date = operator is not None and operator.value in DATES
+            value = self._peek_date() if is_a_date else self._peek(_WORD)
             self._at += len(value)
             typing = self._at == len(self._text)
         if self._is_finished and operator and operator.value not in _SOUGHT_AS_WORDS:
@@ -156,6 +159,17 @@ class _Parser:
         term = Term(operator, value.strip(), start, quoted=bool(phrase), typing=typing)
         self.terms.append(term)
         return term
+
+    def _peek_date(self) -> str:
+        """In `date:14 mars 2023` the value goes on after a space."""
+        first, following = self._peek(_WORD), self._peek(_WORDS_OF_A_DATE)
+        ends = [word.end() for word in re.finditer(r"\S+", following)]
+        for end in reversed(ends):
+            if first and periods.names_periods(following[:end]):
+                return following[:end]
+        is_last = self._at + len(following) == len(self._text)
+        is_begun = first and is_last and periods.could_become_period(following.split("..")[-1])
+        return following if is_begun and not self._is_finished else first
 
     def _require_more(self, lack: str) -> None:
         if self._is_finished:

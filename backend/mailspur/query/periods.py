@@ -11,7 +11,7 @@ from mailspur import settings
 from mailspur.errors import AmbiguousDateError
 from mailspur.system import region
 from mailspur.text import display
-from mailspur.text.figures import MONTHS, WHOLE_MONTH_NAMES, only_figure
+from mailspur.text.figures import FRENCH_MONTHS, MONTHS, WHOLE_MONTH_NAMES, only_figure
 from mailspur.text.folding import words
 
 Reading = TypeVar("Reading")
@@ -21,13 +21,17 @@ _IN_FIGURES = re.compile(r"[0-9]{1,4}(?:[-/.][0-9]{1,4}){0,2}")
 _DAY_IN_FIGURES = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})")
 # Among other words, 1/2 is a fraction and 12.10 an amount.
 _SURELY_A_DAY = re.compile(r"[0-9]{2}/[0-9]{2}")
+RANGE = ".."
+_SURELY_A_MONTH = 5  # Letters.
+_EARLIER_YEARS = 15
 _LONGEST_WAIT = 8  # In years, for a 29 February.
 # These match folded words.
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)})"
 _DAY = r"(?P<day>[0-9]{1,2})(?:er|st|nd|rd|th)?"
 _MONTH_AND_YEAR = re.compile(rf"{_MONTH} (?P<year>\d{{4}})")
 _DAY_AND_MONTH = re.compile(rf"{_DAY} (?:of )?{_MONTH}")
-_MONTH_AND_DAY = re.compile(rf"{_MONTH} {_DAY}")
+# Only English puts the month first. In French, the 12 of "mars 12 450,00" starts an amount.
+_MONTH_AND_DAY = re.compile(rf"(?!(?:{'|'.join(FRENCH_MONTHS)}) ){_MONTH} {_DAY}")
 _PREPOSITION = re.compile(r"^(?:(?:in|on|of|from|en|de|du|d|le|la|l|the) )*")
 
 # What people say, the unit that it counts in, and how many of those ago it is.
@@ -82,9 +86,32 @@ def period(typed: str, by: date | None = None) -> Period | None:
     return possible[0] if len(possible) == 1 else None
 
 
-def is_spoken(typed: str) -> bool:
-    """Whether all of these words make one period."""
-    return bool(spoken_period(typed, date.today()) or len(days(typed)) == 1)
+def names_periods(typed: str) -> bool:
+    """Whether all of it is a period, or a range of them."""
+    try:
+        return all(period(end) for end in typed.split(RANGE) if end)
+    except AmbiguousDateError:
+        return True
+
+
+def with_whole_month(typed: str) -> str:
+    """If it ends in enough of a month's name to be nothing else, such as `septe`."""
+    start, _, begun = " ".join(words(typed)).rpartition(" ")
+    if len(begun) >= _SURELY_A_MONTH:
+        for month in MONTHS:
+            if month.startswith(begun):
+                return f"{start} {month}"
+    return typed
+
+
+def before(typed: str, latest: Period) -> list[Period]:
+    """The same month or day in earlier years, if it was typed without one."""
+    found = [latest]
+    while len(found) <= _EARLIER_YEARS and (
+        earlier := _without_year(_said(typed), by=found[-1].first_day - timedelta(days=1))
+    ):
+        found.append(earlier[0])
+    return found[1:]
 
 
 def could_become_period(typed: str) -> bool:
@@ -93,8 +120,8 @@ def could_become_period(typed: str) -> bool:
     endings = [whole[start:] for whole in ("01-01-1999", "01-01-2024") for start in range(11)]
     if any(_in_figures(begun + ending) for ending in endings):
         return True
-    said = re.sub(rf"^{_DAY} ", "", " ".join(words(typed)))
-    return bool(said) and any(saying.startswith(said) for saying in (*_AGO, *MONTHS))
+    said = re.sub(r"^[0-9]{1,2}[a-z]{0,2}\b ?", "", " ".join(words(typed)))
+    return bool(words(typed)) and any(saying.startswith(said) for saying in (*_AGO, *MONTHS))
 
 
 def days(typed: str) -> list[Period]:
@@ -106,7 +133,7 @@ def days(typed: str) -> list[Period]:
 
 def spoken_period(typed: str, today: date) -> Period | None:
     """A period such as `mars 2023`, `14 décembre`, `hier` or `in the last week`."""
-    said = _PREPOSITION.sub("", " ".join(words(typed)))
+    said = _said(typed)
     if found := _MONTH_AND_YEAR.fullmatch(said):
         months = _in_figures(f"{found['year']}-{MONTHS[found['month']]}")
         return months[0] if months else None
@@ -177,6 +204,10 @@ def _without_year(typed: str, by: date) -> list[Period]:
         each_year = (_numbered(by.year - ago, month, day) for ago in range(_LONGEST_WAIT + 1))
         readings += [each for each in each_year if each and each.first_day <= by][:1]
     return readings
+
+
+def _said(typed: str) -> str:
+    return _PREPOSITION.sub("", " ".join(words(typed)))
 
 
 def _names_a_day(said: str) -> re.Match[str] | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from mailspur.query.tree import Phrase
+from mailspur.query.word_forms import FILLERS
 from mailspur.text.display import composed
 from mailspur.text.folding import words
 
@@ -66,4 +67,5 @@ def reference_spellings(phrase: Phrase) -> list[Phrase]:
         if len(numbers) < len(pieces):  # Digits alone would make another number.
             glued_to_letters = re.sub(r"(?<![0-9]) ", "", each)
             found += [tuple(glued_to_letters.split()), (each.replace(" ", ""),)]
-    return [spelling for spelling in dict.fromkeys(found) if spelling != phrase]
+    # An A320 is not "à 320 euros".
+    return [each for each in dict.fromkeys(found) if FILLERS.isdisjoint(set(each) - set(phrase))]

@@ -184,11 +184,15 @@ def is_only_in(node: Node, column: Column) -> bool:
     return isinstance(node, Match) and node.columns == (column,)
 
 
-def matches_in(node: Node | None) -> list[Match]:
-    """Those that it seeks, and not those that it excludes."""
+def sought_in(node: Node | None) -> list[Node]:
+    """The leaves that it seeks, and not those that it excludes."""
     if isinstance(node, Group) and node.logic is not Logic.NOT:
-        return [match for child in node.children for match in matches_in(child)]
-    return [node] if isinstance(node, Match) else []
+        return [leaf for child in node.children for leaf in sought_in(child)]
+    return [node] if isinstance(node, Leaf) else []
+
+
+def matches_in(node: Node | None) -> list[Match]:
+    return [leaf for leaf in sought_in(node) if isinstance(leaf, Match)]
 
 
 def within(node: Node, column: Column) -> Node:

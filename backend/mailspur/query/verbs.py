@@ -21,11 +21,13 @@ class Language(TextEnum):
     FRENCH = "french"
 
 
-_SHORTEST_ROOT = 4
+_SHORTEST_ROOT = 3
 _FRENCH_ENDINGS = (
-    "er e es ee ees ez ions ait aient ant era erai erons eront ation ations ement ements",
-    "ir i is ie ies it issez issons issent issant ira iront issement issements",
+    "er e es ee ees ez ions ait aient era erai erons eront ation ations ement ements",
+    "ir i is ie ies it issez issons issent ira iront issement issements",
+    "fier fie fies fiee fiees fiez fication fications",
 )
+FRENCH_NOUN_ENDINGS = ("ation", "ations", "ement", "ements")
 # An English verb's own endings, and those that it may take in their place.
 _ENGLISH_ENDINGS = {
     ("", "s", "e", "es"): ("ed", "ing", "ion", "ions", "ation", "ations", "ment", "ments"),
@@ -77,8 +79,9 @@ def share_a_stem(word: str, other: str, language: Language) -> bool:
 @lru_cache(maxsize=20_000)
 def _stems(word: str, language: Language) -> set[str]:
     spellings = {word}
-    if language is Language.FRENCH:  # Folding took the one accent that its stemmer needs.
-        spellings.add(re.sub("e(e?s?)$", r"é\1", word))
+    if language is Language.FRENCH:
+        spellings.add(re.sub("e(e?s?)$", r"é\1", word))  # Folding took an accent that it needs.
+        spellings.add(re.sub("fications?$", "fier", word))  # It cuts these nouns too short.
     with _stemming:
         return set(_stemmer(language).stemWords(spellings))
 

@@ -96,15 +96,23 @@ _GENDER_ENDINGS = """
     en/enne on/onne et/ete et/ette ant/ante ent/ente int/inte ert/erte ct/cte it/ite is/ise
     us/use os/ose ais/aise ois/oise ain/aine ein/eine in/ine and/ande ond/onde aud/aude
 """
-# Each is another word than the masculine or the feminine that its ending gives.
+_IRREGULAR_GENDERS = """
+    blanc/blanche neuf/neuve nouveau/nouvelle public/publique long/longue gros/grosse
+    lourd/lourde court/courte fort/forte haut/haute froid/froide seul/seule noir/noire
+"""
+# Each is another word, or another person, than the masculine that its ending gives.
 _NO_GENDER = """
     entree musee armee duree annee journee partie mairie serie statue revue avenue issue
     suite site unite remise reprise marine machine cuisine usine pointe plainte chaine
     carte compagnie portee montee chaussee tranchee cheminee levee fusee volee
+    adrienne aimee alberte alexandrine andree antonine armande augustine celestine clemente
+    daniele danielle denise desiree edmee emilienne emmanuelle eugenie fabienne fernande
+    francoise gabrielle germaine gilberte honoree josee josephine julienne justine
+    laurente leonne louise lucienne marcelle marie martiale martine michele michelle noelle
+    pascale raphaelle raymonde renee roberte rolande romaine sebastienne simonne sylvaine valentine
 """
-_GENDER_CHANGES = [
-    change for pair in _GENDER_ENDINGS.split() for change in permutations(pair.split("/"))
-]
+_GENDER_PAIRS = [pair.split("/") for pair in (_GENDER_ENDINGS + _IRREGULAR_GENDERS).split()]
+_GENDER_CHANGES = [change for pair in _GENDER_PAIRS for change in permutations(pair)]
 _INVARIABLE = FALSE_PLURALS | set(_NO_GENDER.split())
 
 

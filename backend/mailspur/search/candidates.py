@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from itertools import islice
+from typing import Any
 
 from mailspur.index import fulltext, lookups
 from mailspur.index.fulltext import MESSAGES
@@ -14,11 +15,11 @@ from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
 from mailspur.query.tree import Column, Group, Logic, Match, Node
-from mailspur.search.clues import is_filler
+from mailspur.search.clues import is_filler, is_telling
 
 _FEW = 40  # So many are all scored.
-_TEXTS_LOOKED_AT = 1000
-_HEADERS_LOOKED_AT = 300
+_LOOKED_AT = 5000
+_LOOKED_AT_FOR_ONE_WORD = 300
 _OF_EACH_KIND = 15
 _HEADER_COLUMNS = {Column.SUBJECT, Column.FROM, Column.FILENAMES}
 
@@ -36,22 +37,32 @@ def candidates(matches: Matches) -> list[int]:
 
 
 def _by_people(plan: QueryPlan) -> list[int]:
-    """The newest and the shortest that have the words as they were typed, in their own text."""
-    as_typed = [_as_typed(clause) for clause in plan.text]
-    found = plan.by_people(as_typed, _TEXTS_LOOKED_AT)
-    borrowing: set[int] = set()
-    if in_text := _telling_in(as_typed, set()):
-        borrowing = {seq for seq, _, has_own_text in found if has_own_text}
-        borrowing -= fulltext.in_own_text(plan.index, Group(Logic.AND, in_text), borrowing)
-    lengths = {seq: length for seq, length, _ in found if seq not in borrowing}
+    """The newest and the shortest that have the words in their own text, if possible as typed."""
+    # A half-typed word is taken as whole. If it is none, a later keystroke will make it one.
+    whole = [_changed(clause, is_prefix=False) for clause in plan.text]
+    as_typed = [_changed(clause, other_forms=(), substitutes=()) for clause in whole]
+    lengths = _saying(plan, as_typed)
+    if len(lengths) < _OF_EACH_KIND and whole != as_typed:
+        lengths |= _saying(plan, whole)
     return list(plan.walk(_newest_and_shortest(lengths), text=[]))
 
 
-def _as_typed(clause: Node) -> Node:
-    """A half-typed word is taken as whole. If it is none, the next keystroke will bring it."""
-    if isinstance(clause, Match):
-        return replace(clause, is_prefix=False, other_forms=(), substitutes=())
-    return clause
+def _changed(clause: Node, **changes: Any) -> Node:
+    return replace(clause, **changes) if isinstance(clause, Match) else clause
+
+
+def _saying(plan: QueryPlan, clauses: list[Node]) -> dict[int, int]:
+    """With the length of each one's own text."""
+    words = _telling_in(clauses, set())
+    found = plan.by_people(clauses, _depth(words))
+    borrowing = {seq for seq, _, has_own_text in found if has_own_text and words}
+    borrowing -= fulltext.in_own_text(plan.index, Group(Logic.AND, words), borrowing)
+    return {seq: length for seq, length, _ in found if seq not in borrowing}
+
+
+def _depth(words: list[Node]) -> int:
+    """Of one common word, old mail is past telling apart."""
+    return _LOOKED_AT if sum(map(is_telling, words)) > 1 else _LOOKED_AT_FOR_ONE_WORD
 
 
 def in_headers(plan: QueryPlan) -> list[int]:
@@ -60,12 +71,12 @@ def in_headers(plan: QueryPlan) -> list[int]:
     if not fitting:
         return []
     words = Group(Logic.AND, fitting)
-    lengths = plan.in_headers(words, _HEADERS_LOOKED_AT)
+    lengths = plan.in_headers(words, _depth(fitting))
     chosen = _newest_and_shortest(lengths)
     if len(lengths) > _OF_EACH_KIND:
         chosen += plan.in_headers(words, _OF_EACH_KIND, sender_only=True)
     found = list(plan.walk(chosen, text=[] if len(fitting) == len(plan.text) else plan.text))
-    if len(lengths) == _HEADERS_LOOKED_AT:
+    if len(lengths) == _depth(fitting):
         typed = " ".join(word for match in tree.matches_in(words) for word in match.words)
         found += plan.walk(plan.with_topic(typed, _OF_EACH_KIND))
     return found

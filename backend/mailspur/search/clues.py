@@ -14,7 +14,7 @@ from mailspur.index.fulltext import MESSAGES
 from mailspur.index.lookups import Features
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
-from mailspur.query.tree import Column, During, Group, Logic, Match, Node
+from mailspur.query.tree import Column, During, Logic, Match, Node
 from mailspur.query.word_forms import FILLERS
 from mailspur.text.terms import hidden_term
 
@@ -51,8 +51,7 @@ class Clue:
     def __init__(self, clause: Node) -> None:
         self.clause = clause
         self.matches = [each for each in tree.matches_in(clause) if each.may_be_in(Column.SUBJECT)]
-        readings = clause.children if isinstance(clause, Group) else []
-        self._periods = [each for each in readings if isinstance(each, During)]
+        self._periods = [each for each in tree.sought_in(clause) if isinstance(each, During)]
         # To be sought in folded text that has a space at each end.
         self._names = [f" {' '.join(match.words)} " for match in self.matches]
         weights: dict[str, float] = {}

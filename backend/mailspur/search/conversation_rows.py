@@ -84,24 +84,8 @@ def _hit(index: Index, conversation: int, standing: Standing, found: list[Claima
 
 def _put_likeliest_first(plan: QueryPlan, rivals: list[list[Claimant]], ranking: Ranking) -> None:
     """Sort each conversation's matches by claim, then newest first. Unsent drafts come last."""
-    index = plan.index
     matches = [match for found in rivals for match in found]
-    seqs = [match.seq for match in matches]
-    borrowing = {match.seq for match in matches if match.has_own_text}
-    with_files = {match.seq for match in matches if match.has_files}
-    saying: set[int] = set()
-    quoting: set[int] = set()
-    for clause in plan.clauses if borrowing else []:
-        if words := _words_of_a_body(clause):
-            said = fulltext.in_own_text(index, words, borrowing)
-            unsaid = set(seqs) - said
-            outside = fulltext.outside_body(index, words, unsaid)
-            only_in_body = unsaid - outside
-            if words is not clause:  # It may match without them, as by its date.
-                only_in_body = fulltext.holding(index, plan.corpus, words, only_in_body)
-            in_files = fulltext.in_files(index, plan.corpus, words, outside & with_files)
-            saying |= said | only_in_body | in_files
-            quoting |= only_in_body & borrowing
+    saying, quoting = _saying_and_quoting(plan, matches)
     senders = {match.sender for match in matches}
     named = set(filter(ranking.names_sender, senders))
 
@@ -123,6 +107,27 @@ def _put_likeliest_first(plan: QueryPlan, rivals: list[list[Claimant]], ranking:
 
     for found in rivals:
         found.sort(key=order)
+
+
+def _saying_and_quoting(plan: QueryPlan, matches: list[Claimant]) -> tuple[set[int], set[int]]:
+    """Those with a word in their own text or files, and those with one that they only borrow."""
+    index = plan.index
+    borrowing = {match.seq for match in matches if match.has_own_text}
+    with_files = {match.seq for match in matches if match.has_files}
+    saying: set[int] = set()
+    quoting: set[int] = set()
+    for clause in plan.clauses if borrowing else []:
+        if words := _words_of_a_body(clause):
+            said = fulltext.in_own_text(index, words, borrowing)
+            unsaid = {match.seq for match in matches} - said
+            outside = fulltext.outside_body(index, words, unsaid)
+            only_in_body = unsaid - outside
+            if words is not clause:  # It may match without them, as by its date.
+                only_in_body = fulltext.holding(index, plan.corpus, words, only_in_body)
+            in_files = fulltext.in_files(index, plan.corpus, words, outside & with_files)
+            saying |= said | only_in_body | in_files
+            quoting |= only_in_body & borrowing
+    return saying, quoting
 
 
 def _words_of_a_body(clause: Node) -> Node | None:

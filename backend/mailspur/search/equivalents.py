@@ -75,7 +75,9 @@ def _table(path: Path, stamp: str) -> Table:
         except OSError as error:
             problems.append(_problem(f"Your equivalents cannot be read: {error.strerror}."))
     for line in filter(_is_content, [*_SHIPPED.read_text("utf-8").splitlines(), *own_lines]):
-        labels = [one_line(label) for label in _SEPARATOR.split(line) if words(label)]
+        labels = [
+            one_line(label) for label in _SEPARATOR.split(line.partition(" #")[0]) if words(label)
+        ]
         if len(labels) < 2 or max(len(words(label)) for label in labels) > LONGEST:
             need = f"two entries or more, of up to {LONGEST} words, with commas between them"
             number = own_lines.index(line) + 1

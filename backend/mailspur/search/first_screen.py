@@ -37,15 +37,14 @@ def by_merit(
     matches: Matches, rows: ConversationRows, near: NearMatches, ranking: Ranking
 ) -> FirstScreen:
     scores = ranking.scores(candidates(matches))
-    best = best_first(scores)
-    top_hits = rows.first_of_each(best, _TOP_HITS)
-    if ranking.word_count == 1:  # That tells too little to pass over any new mail but newsletters.
-        newest = rows.first_of_each(matches, FIRST_SCREEN)
-        best.sort(key=lambda seq: (scores[seq].is_wanted, seq), reverse=True)
-        best = [seq for seq in newest if scores.get(seq, _UNSCORED).is_wanted] + best
-    # A long conversation may have had most of the candidates.
+    top_hits = rows.first_of_each(best_first(scores), _TOP_HITS)
+    if ranking.word_count == 1:
+        preferred = _newest_but_for_newsletters(scores, rows.first_of_each(matches, FIRST_SCREEN))
+    else:
+        preferred = best_first(scores)
+    # A long conversation may have had most of the candidates, so any other match comes after them.
     others = rows.first_of_each(
-        chain(best, matches), FIRST_SCREEN - len(top_hits), besides=top_hits
+        chain(preferred, matches), FIRST_SCREEN - len(top_hits), besides=top_hits
     )
 
     room = FIRST_SCREEN - len(top_hits) - len(others)
@@ -57,6 +56,15 @@ def by_merit(
             others.pop()
             taken.append(seq)
     return FirstScreen(top_hits, list(matches.plan.walk(others, text=[])), taken)
+
+
+def _newest_but_for_newsletters(scores: dict[int, Score], newest: list[int]) -> list[int]:
+    """One word tells too little to pass over any other new mail."""
+    return [
+        seq
+        for seq in [*newest, *sorted(scores, reverse=True)]
+        if scores.get(seq, _UNSCORED).is_wanted
+    ]
 
 
 def _nearest(

@@ -168,7 +168,8 @@ class NearMatches:
         if len(held) == len(self._words):
             return math.inf
         prominence = sum(math.log(word.likelihoods[key] / _IN_A_USUAL_TEXT) for word in held)
-        return (_rarity_of(held) + prominence) / math.log(1 + self._plan.index.state.messages)
+        evidence = (_rarity_of(held) + prominence) / math.log(1 + self._plan.index.state.messages)
+        return evidence if len(held) > 1 else min(evidence, _PLAUSIBLE)
 
     def _holding(self, clause: Node, keys: set[int]) -> set[int]:
         if not keys:

@@ -5,6 +5,7 @@ Only those that some message has are kept, so that each later query stays small.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from itertools import islice
 
@@ -19,6 +20,9 @@ from mailspur.search import equivalents
 from mailspur.text.folding import words
 from mailspur.text.terms import hidden_term
 
+# B1-12 and B11-2 are the same once run together.
+_NUMBERS_APART = re.compile("[0-9] [0-9]")
+_ARTICLES = ("le", "la", "l", "les", "un", "une", "des")
 _SAMPLE = 20  # Messages, to tell a word's language.
 _FAIR_SHARE = 0.25
 # French comes first, since French mail often has some English below it.
@@ -36,18 +40,17 @@ def of_words(index: Index, phrase: Phrase) -> list[Phrase]:
         forms += _other_genders(index, phrase[0])
     elif all(map(str.isalpha, phrase)):
         forms += word_forms.in_either_number(("".join(phrase),))
-    forms += [(hidden_term(form[0]),) for form in forms if len(form) == 1]
+    if not _NUMBERS_APART.search(" ".join(phrase)):
+        forms += [(hidden_term(form[0]),) for form in forms if len(form) == 1]
     return _held(index, [form for form in forms if form != phrase])
 
 
 def _other_genders(index: Index, word: str) -> list[Phrase]:
-    """Martine is not Martin, and an English suite is no suit."""
+    """In French alone: an English "local" is no "locale"."""
     forms = fulltext.known_words(index, frozenset(word_forms.other_genders(word)))
-    if not forms or not _may_be(index, word, forms, Language.FRENCH):
-        return []
-    if any(contacts.is_in_a_name(index, each) for each in [word, *forms]):
-        return []
-    return [(form,) for form in sorted(forms)]
+    if forms and _may_be(index, word, forms, Language.FRENCH):
+        return [(form,) for form in sorted(forms)]
+    return []
 
 
 @remembered
@@ -88,8 +91,18 @@ def relatives(index: Index, word: str, is_half_typed: bool) -> list[Substitute]:
         held = fulltext.known_words(index, frozenset(possible - found))
         kin = {form for form in held if verbs.share_a_stem(word, form, language)}
         if kin and _may_be(index, word, kin, language):
+            if language is Language.FRENCH and _is_a_noun(index, word):
+                kin = {form for form in kin if not _is_a_noun(index, form)}
             found |= kin
     return [Substitute((form,)) for form in sorted(found)]
+
+
+def _is_a_noun(index: Index, word: str) -> bool:
+    """Two nouns of one French verb are two things, such as "terrasse" and "terrassement"."""
+    if word.endswith(("e", "es")):
+        after_an_article = Group(Logic.OR, [Match("", [each, word]) for each in _ARTICLES])
+        return bool(fulltext.frequency(index, MESSAGES, after_an_article, up_to=1))
+    return word.endswith(verbs.FRENCH_NOUN_ENDINGS)
 
 
 @remembered

@@ -19,6 +19,7 @@ from mailspur.search.clues import Clue, is_barely_begun, is_filler
 _EXACT_SUBJECT = 12.0
 _FROM_THAT_PERSON = 100.0
 _BULK = 0.3
+_NAMED_NEWSLETTERS = 2  # No more, as its name may be an ordinary word, such as a trade.
 _AGE_EXPONENT = -0.6  # For one word. The more are typed, the less age has to tell.
 _AGE_OFFSET = 30 * 86_400
 
@@ -56,7 +57,7 @@ class Ranking:
             if clue.names(message.sender)
         }
         # Whoever names a shop is after the ticket, if there is one, and not its adverts.
-        asked_for = named if all(messages[key].is_newsletter for key in named) else set()
+        is_after_a_newsletter = all(messages[key].is_newsletter for key in named)
         now, exponent = time.time(), _AGE_EXPONENT / max(1, self.word_count)
         scores = {}
         for key, message in messages.items():
@@ -65,10 +66,13 @@ class Ranking:
                 likelihood = _FROM_THAT_PERSON  # Whatever they wrote about, the latest comes first.
             elif message.topic == self._typed:
                 likelihood *= _EXACT_SUBJECT
-            if message.is_bulk and key not in asked_for:
+            if message.is_bulk and not (is_after_a_newsletter and key in named):
                 likelihood *= _BULK
             likelihood *= (max(0, now - message.date) + _AGE_OFFSET) ** exponent
-            scores[key] = Score(not message.is_newsletter or key in asked_for, likelihood)
+            scores[key] = Score(not message.is_newsletter, likelihood)
+        if is_after_a_newsletter:
+            for key in sorted(named, key=scores.__getitem__)[-_NAMED_NEWSLETTERS:]:
+                scores[key] = scores[key]._replace(is_wanted=True)
         return scores
 
     def names_sender(self, sender: str) -> bool:

@@ -16,16 +16,13 @@ from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.index.schema import MARK, address_token
 from mailspur.model import Role
-from mailspur.query import filters, periods, tree
-from mailspur.query.operators import ANYWHERE, ME, ROLES, SYNONYMS, Operator, Value
+from mailspur.query import filters, tree
+from mailspur.query.operators import ANYWHERE, DATES, ME, ROLES, SYNONYMS, Operator, Value
 from mailspur.query.parser import Parsed, Term
 from mailspur.query.tree import Column, Group, Logic, Match, Node, Trait, combine
 from mailspur.search.typed_words import PlainWords, WordReader
 from mailspur.text import display
 from mailspur.text.folding import starts_words, words
-
-_DATES = (Value.PERIOD, Value.FIRST_DATE, Value.END_DATE)
-_LONGEST_DATE = 4  # Words.
 
 
 @dataclass
@@ -85,13 +82,12 @@ class _Resolver:
             Value.MESSAGE_ID: self._message_id,
             **dict.fromkeys((Value.LEAST_SIZE, Value.GREATEST_SIZE), filters.size),
             **dict.fromkeys((Value.LEAST_AGE, Value.GREATEST_AGE), filters.age),
-            **dict.fromkeys(_DATES, self._date),
+            **dict.fromkeys(DATES, self._date),
         }
 
     def all_of(self, nodes: list[Node], *, is_whole_query: bool = False) -> Node | None:
         clauses: list[Node | None] = []
         while nodes:
-            nodes = _with_whole_date(nodes)
             run = _leading_words(nodes)
             read = self._word_reader.read(run)
             if read and is_whole_query and not run[0].operator:
@@ -204,20 +200,6 @@ class _Resolver:
         if during and filters.is_doubtful_date(term):
             self._query.dates.append(during.description)
         return during
-
-
-def _with_whole_date(nodes: list[Node]) -> list[Node]:
-    """In `date:14 mars 2023` the value goes on after a space: March alone would be this year's."""
-    first = nodes[0]
-    if not (isinstance(first, Term) and first.operator and first.operator.value in _DATES):
-        return nodes
-    rest = _leading_words(nodes[1:_LONGEST_DATE]) if len(nodes) > 1 and not first.quoted else []
-    while rest:
-        value = " ".join(term.value for term in [first, *rest])
-        if not rest[-1].operator and periods.is_spoken(value.rpartition("..")[2]):
-            return [replace(first, value=value), *nodes[1 + len(rest) :]]
-        rest.pop()
-    return nodes
 
 
 def _leading_words(nodes: list[Node]) -> list[Term]:

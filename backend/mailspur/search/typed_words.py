@@ -41,7 +41,7 @@ class PlainWords:
 
     terms: list[Term]
     clause: Node
-    unproved: Node | None = None  # What could be the same figure, and may as well be another.
+    unproved: Node | None = None  # What could be the same figure or period, or as well another.
 
     @property
     def typed(self) -> str:
@@ -83,9 +83,8 @@ class WordReader:
                 as_words = combine(Logic.AND, [self.match(each) for each in terms])
                 begun = _hints_at(typed.replace(" ", ""), is_half_typed=True)
                 return PlainWords(terms, _any_of([as_words]), begun)
-            if not first.operator and (period := periods.spoken_period(typed, date.today())):
-                as_words = combine(Logic.AND, [self.match(term) for term in terms])
-                return PlainWords(terms, _any_of([as_words, self._during(typed, period)]))
+            if not first.operator and (period := self._period(terms, typed)):
+                return period
         match = self.match(first)
         if match and _is_digits(match):
             unproved = _hints_at(match.words[0], is_half_typed=match.is_prefix)
@@ -127,7 +126,8 @@ class WordReader:
                 if not isinstance(each.clause, Match):
                     break
                 run.append(each.clause)
-                phrase += tuple(words(each.typed))
+                # The first may have lost an article, as in "l'état des lieux".
+                phrase += tuple(words(each.typed) if phrase else each.clause.words)
                 if len(run) > 1:
                     substitutes = other_forms.equivalents_of(self._index, self._table, phrase)
                     forms = (
@@ -167,6 +167,16 @@ class WordReader:
         else:
             unproved += [During(day.name, day.start, day.end) for day in days]
         return PlainWords(terms, _any_of(exact), combine(Logic.OR, unproved))
+
+    def _period(self, terms: list[Term], typed: str) -> PlainWords | None:
+        said = periods.with_whole_month(typed) if terms[-1].typing else typed
+        period = periods.spoken_period(said, date.today())
+        if not period:
+            return None
+        as_words = combine(Logic.AND, [self.match(term) for term in terms])
+        earlier = [During(each.name, each.start, each.end) for each in periods.before(said, period)]
+        clause = _any_of([as_words, self._during(typed, period)])
+        return PlainWords(terms, clause, combine(Logic.OR, earlier))
 
     def _groups_apart(self, terms: list[Term], figure: Figure) -> Node | None:
         """`2023 2024` may be one long number, but is as likely two."""

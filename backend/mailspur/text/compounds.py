@@ -17,15 +17,16 @@ _MOST_JOINED = 4
 _MOST_NUMBERS = 2  # With more, it is a digest or a tracking code.
 _PUNCTUATION = ".,;:!?()"
 # A quick test, which spares most words the slow one.
-_SEAM = re.compile(r"[^\x00-@A-Z][A-ZÀ-Þ0-9‐‑-]|[A-Z][0-9‐‑-]|[0-9][A-Za-z]|[A-Z]{2}[a-z]")
+_SEAM = re.compile(r"[^\x00-@A-Z][A-ZÀ-Þ0-9‐‑-]|[A-Z][0-9‐‑-]|[0-9][A-Za-z]|[A-Z][A-Z.][A-Za-z]")
+_DOTTED = re.compile(r"[A-Z](?:\.[A-Z])+")  # Such as R.D.V.
 _COMPOUND = re.compile(r"[^\W_]+(?:[-‐‑/][^\W_]+)*")
 _JOINER = re.compile("[-‐‑/]")
 # "Est-elle" is not Estelle, nor "dit-on" one word.
 _PRONOUNS = {"je", "tu", "il", "ils", "elle", "elles", "on", "ce", "le", "la", "les", "en", "y"}
-# It matches a word's shape: A for a capital, a for another letter, 0 for a digit.
-_PIECE = re.compile(r"A?a{2,}|A{2,}(?!a)|A?0+|A(?=Aa|$)")
+# These match a word's shape: A for a capital, a for another letter, 9 for a digit.
+_PIECE = re.compile(r"A?a{2,}|A{2,}(?!a)|A?9+|A(?=Aa|$)")
 # Fewer digits tell nothing. Three at the start may be the end of an amount, as in 12 450EUR.
-_NUMBER = re.compile(r"0{4,}|(?<=[Aa])000")
+_NUMBER = re.compile(r"9{4,}|(?<=[Aa])999")
 
 
 def compounds_in(text: str) -> dict[str, list[str]]:
@@ -43,6 +44,8 @@ def compounds_in(text: str) -> dict[str, list[str]]:
 def _hidden_in(token: str) -> list[str]:
     if "://" in token:
         return []
+    if _DOTTED.fullmatch(token):
+        return [token.replace(".", "").lower()]
     found = []
     for compound in _COMPOUND.findall(composed(token)):
         words = _JOINER.split(compound)
@@ -62,13 +65,13 @@ def _is_one_word(compound: str, words: list[str]) -> bool:
 
 
 def _parts(word: str) -> list[str]:
-    shape = "".join("0" if each.isdigit() else "A" if each.isupper() else "a" for each in word)
+    shape = "".join("9" if each.isdigit() else "A" if each.isupper() else "a" for each in word)
     pieces = list(_PIECE.finditer(shape))
     is_all_pieces = sum(len(piece[0]) for piece in pieces) == len(word)
-    numbers = sum(piece[0].endswith("0") for piece in pieces)
+    numbers = sum(piece[0].endswith("9") for piece in pieces)
     if not is_all_pieces or len(pieces) > _MOST_PIECES or numbers > _MOST_NUMBERS:
         return []
-    parts = [piece for piece in pieces if piece[0].strip("0") and piece[0] != "A"] + list(
+    parts = [piece for piece in pieces if piece[0].strip("9") and piece[0] != "A"] + list(
         _NUMBER.finditer(shape)
     )
     return [word[part.start() : part.end()] for part in parts if part[0] != shape]

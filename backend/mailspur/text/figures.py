@@ -30,6 +30,7 @@ _MONTH_NAMES = (
     "decembre december dec",
 )
 MONTHS = {name: n for n, names in enumerate(_MONTH_NAMES, start=1) for name in names.split()}
+FRENCH_MONTHS = [names.split()[0] for names in _MONTH_NAMES]
 WHOLE_MONTH_NAMES = {name for names in _MONTH_NAMES for name in names.split()[:2]}
 
 # In a value. The index would split a word at any punctuation of ASCII.
