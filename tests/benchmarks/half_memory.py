@@ -6,7 +6,9 @@ index nor any result. Weights may be tuned on the first line and every second on
 reported on the others.
 
 Each line of queries/near_rows.tsv holds a corpus, a query, the place of a message that was shown as
-a near match, and whether it looks `related` or `unrelated`. That is model-labelled too.
+a near match, and whether it looks `related` or `unrelated`. That is model-labelled too, from its
+sender, its subject, its opening and the text around the typed words. Rows that have no label yet
+are listed beside each store, in build/bench/half-memory.
 """
 
 import os
@@ -94,7 +96,7 @@ def _cited_by_subject(sources):
 def measure(half, name, labelled, mac, alfred):
     """Every row counts, a notice or a suggestion too."""
     verdicts = {tuple(row): verdict for *row, verdict in _lines("near_rows")}
-    ranks, near_rows = defaultdict(list), Counter()
+    ranks, near_rows, to_label = defaultdict(list), Counter(), []
     for number, style, text in labelled:
         target = mac.one(f"id:{corpus.message_id(number)}")
         conversation = {each["id"] for each in mac.json("thread", target["id"])["results"]}
@@ -106,6 +108,9 @@ def measure(half, name, labelled, mac, alfred):
             if "≈" in row["subtitle"]:
                 place = re.search(r"%3C([0-9]+)", row["text"]["copy"])[1]
                 near_rows[verdicts.get((name, text, place), "unlabelled")] += 1
+                if (name, text, place) not in verdicts:
+                    to_label.append(f"{name}\t{text}\t{place}\n")
+    (mac.folder / f"unlabelled, {half}.tsv").write_text("".join(to_label), "utf-8")
     for group, found in ranks.items():
         on_screen = statistics.mean(rank <= FIRST_SCREEN for rank in found)
         first = statistics.mean(rank == 1 for rank in found)
