@@ -3,7 +3,8 @@
 Each line of a file in queries/ holds a message's place in its corpus, a style and a query. The
 queries are model-labelled: models wrote them from a reading of each message, and saw neither the
 index nor any result. Weights may be tuned on the first line and every second one after it, and are
-reported on the others.
+reported on the others. A file that ends in _tuning.tsv has more to tune on, written in the same way
+from the first 700 characters of the messages that come next in the shuffled corpus.
 
 Each line of queries/near_rows.tsv holds a corpus, a query, the place of a message that was shown as
 a near match, and whether it looks `related` or `unrelated`. That is model-labelled too, from its
@@ -36,6 +37,7 @@ CORPORA = {
     "french": french.documents,
 }
 _NEVER_TUNED_ON = {"french"}
+_WITH_MORE_FOR_TUNING = {"large", "french_mail"}
 _PREFIXES = re.compile(r"(?i)^(?:(?:re|fwd?)\s*:\s*)*")
 _MONTH = 30 * 86_400
 
@@ -60,7 +62,8 @@ def report():
             measure("held out", name, queries(name), mac, alfred)
         else:
             measure("held out", name, queries(name)[1::2], mac, alfred)
-            measure("tuned on", name, queries(name)[::2], mac, alfred)
+            more = queries(f"{name}_tuning") if name in _WITH_MORE_FOR_TUNING else []
+            measure("tuned on", name, queries(name)[::2] + more, mac, alfred)
         alfred.quit()
 
 

@@ -6,6 +6,7 @@ beside it.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -18,18 +19,20 @@ from mailspur.query.tree import Column, During, Logic, Match, Node
 from mailspur.query.word_forms import FILLERS
 from mailspur.text.terms import hidden_term
 
-# The likelihood of a word in each part of a message.
-_SUBJECT = 0.5  # It is shared among the words of the subject,
-_FILENAME = 0.3  # this among those of the files' names,
-_OWN_TEXT = 2.0  # and this among the characters that the sender wrote.
-_SHORTEST_TEXT = 200
-_SENDER = 0.05
-_IN_PERIOD = 0.1
-_BORROWED = 0.0002  # In a quotation or a signature.
+# The likelihood of a word in each part of a message, beside that of one in a text of usual length.
+_SUBJECT = 6.0
+_FILENAME = 6.0
+_SENDER = 6.0
+_IN_PERIOD = 4.0
+_BORROWED = 0.1  # In a quotation or a signature.
+_USUAL_WORDS = 5  # Of a subject, or of the files' names.
+_USUAL_CHARACTERS = 1000
+_FEWEST_CHARACTERS = 100
+_LENGTH_EXPONENT = -0.4
 # How much a word counts when it is there only in part, or as another.
-_HALF_TYPED = 0.5
-_OTHER_FORM = 0.2
-_SUBSTITUTE = 0.1
+_HALF_TYPED = 0.6
+_OTHER_FORM = 0.3
+_SUBSTITUTE = 0.2
 
 
 def is_filler(clause: Node) -> bool:
@@ -43,6 +46,15 @@ def is_barely_begun(clause: Node) -> bool:
 
 def is_telling(clause: Node) -> bool:
     return not (is_filler(clause) or is_barely_begun(clause))
+
+
+def brevity(message: Features) -> float:
+    """Of what its sender wrote. It is 1 for a text of usual length."""
+    return math.pow(max(message.length, _FEWEST_CHARACTERS) / _USUAL_CHARACTERS, _LENGTH_EXPONENT)
+
+
+def _fewness(header: str) -> float:
+    return math.pow((header.count(" ") - 1) / _USUAL_WORDS, _LENGTH_EXPONENT)
 
 
 class Clue:
@@ -72,7 +84,7 @@ class Clue:
         found = {key: self._in_headers(message) for key, message in messages.items()}
         in_text = {key: messages[key] for key, likelihood in found.items() if not likelihood}
         for key, message in in_text.items():
-            found[key] = _OWN_TEXT / max(message.length, _SHORTEST_TEXT)
+            found[key] = brevity(message)
         if is_barely_begun(self.clause):
             return found
         for key, weight in self._other_forms(plan, in_text).items():
@@ -86,9 +98,9 @@ class Clue:
         if any(period.start <= message.date < period.end for period in self._periods):
             likelihood += _IN_PERIOD
         if weight := self._weight_in(message.topic):
-            likelihood += weight * _SUBJECT / (message.topic.count(" ") - 1)
+            likelihood += weight * _SUBJECT * _fewness(message.topic)
         if weight := self._weight_in(message.filenames):
-            likelihood += weight * _FILENAME / (message.filenames.count(" ") - 1)
+            likelihood += weight * _FILENAME * _fewness(message.filenames)
         return likelihood + self._weight_in(message.sender) * _SENDER
 
     def _weight_in(self, text: str) -> float:

@@ -42,8 +42,7 @@ def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[Fil
         hit.top_hit = hit.file.key in top_hits
     if room := page.room_for_near(len(ordered)):
         near = NearMatches(plan, query)
-        nearest = _without_repeats(plan, best_first(near.scores()), seen)
-        keys = near.earning_a_row(nearest, after=len(ordered))[:room]
+        keys = list(islice(_without_repeats(plan, best_first(near.scores()), seen), room))
         answer.near = [_hit(index, file, query.scope) for file in index.files(keys)]
         near.explain(answer, keys)
     equivalents.name_in(plan, query.sought, {hit.file.key: hit for hit in answer.rows})

@@ -14,6 +14,8 @@ from mailspur.search.ranking import Ranking, Score, best_first
 
 _TOP_HITS = 3
 _MOST_ROWS_TAKEN = 3  # By near matches, from exact ones.
+_FEWEST_WORDS = 3  # For that. Half of two words is no strong match.
+_WEAK = Score(is_wanted=True, likelihood=0.1)
 _UNSCORED = Score(is_wanted=True, likelihood=0)
 
 
@@ -29,8 +31,8 @@ class FirstScreen:
 def by_date(matches: Matches, rows: ConversationRows, near: NearMatches) -> FirstScreen:
     newest = rows.first_of_each(matches, FIRST_SCREEN)
     room = FIRST_SCREEN - len(newest)
-    nearest = _nearest(near.scores() if room else {}, rows, near, newest)
-    return FirstScreen([], newest, nearest[:room])
+    nearest = rows.first_of_each(best_first(near.scores()), room, besides=newest) if room else []
+    return FirstScreen([], newest, nearest)
 
 
 def by_merit(
@@ -48,10 +50,15 @@ def by_merit(
     )
 
     room = FIRST_SCREEN - len(top_hits) - len(others)
-    near_scores = near.scores() if room else near.strong_scores()
-    nearest = _nearest(near_scores, rows, near, [*top_hits, *others])
+    near_scores = {}
+    if room or ranking.word_count >= _FEWEST_WORDS:
+        best_exact = scores[top_hits[0]].likelihood if top_hits else 0
+        is_hard_to_beat = not room and scores.get(others[-1], _UNSCORED) > _WEAK
+        near_scores = near.scores(best_exact, by_headers=is_hard_to_beat)
+    most = room + _MOST_ROWS_TAKEN
+    nearest = rows.first_of_each(best_first(near_scores), most, besides=[*top_hits, *others])
     taken = nearest[:room]
-    for seq in nearest[room : room + _MOST_ROWS_TAKEN]:
+    for seq in nearest[room:]:
         if others and near_scores[seq] > scores.get(others[-1], _UNSCORED):
             others.pop()
             taken.append(seq)
@@ -65,10 +72,3 @@ def _newest_but_for_newsletters(scores: dict[int, Score], newest: list[int]) -> 
         for seq in [*newest, *sorted(scores, reverse=True)]
         if scores.get(seq, _UNSCORED).is_wanted
     ]
-
-
-def _nearest(
-    scores: dict[int, Score], rows: ConversationRows, near: NearMatches, exact: list[int]
-) -> list[int]:
-    firsts = rows.first_of_each(best_first(scores), len(scores), besides=exact)
-    return near.earning_a_row(firsts, after=len(exact))

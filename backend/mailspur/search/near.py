@@ -14,13 +14,14 @@ from typing import Any
 
 from mailspur.index import fulltext
 from mailspur.index.fulltext import MESSAGES
+from mailspur.index.lookups import Features
 from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
 from mailspur.query.tree import Group, Logic, Match, Node, combine
 from mailspur.search.answer import Answer
 from mailspur.search.candidates import candidates, in_headers
-from mailspur.search.clues import Clue, is_barely_begun, is_telling
+from mailspur.search.clues import Clue, brevity, is_telling
 from mailspur.search.hits import Shortfall
 from mailspur.search.ranking import Ranking, Score, features_of
 from mailspur.search.resolve import ResolvedQuery
@@ -29,16 +30,18 @@ from mailspur.search.typed_words import PlainWords
 
 _MOST_WORDS = 8  # Of a longer query, the rarest.
 _MOST_QUERIES = 24
-_ENOUGH_CANDIDATES = 40
+_ENOUGH_CANDIDATES = 60
 _COMMON = 1000  # Counting stops here.
 _LEAST_SHARE = 0.3  # Of the rarity of all the words.
-# The likelihood of typing a word that a message lacks, if all others have it.
-_MISREMEMBERED = 0.0001
-_IN_A_USUAL_TEXT = 0.001  # The likelihood at which a word is evidence for its rarity and no more.
-# Evidence of 1 would single out one message of them all.
-_CONVINCING = 1.6
-_PLAUSIBLE = 1.0
-_ROWS_FOR_THE_PLAUSIBLE = 3  # Exact matches count.
+# The likelihood of typing a word that a message lacks, if all others have it, and how that falls.
+_MISREMEMBERED = 0.12
+_RARITY_MATTERS = 0.65
+# For the evidence, of which 1 would single out one message of them all.
+_PROMINENCE_MATTERS = 1.5
+_LACKING_MATTERS = 0.5
+_CONVINCING = 1.0
+_PLAUSIBLE = 0.3
+_CLOSE_TO_THE_BEST = 0.15  # Of its likelihood.
 
 
 @dataclass(eq=False)
@@ -67,25 +70,29 @@ class NearMatches:
     def _words(self) -> list[_Word]:
         return [self._word(plain) for plain in self._plain if is_telling(plain.clause)]
 
-    def scores(self) -> dict[int, Score]:
-        """Of messages or of files. Exact matches may be among them."""
-        return self._scored(self._candidates(_ENOUGH_CANDIDATES))
-
-    def strong_scores(self) -> dict[int, Score]:
-        """Only of those that could beat an exact match."""
-        if len(self._plain) < 3 or is_barely_begun(self._plain[-1].clause):
-            return {}
-        keys = self._candidates(enough=0)
-        return self._scored(keys - set(self._plan.walk(keys)))
-
-    def earning_a_row(self, best_first: Iterable[int], *, after: int) -> list[int]:
-        """Of keys that have been scored, and would come `after` so many exact matches."""
-        earning: list[int] = []
-        for key in best_first:
-            is_nearly_alone = after + len(earning) < _ROWS_FOR_THE_PLAUSIBLE
-            if self._evidence(key) >= (_PLAUSIBLE if is_nearly_alone else _CONVINCING):
-                earning.append(key)
-        return earning
+    def scores(self, best_exact: float = 0, *, by_headers: bool = False) -> dict[int, Score]:
+        """Of the messages or files that earn a row. `by_headers` is quicker, and finds fewer."""
+        keys = self._candidates(enough=0 if by_headers else _ENOUGH_CANDIDATES)
+        messages = features_of(self._plan, sorted(keys, reverse=True))
+        likelihoods = {}
+        for word in self._words:
+            holders = {key: messages[key] for key in self._holding(word.clue.clause, keys)}
+            word.likelihoods = word.clue.likelihoods(self._plan, holders)
+            if_lacking = _MISREMEMBERED / math.exp(word.rarity * _RARITY_MATTERS)
+            likelihoods[word.clue] = dict.fromkeys(keys, if_lacking) | word.likelihoods
+        whole = [key for key in keys if all(key in word.likelihoods for word in self._words)]
+        for exact in self._plan.walk(whole):
+            del messages[exact]
+        ranking = Ranking(self._plan, [*map(Clue, self._binding), *likelihoods])
+        scores = ranking.scores(messages, likelihoods)
+        close = _CLOSE_TO_THE_BEST * max(
+            [best_exact, *(each.likelihood for each in scores.values())]
+        )
+        return {
+            key: score
+            for key, score in scores.items()
+            if self._earns_a_row(key, messages[key], is_close=score.likelihood >= close)
+        }
 
     def plan_for(self, key: int) -> QueryPlan:
         """Finds what comes as near as this key, which has been scored."""
@@ -152,24 +159,19 @@ class NearMatches:
         ]
         return sorted(enough, key=_rarity_of, reverse=True)
 
-    def _scored(self, keys: set[int]) -> dict[int, Score]:
-        known = {}
-        for word in self._words:
-            holders = features_of(self._plan, self._holding(word.clue.clause, keys))
-            word.likelihoods = word.clue.likelihoods(self._plan, holders)
-            if_lacking = _MISREMEMBERED / math.exp(word.rarity)
-            known[word.clue] = dict.fromkeys(keys, if_lacking) | word.likelihoods
-        ranking = Ranking(self._plan, [*map(Clue, self._binding), *known])
-        return ranking.scores(sorted(keys, reverse=True), known)
-
-    def _evidence(self, key: int) -> float:
-        """That it has its words by more than chance, as a long text has many."""
+    def _earns_a_row(self, key: int, message: Features, *, is_close: bool) -> bool:
+        """A long text has many words by chance. One that `is_close` to the best needs less."""
         held = [word for word in self._words if key in word.likelihoods]
-        if len(held) == len(self._words):
-            return math.inf
-        prominence = sum(math.log(word.likelihoods[key] / _IN_A_USUAL_TEXT) for word in held)
-        evidence = (_rarity_of(held) + prominence) / math.log(1 + self._plan.index.state.messages)
-        return evidence if len(held) > 1 else min(evidence, _PLAUSIBLE)
+        lacking = [word for word in self._words if word not in held]
+        prominence = math.log(math.prod(word.likelihoods[key] for word in held) * brevity(message))
+        evidence = (
+            _rarity_of(held)
+            - _LACKING_MATTERS * _rarity_of(lacking)
+            + _PROMINENCE_MATTERS * prominence
+        ) / math.log(1 + self._plan.index.state.messages)
+        if is_close:
+            return evidence >= _PLAUSIBLE or not lacking
+        return evidence >= _CONVINCING and len(held) > 1
 
     def _holding(self, clause: Node, keys: set[int]) -> set[int]:
         if not keys:

@@ -14,14 +14,15 @@ from typing import NamedTuple
 from mailspur.index import lookups
 from mailspur.index.lookups import Features
 from mailspur.index.matching import QueryPlan
-from mailspur.search.clues import Clue, is_barely_begun, is_filler
+from mailspur.search.clues import Clue, brevity, is_barely_begun, is_filler
 
-_EXACT_SUBJECT = 12.0
-_FROM_THAT_PERSON = 100.0
-_BULK = 0.3
+_EXACT_SUBJECT = 4.0
+_NO_SUBJECT = 4.0  # Its text is then all that can be remembered.
+_FROM_THAT_PERSON = 1e6
+_BULK = 0.5
 _NAMED_NEWSLETTERS = 2  # No more, as its name may be an ordinary word, such as a trade.
-_AGE_EXPONENT = -0.6  # For one word. The more are typed, the less age has to tell.
-_AGE_OFFSET = 30 * 86_400
+_AGE_EXPONENT = -0.3  # For one word. The more are typed, the less age has to tell.
+_MONTH = 30 * 86_400
 
 
 class Score(NamedTuple):
@@ -35,7 +36,7 @@ class Ranking:
     def __init__(self, plan: QueryPlan, clues: Iterable[Clue]) -> None:
         self._plan = plan
         worded = [clue for clue in clues if clue.matches]
-        self._typed = f" {' '.join(word for clue in worded for word in clue.matches[0].words)} "
+        self._typed = {word for clue in worded for word in clue.matches[0].words}
         self._clues = [clue for clue in worded if not is_filler(clue.clause)] or worded
         self.word_count = sum(not is_barely_begun(clue.clause) for clue in self._clues)
 
@@ -62,13 +63,17 @@ class Ranking:
         scores = {}
         for key, message in messages.items():
             likelihood = math.prod([each[key] for each in likelihoods])
+            if self.word_count > 1:  # A long text brings several words together by chance.
+                likelihood *= brevity(message)
             if key in named and self.names_sender(message.sender):
                 likelihood = _FROM_THAT_PERSON  # Whatever they wrote about, the latest comes first.
-            elif message.topic == self._typed:
+            elif self._typed == set(message.topic.split()):
                 likelihood *= _EXACT_SUBJECT
+            elif message.topic.isspace():
+                likelihood *= _NO_SUBJECT
             if message.is_bulk and not (is_after_a_newsletter and key in named):
                 likelihood *= _BULK
-            likelihood *= (max(0, now - message.date) + _AGE_OFFSET) ** exponent
+            likelihood *= (1 + max(0, now - message.date) / _MONTH) ** exponent
             scores[key] = Score(not message.is_newsletter, likelihood)
         if is_after_a_newsletter:
             for key in sorted(named, key=scores.__getitem__)[-_NAMED_NEWSLETTERS:]:

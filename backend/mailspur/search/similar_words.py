@@ -21,8 +21,8 @@ _MOST_UNSHARED_LETTERS = 3  # A quick test, which spares most words the slow one
 _COMMON = 50  # Counting stops here.
 
 _SHORTEST_MENDED = 5  # A shorter word is one slip from too many, and only gets a suggestion.
-_RARE = 3  # So many messages may have made the same slip.
-_SHORTEST_SHARED_SLIP = 7  # A shorter word that others have typed is a word.
+_RARE = 10  # So many messages may have made the same slip.
+_SHORTEST_SHARED_SLIP = 6  # A shorter word that others have typed is a word.
 _LEFT_OUT_OF_A_SHORT_FORM = range(4, 12)  # Letters. With fewer, "format" would be "formation".
 
 
@@ -41,8 +41,9 @@ def likely_meant(index: Index, corpus: Corpus, match: Match, frequency: int) -> 
     for guess in guesses:
         meant = Match("", [guess], other_forms=tuple(other_forms.of_words(index, (guess,))))
         is_found_anyway = (guess,) in match.alternatives or match.is_start_of((guess,))
-        is_as_common = fulltext.frequency(index, corpus, meant, up_to=_COMMON) >= max(frequency, 1)
-        if is_as_common and not is_found_anyway:
+        # The more messages have the typed word, the more must have the other.
+        needed = max(frequency, 1) ** 2
+        if fulltext.frequency(index, corpus, meant, up_to=needed) == needed and not is_found_anyway:
             return meant
     return None
 
