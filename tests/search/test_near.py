@@ -136,3 +136,12 @@ def test_an_exact_match_in_trash_is_mentioned_first(workflow, mac, kept):
     assert titles[kept].endswith("matches are in Trash or Junk.")
     assert titles[kept + 1 :] == ["Bornes de recharge"]
     assert "in Trash or Junk" in mac.run("search", "devis bornes recharge").out.splitlines()[0]
+
+
+def test_an_old_file_is_near_by_its_name_behind_newer_ones_with_the_words_inside(mac):
+    newer = [
+        mail(f"Lot {n}", files=[("a.txt", f"devis {n} toiture".encode())], date=APRIL_2023 + n)
+        for n in range(60)
+    ]
+    mac.receive(mail("Lot", files=[("Devis toiture.txt", b"x")], date=APRIL_2023 - DAY), *newer)
+    assert near(mac, "devis toiture ardoise", "files")[0] == ("Devis toiture.txt", ["ardoise"], {})

@@ -104,13 +104,13 @@ def _add_excerpt(hit: Hit, body: str, sought: list[Match]) -> None:
     unseen = [match for match in matches if not _spans(shown, [match], most=1)]
     readable = _LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS])
     own = without_signature(without_quotations(readable), hit.message.sender.name)
-    for text in (own, readable, body):
+    for text in dict.fromkeys([own, readable, body]):
         if found := _spans(text, unseen or matches, most=1):
             break
     else:
         return
     ((start, end),) = found
-    if text is not own and not unseen and own.strip():
+    if text != own and not unseen and own.strip():
         # The row shows why it matched, so what they wrote says more than their signature.
         text, start, end = own, 0, 0
     # The bars stand for the match, so that a space beside it is not trimmed away.
@@ -192,8 +192,9 @@ def _spans(text: str, sought: list[Match], *, most: int | None = None) -> list[t
     if not sought:
         return []
     text = text[:_SEARCHED_CHARACTERS]
-    finders = (_figure_spans, _word_spans, _compound_spans)
-    found = [span for find in finders for span in islice(find(text, sought), most)]
+    found = [*islice(_figure_spans(text, sought), most), *islice(_word_spans(text, sought), most)]
+    if not (found and most):  # It is the slowest.
+        found += islice(_compound_spans(text, sought), most)
     apart: list[tuple[int, int]] = []
     # A whole date is marked, and not only its day.
     for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
@@ -213,7 +214,10 @@ def _compound_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]
     """Of words that hide one of those sought, as PlanCharpente hides "charpente"."""
     terms = {form[0] for match in sought for form in match.other_forms if is_hidden(form[0])}
     starts = tuple(match.words[0] for match in sought if match.is_prefix and len(match.words) == 1)
-    for compound, words in compounds_in(text).items() if terms or starts else ():
+    letters = fold(text).replace(" ", "") if terms or starts else ""
+    if not any(word in letters for word in [*starts, *(term[:-1] for term in terms)]):
+        return
+    for compound, words in compounds_in(text).items():
         if any(hidden_term(word) in terms or word.startswith(starts) for word in words):
             yield from (found.span() for found in re.finditer(re.escape(compound), text))
 

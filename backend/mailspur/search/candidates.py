@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any
 
 from mailspur.index import fulltext, lookups
-from mailspur.index.fulltext import MESSAGES
+from mailspur.index.fulltext import FILES
 from mailspur.index.matches import Matches
 from mailspur.index.matching import QueryPlan
 from mailspur.query import tree
@@ -27,8 +27,11 @@ _HEADER_COLUMNS = {Column.SUBJECT, Column.FROM, Column.FILENAMES}
 def candidates(matches: Matches) -> list[int]:
     """They are the same on every page, so that no page repeats another."""
     plan, newest = matches.plan, list(islice(matches, _FEW + 1))
-    if len(newest) <= _FEW or plan.corpus is not MESSAGES:
+    if len(newest) <= _FEW:
         return newest
+    if plan.corpus is FILES:
+        in_name = [tree.within(clause, Column.FILENAMES) for clause in plan.text]
+        return list(dict.fromkeys([*newest, *islice(plan.walk(text=in_name), _FEW)]))
     older = in_headers(plan)
     features = lookups.features(plan.index, older)
     if sum(not each.is_newsletter for each in features.values()) < _OF_EACH_KIND:

@@ -85,9 +85,8 @@ class NearMatches:
             del messages[exact]
         ranking = Ranking(self._plan, [*map(Clue, self._binding), *likelihoods])
         scores = ranking.scores(messages, likelihoods)
-        close = _CLOSE_TO_THE_BEST * max(
-            [best_exact, *(each.likelihood for each in scores.values())]
-        )
+        best = max([best_exact, *(each.likelihood for each in scores.values())])
+        close = best * _CLOSE_TO_THE_BEST
         return {
             key: score
             for key, score in scores.items()
