@@ -13,6 +13,7 @@ from mailspur.cli.output import Report, reporting
 from mailspur.search.answer import Answer, ProposalKind
 from mailspur.search.find import find_files, find_messages, find_thread
 from mailspur.search.hits import FileHit, Hit, remarks, size_label, title_of, who_of
+from mailspur.search.proposals import TO_SEE_DISCARDED
 from mailspur.text import display
 
 _MOST_WITH_EXCERPTS = 100  # Of more results, only as many get one as can be read in a moment.
@@ -121,7 +122,7 @@ def _report(answer: Answer[Any], results: Iterable[str], *, explain: bool = Fals
         lines.append(f"Read as: {answer.explanation}")
     suggested = {proposal.kind: proposal.title for proposal in answer.suggestions}
     if answer.near and ProposalKind.ANYWHERE in suggested:
-        lines.append(f"{suggested[ProposalKind.ANYWHERE]} Add in:anywhere to see them.")
+        lines.append(f"{suggested[ProposalKind.ANYWHERE]} {TO_SEE_DISCARDED}")
     lines += results
     if ProposalKind.SPELLING in suggested:
         lines.append(suggested[ProposalKind.SPELLING])

@@ -217,8 +217,6 @@ class QueryPlan:
         held: list[tuple[int, int]] = []  # A heap of negated dates and keys: the newest is on top.
         for key, date, shared in rows:
             self.met[key] = Met(date, shared)
-            if len(held) == 1 and -held[0][0] > key >> self.corpus.shift:  # As nearly always.
-                yield held.pop()[1]
             while held and -held[0][0] > key >> self.corpus.shift:
                 yield from self._pop_newest_second(held)
             heappush(held, (-date, key))

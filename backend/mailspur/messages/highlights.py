@@ -17,8 +17,8 @@ from mailspur.messages.read import FullMessage, with_text, without_text
 from mailspur.originals import original
 from mailspur.query.parser import parse
 from mailspur.query.tree import Column, Match
-from mailspur.query.word_forms import FILLERS
 from mailspur.search.answer import FIRST_SCREEN, Answer
+from mailspur.search.clues import is_filler
 from mailspur.search.hits import Hit
 from mailspur.search.resolve import resolve
 from mailspur.sync.caches import PREVIEW, PREVIEWS
@@ -30,7 +30,7 @@ from mailspur.text.figures import figures_in
 from mailspur.text.folding import fold
 from mailspur.text.quotations import without_quotations
 from mailspur.text.signatures import without_signature
-from mailspur.text.terms import hidden_term, is_hidden, terms_for
+from mailspur.text.terms import hidden_word, terms_for
 
 _HURRIED_SECONDS = 0.4
 _TEXTS_REMEMBERED = 200
@@ -184,7 +184,7 @@ def _sought_by(query: str) -> list[Match]:
 
 def _without_fillers(sought: list[Match]) -> list[Match]:
     """Unless there is nothing else."""
-    return [match for match in sought if not FILLERS.issuperset(match.words)] or sought
+    return [match for match in sought if not is_filler(match)] or sought
 
 
 def _spans(text: str, sought: list[Match], *, most: int | None = None) -> list[tuple[int, int]]:
@@ -193,7 +193,7 @@ def _spans(text: str, sought: list[Match], *, most: int | None = None) -> list[t
         return []
     text = text[:_SEARCHED_CHARACTERS]
     found = [*islice(_figure_spans(text, sought), most), *islice(_word_spans(text, sought), most)]
-    if not (found and most):  # It is the slowest.
+    if most is None or not found:  # Compounds are slow to find, and one match may be enough.
         found += islice(_compound_spans(text, sought), most)
     apart: list[tuple[int, int]] = []
     # A whole date is marked, and not only its day.
@@ -212,13 +212,17 @@ def _word_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
 
 def _compound_spans(text: str, sought: list[Match]) -> Iterator[tuple[int, int]]:
     """Of words that hide one of those sought, as PlanCharpente hides "charpente"."""
-    terms = {form[0] for match in sought for form in match.other_forms if is_hidden(form[0])}
+    whole = {
+        word for match in sought for form in match.other_forms if (word := hidden_word(form[0]))
+    }
     starts = tuple(match.words[0] for match in sought if match.is_prefix and len(match.words) == 1)
-    letters = fold(text).replace(" ", "") if terms or starts else ""
-    if not any(word in letters for word in [*starts, *(term[:-1] for term in terms)]):
+    if not whole and not starts:
+        return
+    letters = fold(text).replace(" ", "")
+    if not any(word in letters for word in [*whole, *starts]):  # A quick test, before the slow one.
         return
     for compound, words in compounds_in(text).items():
-        if any(hidden_term(word) in terms or word.startswith(starts) for word in words):
+        if any(word in whole or word.startswith(starts) for word in words):
             yield from (found.span() for found in re.finditer(re.escape(compound), text))
 
 

@@ -168,8 +168,11 @@ class _Parser:
             if first and periods.names_periods(following[:end]):
                 return following[:end]
         is_last = self._at + len(following) == len(self._text)
-        is_begun = first and is_last and periods.could_become_period(following.split("..")[-1])
-        return following if is_begun and not self._is_finished else first
+        if first and is_last and not self._is_finished:
+            _, _, being_typed = following.rpartition(periods.RANGE)
+            if periods.could_become_period(being_typed):
+                return following
+        return first
 
     def _require_more(self, lack: str) -> None:
         if self._is_finished:

@@ -28,6 +28,7 @@ _LONGEST_WAIT = 8  # In years, for a 29 February.
 # These match folded words.
 _MONTH = rf"(?P<month>{'|'.join(MONTHS)})"
 _DAY = r"(?P<day>[0-9]{1,2})(?:er|st|nd|rd|th)?"
+_DAY_BEGUN = re.compile(r"^[0-9]{1,2}[a-z]{0,2}\b ?")  # As far as the 1e of "1er mars".
 _MONTH_AND_YEAR = re.compile(rf"{_MONTH} (?P<year>\d{{4}})")
 _DAY_AND_MONTH = re.compile(rf"{_DAY} (?:of )?{_MONTH}")
 # Only English puts the month first. In French, the 12 of "mars 12 450,00" starts an amount.
@@ -104,14 +105,16 @@ def with_whole_month(typed: str) -> str:
     return typed
 
 
-def before(typed: str, latest: Period) -> list[Period]:
-    """The same month or day in earlier years, if it was typed without one."""
-    found = [latest]
-    while len(found) <= _EARLIER_YEARS and (
-        earlier := _without_year(_said(typed), by=found[-1].first_day - timedelta(days=1))
-    ):
-        found.append(earlier[0])
-    return found[1:]
+def in_earlier_years(typed: str, latest: Period) -> list[Period]:
+    """The same month or day in the years before its `latest`, if it was typed without a year."""
+    found = []
+    for _ in range(_EARLIER_YEARS):
+        readings = _without_year(_said(typed), by=latest.first_day - timedelta(days=1))
+        if not readings:
+            break
+        latest = readings[0]
+        found.append(latest)
+    return found
 
 
 def could_become_period(typed: str) -> bool:
@@ -120,8 +123,9 @@ def could_become_period(typed: str) -> bool:
     endings = [whole[start:] for whole in ("01-01-1999", "01-01-2024") for start in range(11)]
     if any(_in_figures(begun + ending) for ending in endings):
         return True
-    said = re.sub(r"^[0-9]{1,2}[a-z]{0,2}\b ?", "", " ".join(words(typed)))
-    return bool(words(typed)) and any(saying.startswith(said) for saying in (*_AGO, *MONTHS))
+    said = " ".join(words(typed))
+    after_the_day = _DAY_BEGUN.sub("", said)
+    return bool(said) and any(saying.startswith(after_the_day) for saying in (*_AGO, *MONTHS))
 
 
 def days(typed: str) -> list[Period]:

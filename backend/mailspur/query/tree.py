@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from mailspur.model import TextEnum
+from mailspur.text.terms import hidden_word
 
 END_OF_TIME = 1 << 40
 
@@ -84,7 +85,10 @@ class Match(Leaf):
 
     @cached_property
     def whole_phrases(self) -> list[Phrase]:
-        """Each that matches, besides what a half-typed word begins."""
+        """Each that matches, besides what a half-typed word begins.
+
+        Every query of a search asks for them, so they are kept: add no form once one has run.
+        """
         typed = [] if self.is_prefix or self.is_value_only else [tuple(self.words)]
         others = [form for form in self.alternatives if not self.is_start_of(form)]
         return [*typed, *others, *self.values]
@@ -217,6 +221,6 @@ def describe(node: Node, *, outermost: bool = True) -> str:
 
 
 def _named_alternatives(match: Match) -> str:
-    names = [" ".join(form) for form in match.other_forms if form[-1].isalnum()]
+    names = [" ".join(form) for form in match.other_forms if not hidden_word(form[-1])]
     names += [each.label or " ".join(each.phrase) for each in match.substitutes]
     return ", ".join(f"“{name}”" for name in dict.fromkeys(names))

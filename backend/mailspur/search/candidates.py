@@ -64,7 +64,7 @@ def _saying(plan: QueryPlan, clauses: list[Node]) -> dict[int, int]:
 
 
 def _depth(words: list[Node]) -> int:
-    """Of one common word, old mail is past telling apart."""
+    """How many matches to look at. One common word does not tell old mail apart."""
     return _LOOKED_AT if sum(map(is_telling, words)) > 1 else _LOOKED_AT_FOR_ONE_WORD
 
 

@@ -54,6 +54,7 @@ def brevity(message: Features) -> float:
 
 
 def _fewness(header: str) -> float:
+    """Of its words, between the spaces that `Features` puts at each end. It is 1 for five."""
     return math.pow((header.count(" ") - 1) / _USUAL_WORDS, _LENGTH_EXPONENT)
 
 
@@ -77,6 +78,7 @@ class Clue:
         self._weights = sorted(weights.items(), key=lambda each: -each[1])
 
     def names(self, sender: str) -> bool:
+        """Whether it is in their name or address, whole and as it was typed."""
         return any(name in sender for name in self._names)
 
     def likelihoods(self, plan: QueryPlan, messages: dict[int, Features]) -> dict[int, float]:
@@ -90,7 +92,7 @@ class Clue:
         for key, weight in self._other_forms(plan, in_text).items():
             found[key] *= weight
         for key in self._borrowed(plan, in_text):
-            found[key] = min(found[key] / 2, _BORROWED)
+            found[key] = min(found[key] / 2, _BORROWED)  # Below own words, however long the text.
         return found
 
     def _in_headers(self, message: Features) -> float:

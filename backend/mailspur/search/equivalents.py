@@ -4,19 +4,15 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from mailspur import settings
 from mailspur.errors import Notice
-from mailspur.index import fulltext
-from mailspur.index.matching import QueryPlan
 from mailspur.index.schema import MARK
-from mailspur.query.tree import Match, Phrase, Substitute
+from mailspur.query.tree import Phrase, Substitute
 from mailspur.query.word_forms import in_either_number
-from mailspur.search.hits import FileHit, Hit
 from mailspur.system.disk import stamp
 from mailspur.text.display import one_line
 from mailspur.text.folding import words
@@ -37,7 +33,7 @@ _FIRST_LINES = """\
 @dataclass(frozen=True, eq=False)
 class Table:
     entries: dict[Phrase, list[Substitute]]  # By what may be typed.
-    problems: list[Notice]
+    problems: list[Notice]  # At most one, the first in the user's file.
 
     def of(self, phrase: Phrase) -> list[Substitute]:
         return self.entries.get(phrase, [])
@@ -64,6 +60,7 @@ def table() -> Table:
 
 @lru_cache(maxsize=1)
 def _table(path: Path, stamp: str) -> Table:
+    """The `stamp` of the user's file is empty if there is none, and changes when it is saved."""
     entries: defaultdict[Phrase, list[Substitute]] = defaultdict(list)
     problems = []
     own_lines = []
@@ -75,46 +72,23 @@ def _table(path: Path, stamp: str) -> Table:
         except OSError as error:
             problems.append(_problem(f"Your equivalents cannot be read: {error.strerror}."))
     for line in filter(_is_content, [*_SHIPPED.read_text("utf-8").splitlines(), *own_lines]):
-        labels = [
-            one_line(label) for label in _SEPARATOR.split(line.partition(" #")[0]) if words(label)
-        ]
+        without_comment, _, _ = line.partition(" #")
+        labels = [one_line(label) for label in _SEPARATOR.split(without_comment) if words(label)]
         if len(labels) < 2 or max(len(words(label)) for label in labels) > LONGEST:
             need = f"two entries or more, of up to {LONGEST} words, with commas between them"
             number = own_lines.index(line) + 1
             problems.append(_problem(f"Line {number} of your equivalents needs {need}."))
             continue
-        for label in labels:
-            others = [each for other in labels if other != label for each in _substitutes(other)]
-            for each in _substitutes(label):
-                entries[each.phrase] += others
+        on_the_line = [each for label in labels for each in _substitutes(label)]
+        for typed in on_the_line:
+            entries[typed.phrase] += [each for each in on_the_line if each.label != typed.label]
     return Table(dict(entries), problems[:1])
-
-
-def name_in(plan: QueryPlan, sought: list[Match], hits: Mapping[int, Hit | FileHit]) -> None:
-    """Tell each hit, given by its key, which equivalents it has in place of the words sought."""
-    index, corpus = plan.index, plan.corpus
-    for match in sought:
-        listed = [each for each in match.substitutes if each.label]
-        if not listed:
-            continue
-        others = tuple(each for each in match.substitutes if not each.label)
-        without = hits.keys() - fulltext.holding(
-            index, corpus, replace(match, substitutes=others), hits
-        )
-        for phrase, label in listed:
-            for key in fulltext.holding(
-                index, corpus, Match("", list(phrase), match.columns), without
-            ):
-                without.remove(key)
-                if label not in hits[key].found_as:
-                    hits[key].found_as.append(label)
 
 
 def _is_content(line: str) -> bool:
     return bool(line.strip()) and not line.lstrip().startswith("#")
 
 
-@lru_cache(maxsize=2000)
 def _substitutes(label: str) -> list[Substitute]:
     phrase = tuple(words(label))
     if label.startswith("."):  # In the index, a mark ends each file's name.

@@ -15,10 +15,10 @@ from mailspur.index.records import File
 from mailspur.query import tree
 from mailspur.query.parser import Parsed, parse
 from mailspur.query.tree import Column
-from mailspur.search import equivalents
 from mailspur.search.answer import MOST_COUNTED, Answer, Extent, Paging
 from mailspur.search.hits import FileHit
 from mailspur.search.near import NearMatches
+from mailspur.search.other_forms import name_equivalents
 from mailspur.search.proposals import explain_no_match, mention_discarded
 from mailspur.search.ranking import best_first
 from mailspur.search.resolve import ResolvedQuery, resolve
@@ -45,7 +45,7 @@ def search_files(index: Index, query: ResolvedQuery, page: Paging) -> Answer[Fil
         keys = list(islice(_without_repeats(plan, best_first(near.scores()), seen), room))
         answer.near = [_hit(index, file, query.scope) for file in index.files(keys)]
         near.explain(answer, keys)
-    equivalents.name_in(plan, query.sought, {hit.file.key: hit for hit in answer.rows})
+    name_equivalents(plan, query.sought, {hit.file.key: hit for hit in answer.rows})
     if not ordered:
         explain_no_match(answer, query, plan)
     elif answer.near:

@@ -13,10 +13,12 @@ from mailspur.search.near import NearMatches
 from mailspur.search.ranking import Ranking, Score, best_first
 
 _TOP_HITS = 3
-_MOST_ROWS_TAKEN = 3  # By near matches, from exact ones.
-_FEWEST_WORDS = 3  # For that. Half of two words is no strong match.
+# Near matches may take so many rows from exact ones, if so many words were typed.
+_MOST_ROWS_TAKEN = 3
+_FEWEST_WORDS = 3  # Half of two words is no strong match.
+# An exact match that scores more is beaten only by words in a near match's headers.
 _WEAK = Score(is_wanted=True, likelihood=0.1)
-_UNSCORED = Score(is_wanted=True, likelihood=0)
+_UNSCORED = Score(is_wanted=True, likelihood=0)  # Of a match that was no candidate.
 
 
 @dataclass

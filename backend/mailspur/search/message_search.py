@@ -14,12 +14,13 @@ from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.tree import Column, Logic, Match
-from mailspur.search import equivalents, first_screen
+from mailspur.search import first_screen
 from mailspur.search.answer import MOST_COUNTED, Answer, Paging
 from mailspur.search.clues import Clue
 from mailspur.search.conversation_rows import ConversationRows
 from mailspur.search.hits import Hit
 from mailspur.search.near import NearMatches
+from mailspur.search.other_forms import name_equivalents
 from mailspur.search.proposals import explain_no_match, mention_discarded
 from mailspur.search.ranking import Ranking
 from mailspur.search.resolve import ResolvedQuery
@@ -52,7 +53,7 @@ def search_messages(
     for seq in nearest:
         answer.near += rows.hits(Matches(near.plan_for(seq)), [seq])
     near.explain(answer, [hit.message.seq for hit in answer.near])
-    equivalents.name_in(plan, query.sought, {hit.message.seq: hit for hit in answer.rows})
+    name_equivalents(plan, query.sought, {hit.message.seq: hit for hit in answer.rows})
     _name_matched_files(index, answer.rows, query.sought)
     if not ordered:
         explain_no_match(answer, query, plan)

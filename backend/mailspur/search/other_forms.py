@@ -6,7 +6,9 @@ Only those that some message has are kept, so that each later query stays small.
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 
 from mailspur.index import contacts, fulltext
@@ -17,6 +19,7 @@ from mailspur.query import spellings, verbs, word_forms
 from mailspur.query.tree import Group, Logic, Match, Node, Phrase, Substitute
 from mailspur.query.verbs import Language
 from mailspur.search import equivalents
+from mailspur.search.hits import FileHit, Hit
 from mailspur.text.folding import words
 from mailspur.text.terms import hidden_term
 
@@ -48,7 +51,7 @@ def of_words(index: Index, phrase: Phrase) -> list[Phrase]:
 def _other_genders(index: Index, word: str) -> list[Phrase]:
     """In French alone: an English "local" is no "locale"."""
     forms = fulltext.known_words(index, frozenset(word_forms.other_genders(word)))
-    if forms and _may_be(index, word, forms, Language.FRENCH):
+    if forms and _may_be_in(index, word, forms, Language.FRENCH):
         return [(form,) for form in sorted(forms)]
     return []
 
@@ -90,7 +93,7 @@ def relatives(index: Index, word: str, is_half_typed: bool) -> list[Substitute]:
             possible = {form for form in possible if not form.startswith(word)}
         held = fulltext.known_words(index, frozenset(possible - found))
         kin = {form for form in held if verbs.share_a_stem(word, form, language)}
-        if kin and _may_be(index, word, kin, language):
+        if kin and _may_be_in(index, word, kin, language):
             if language is Language.FRENCH and _is_a_noun(index, word):
                 kin = {form for form in kin if not _is_a_noun(index, form)}
             found |= kin
@@ -112,21 +115,39 @@ def equivalents_of(index: Index, table: equivalents.Table, phrase: Phrase) -> li
     return [each for each in listed if each.phrase in held]
 
 
-def _may_be(index: Index, word: str, forms: Iterable[str], language: Language) -> bool:
-    """Going by the mail that has the word or, if that does not tell, its supposed forms."""
+def name_equivalents(
+    plan: QueryPlan, sought: list[Match], hits: Mapping[int, Hit | FileHit]
+) -> None:
+    """Tell each hit, given by its key, which equivalents it has in place of the words sought."""
+    holding = partial(fulltext.holding, plan.index, plan.corpus)
+    for match in sought:
+        listed = [each for each in match.substitutes if each.label]
+        if not listed:
+            continue
+        verb_forms = tuple(each for each in match.substitutes if not each.label)
+        unexplained = hits.keys() - holding(replace(match, substitutes=verb_forms), hits)
+        for phrase, label in listed:
+            for key in holding(Match("", list(phrase), match.columns), unexplained):
+                unexplained.remove(key)
+                if label not in hits[key].found_as:
+                    hits[key].found_as.append(label)
+
+
+def _may_be_in(index: Index, word: str, forms: Iterable[str], language: Language) -> bool:
+    """Whether the word may be in this language, going by the mail that has it or its `forms`."""
     if languages := _languages_of(index, word) or _languages_of(index, *sorted(forms)):
         return language in languages
-    # Any word could be a bare English verb.
+    # With no evidence, English needs an English ending: any word could be a bare English verb.
     return language is Language.FRENCH or word.endswith(("ed", "ing", "ion"))
 
 
 @remembered
 def _languages_of(index: Index, *words: str) -> set[Language]:
     """Those of a fair share of the latest messages that have any of them."""
-    latest = set(islice(QueryPlan(index, MESSAGES, _any_of(words), Scope.ALL).walk(), _SAMPLE))
+    latest = set(islice(QueryPlan(index, MESSAGES, _any_word(words), Scope.ALL).walk(), _SAMPLE))
     counts = {}
     for language, small_words in _SMALL_WORDS.items():
-        both = Group(Logic.AND, [_any_of(words), _any_of(small_words)])
+        both = Group(Logic.AND, [_any_word(words), _any_word(small_words)])
         written_in_it = fulltext.holding(index, MESSAGES, both, latest)
         counts[language] = len(written_in_it)
         latest -= written_in_it
@@ -134,7 +155,7 @@ def _languages_of(index: Index, *words: str) -> set[Language]:
     return {language for language, count in counts.items() if count >= least}
 
 
-def _any_of(words: Iterable[str]) -> Node:
+def _any_word(words: Iterable[str]) -> Node:
     return Group(Logic.OR, [Match("", [word]) for word in words])
 
 

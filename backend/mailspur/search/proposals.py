@@ -19,11 +19,12 @@ from mailspur.search.resolve import ResolvedQuery, resolve
 from mailspur.search.similar_words import corrections
 from mailspur.text.folding import starts_words, words
 
+TO_SEE_DISCARDED = "Add in:anywhere to see them."
+
 _WHILE_TYPING = 4
 _PEOPLE_LISTED = 12
 _MOST_UNKNOWN_WORDS = 2
 _SPELLINGS_TRIED = 4
-_ANY_OF_MINE = "Any of your addresses"
 _KINDS = {
     Value.PERSON: ProposalKind.PERSON,
     Value.MAILBOX: ProposalKind.MAILBOX,
@@ -77,7 +78,8 @@ def _values(index: Index, operator: Operator, typed: str, account: str) -> dict[
     """The values that fit what is typed, each with a detail to show."""
     if operator.value is Value.PERSON:
         found = people.matching(index, typed, _WHILE_TYPING if typed else _PEOPLE_LISTED)
-        me = dict.fromkeys([name for name in ME if name.startswith(typed)][:1], _ANY_OF_MINE)
+        begun = [name for name in ME if name.startswith(typed)]
+        me = {begun[0]: "Any of your addresses"} if begun else {}
         return me | {each.person.address: each.person.name for each in found}
 
     mailboxes = sorted(index.mailboxes.values(), key=prominence)
@@ -105,7 +107,7 @@ def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan)
         answer.notices.append(Notice("no_words", message, hint))
         return
     if message := mention_discarded(answer, query, plan):
-        answer.notices.append(Notice("only_discarded", message, "Add in:anywhere to see them."))
+        answer.notices.append(Notice("only_discarded", message, TO_SEE_DISCARDED))
         return
 
     index = plan.index

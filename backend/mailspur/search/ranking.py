@@ -28,7 +28,7 @@ _MONTH = 30 * 86_400
 class Score(NamedTuple):
     """The greater is the better."""
 
-    is_wanted: bool  # All is but a newsletter that the query does not ask for.
+    is_wanted: bool  # False only for a newsletter that the query does not ask for.
     likelihood: float
 
 

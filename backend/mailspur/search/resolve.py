@@ -88,12 +88,15 @@ class _Resolver:
     def all_of(self, nodes: list[Node], *, is_whole_query: bool = False) -> Node | None:
         clauses: list[Node | None] = []
         while nodes:
-            run = _leading_words(nodes)
-            read = self._word_reader.read(run)
-            if read and is_whole_query and not run[0].operator:
-                self._query.plain += read
-            clauses += [each.clause for each in read] if run else [self._node(nodes[0])]
-            nodes = nodes[len(run) or 1 :]
+            if run := _leading_words(nodes):
+                read = self._word_reader.read(run)
+                clauses += [each.clause for each in read]
+                if is_whole_query and not run[0].operator:
+                    self._query.plain += read
+                nodes = nodes[len(run) :]
+            else:
+                clauses.append(self._node(nodes[0]))
+                nodes = nodes[1:]
         return combine(Logic.AND, clauses)
 
     def chosen_account(self, name: str) -> Node:

@@ -60,10 +60,11 @@ class WordReader:
         """Unquoted neighbours, which are first tried together: they may be one figure or period."""
         found = []
         while run:
-            start = self._start_of(run[:_LONGEST_RUN], joins_groups=joins_groups)
-            found += [start] if start else []
+            if start := self._start_of(run[:_LONGEST_RUN], joins_groups=joins_groups):
+                found.append(start)
             run = run[len(start.terms) if start else 1 :]
-        self._join(found)
+        for position in range(len(found)):
+            self._join(found[position : position + equivalents.LONGEST])
         return found
 
     def _start_of(self, run: list[Term], *, joins_groups: bool) -> PlainWords | None:
@@ -71,10 +72,9 @@ class WordReader:
         first = run[0]
         for length in range(len(run), 0, -1):
             terms = run[:length]
-            typed = " ".join(term.value for term in terms).rstrip(",.;?!")
-            typed = _CURRENCY.sub("", typed)
-            if terms[-1].is_starred:
+            if terms[-1].is_starred:  # It is the start of a word, and no figure or period.
                 continue
+            typed = _CURRENCY.sub("", " ".join(term.value for term in terms).rstrip(",.;?!"))
             is_a_word = typed.isdigit() and not typed.startswith("00")  # 00 dials a country.
             figure = None if is_a_word else only_figure(typed)
             if figure and (joins_groups or figure.kind is not FigureKind.IDENTIFIER):
@@ -101,9 +101,8 @@ class WordReader:
         if not phrase:
             return None
         # Half a word is excluded only with a star: `-re` must not hide every "réunion".
-        match = Match(
-            "", phrase, is_prefix=term.is_starred if term.excluded else term.ends_in_prefix
-        )
+        is_prefix = term.is_starred if term.excluded else term.ends_in_prefix
+        match = Match("", phrase, is_prefix=is_prefix)
         if (with_values := phrase_of(typed)) != phrase:
             match.values = (tuple(with_values),)
             match.is_value_only = len(with_values) == 1 and not self._words_must_do(phrase)
@@ -118,24 +117,22 @@ class WordReader:
         return _described(operator, match)
 
     def _join(self, neighbours: list[PlainWords]) -> None:
-        """What several words make together will do for each: "CR" for `compte` and for `rendu`."""
-        for start in range(len(neighbours)):
-            run: list[Match] = []
-            phrase: Phrase = ()
-            for each in neighbours[start : start + equivalents.LONGEST]:
-                if not isinstance(each.clause, Match):
-                    break
-                run.append(each.clause)
-                # The first may have lost an article, as in "l'état des lieux".
-                phrase += tuple(words(each.typed) if phrase else each.clause.words)
-                if len(run) > 1:
-                    substitutes = other_forms.equivalents_of(self._index, self._table, phrase)
-                    forms = (
-                        other_forms.as_one_word(self._index, *phrase) if len(phrase) == 2 else []
-                    )
-                    for match in run:
-                        match.substitutes += tuple(substitutes)
-                        match.other_forms += tuple(forms)
+        """What the first few make together will do for each: "CR" for `compte` and for `rendu`."""
+        run: list[Match] = []
+        phrase: Phrase = ()
+        for each in neighbours:
+            if not isinstance(each.clause, Match):
+                return
+            run.append(each.clause)
+            if len(run) == 1:
+                phrase = tuple(each.clause.words)  # Less any article, as in "l'état des lieux".
+                continue
+            phrase += tuple(words(each.typed))
+            substitutes = other_forms.equivalents_of(self._index, self._table, phrase)
+            forms = other_forms.as_one_word(self._index, *phrase) if len(phrase) == 2 else []
+            for match in run:
+                match.substitutes += tuple(substitutes)
+                match.other_forms += tuple(forms)
 
     def _widen(self, match: Match) -> None:
         index, phrase = self._index, tuple(match.words)
@@ -174,7 +171,10 @@ class WordReader:
         if not period:
             return None
         as_words = combine(Logic.AND, [self.match(term) for term in terms])
-        earlier = [During(each.name, each.start, each.end) for each in periods.before(said, period)]
+        earlier = [
+            During(each.name, each.start, each.end)
+            for each in periods.in_earlier_years(said, period)
+        ]
         clause = _any_of([as_words, self._during(typed, period)])
         return PlainWords(terms, clause, combine(Logic.OR, earlier))
 

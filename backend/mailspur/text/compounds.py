@@ -52,7 +52,8 @@ def _hidden_in(token: str) -> list[str]:
         if _is_one_word(compound, words):
             found.append("".join(words))
         for word in words:
-            if not (word.isalpha() and word[1:].islower()) and not word.isdigit():
+            is_one_piece = word.isdigit() or (word.isalpha() and word[1:].islower())
+            if not is_one_piece:
                 found += _parts(word)
     return [folded for folded in map(fold, found) if " " not in folded]
 
@@ -65,13 +66,14 @@ def _is_one_word(compound: str, words: list[str]) -> bool:
 
 
 def _parts(word: str) -> list[str]:
+    """Plan, Charpente and V2 of PlanCharpenteV2. None of what looks like a code."""
     shape = "".join("9" if each.isdigit() else "A" if each.isupper() else "a" for each in word)
     pieces = list(_PIECE.finditer(shape))
     is_all_pieces = sum(len(piece[0]) for piece in pieces) == len(word)
     numbers = sum(piece[0].endswith("9") for piece in pieces)
     if not is_all_pieces or len(pieces) > _MOST_PIECES or numbers > _MOST_NUMBERS:
         return []
-    parts = [piece for piece in pieces if piece[0].strip("9") and piece[0] != "A"] + list(
-        _NUMBER.finditer(shape)
-    )
+    # A lone capital is no word, and digits count only where `_NUMBER` finds them.
+    parts = [piece for piece in pieces if piece[0] != "A" and not piece[0].isdigit()]
+    parts += _NUMBER.finditer(shape)
     return [word[part.start() : part.end()] for part in parts if part[0] != shape]

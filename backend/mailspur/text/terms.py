@@ -48,11 +48,13 @@ def maybe_term(value: str) -> str:
 
 
 def hidden_term(word: str) -> str:
+    """For a word that is only in a compound, as "charpente" is in PlanCharpente."""
     return word + _HIDDEN_MARK
 
 
-def is_hidden(term: str) -> bool:
-    return term.endswith(_HIDDEN_MARK)
+def hidden_word(term: str) -> str | None:
+    """The word of a `hidden_term`. None for any other term."""
+    return term.removesuffix(_HIDDEN_MARK) if term.endswith(_HIDDEN_MARK) else None
 
 
 def terms_for(figure: Figure) -> list[str]:
