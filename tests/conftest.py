@@ -9,9 +9,12 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from mailspur.demo.archive import write_archive
+from mailspur.sending import sent_mailbox
 from tests.support.alfred import Alfred, quit_every_alfred
 from tests.support.mac import Mac
+from tests.support.mail_servers import Account, running_dovecot
 from tests.support.scratch import keep_temporary_files_in_memory
+from tests.support.store import mail
 from workflow.pack import pack_alfred
 
 settings.register_profile(
@@ -76,6 +79,23 @@ def demo(tmp_path, demo_library, demo_home, forked_workers):
     shutil.copytree(demo_home, mac.home)
     mac.sync()  # The index learns where the store now is, and keeps the attachments' text.
     return mac
+
+
+@pytest.fixture(scope="session")
+def dovecot():
+    with running_dovecot() as running:
+        yield running
+
+
+@pytest.fixture
+def account(mac, dovecot, monkeypatch):
+    """On real servers, with sending turned on and no login yet."""
+    monkeypatch.setattr(sent_mailbox, "SECONDS_FOR_OTHERS", 0)
+    mac.env["MAILSPUR_ALLOW_SEND"] = "1"
+    mac.receive(mail())
+    made = Account(mac, dovecot)
+    yield made
+    made.smtp.close()
 
 
 @pytest.fixture(scope="session")

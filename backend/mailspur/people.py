@@ -162,6 +162,22 @@ class User:
         name = names[0] if names else contacts.person(self._index, address.lower()).name
         return Person(name, address)
 
+    def account_of(self, address: str) -> str:
+        """Its id, or "". An address that is also another account's login comes last in that one."""
+        ranks = {
+            account: addresses.index(usable)
+            for usable in self._usable([address.lower()])
+            for account, addresses in self._by_account.items()
+            if usable in addresses
+        }
+        return min(ranks, key=ranks.__getitem__, default="")
+
+    def is_stranger(self, address: str) -> bool:
+        """Whether no mail came from it, and the user sent it none."""
+        return not self.has(address) and not contacts.last_exchange(
+            self._index, address.lower(), bulk=True
+        )
+
     def _of_accounts_holding(self, message: Message) -> list[str]:
         accounts = [mailbox.account_id for mailbox in message.mailboxes]
         return [each for account in accounts for each in self._by_account.get(account, [])]
@@ -219,10 +235,8 @@ def matching(
     candidates = contacts.most_written_to(index, typed, most)
     found = [_contact(index, *each) for each in candidates if each[0] not in leaving_out]
     in_use = _in_use(found)
-    by_person: defaultdict[object, list[Contact]] = defaultdict(list)
-    for contact in sorted(found, key=lambda each: each not in in_use):
-        by_person[_name(contact.person.name) or contact.person.address].append(contact)
-    return [each for addresses in by_person.values() for each in _latest_first(addresses)][:limit]
+    by_person = _by_person(sorted(found, key=lambda each: each not in in_use))
+    return [each for addresses in by_person for each in _latest_first(addresses)][:limit]
 
 
 def current_addresses(index: Index, typed: str) -> list[Contact]:
@@ -235,6 +249,23 @@ def current_addresses(index: Index, typed: str) -> list[Contact]:
     found = [_contact(index, address, written_to) for address, written_to in candidates]
     theirs = [contact for contact in found if _name(contact.person.name) == _name(name)]
     return _latest_first(_in_use(theirs)) or likeliest
+
+
+def possibly_meant(index: Index, typed: str) -> list[Contact]:
+    """Every address that a name could stand for, where nobody is shown a guess before it counts."""
+    found = matching(index, typed, _FEWEST_CANDIDATES)
+    exchanged = [contact for contact in found if contact.last_used] or found
+    named = [contact for contact in exchanged if _name(contact.person.name) == _name(typed)]
+    is_whole_name = named and len(_name(typed)) > 1
+    by_person = _by_person(named if is_whole_name else exchanged)
+    return [contact for theirs in by_person for contact in _latest_first(_in_use(theirs)) or theirs]
+
+
+def _by_person(found: list[Contact]) -> list[list[Contact]]:
+    by_name: defaultdict[object, list[Contact]] = defaultdict(list)
+    for contact in found:
+        by_name[_name(contact.person.name) or contact.person.address].append(contact)
+    return list(by_name.values())
 
 
 def _contact(index: Index, address: str, written_to: int) -> Contact:

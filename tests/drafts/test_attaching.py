@@ -17,9 +17,9 @@ from pathlib import Path
 import pytest
 
 from mailspur.demo.papers import spreadsheet
-from mailspur.drafts import eml
 from mailspur.drafts.attaching import AttachedFile
 from mailspur.drafts.draft import Draft
+from mailspur.drafts.eml import reading, writing
 from tests.support.drafting import attachments, new, parsed, write
 from tests.support.invoices import EXPECTED, QUERY, receive_invoices
 from tests.support.store import mail
@@ -130,9 +130,9 @@ def test_a_stored_attachment_with_no_name_survives_a_change(mac):
 
 def test_a_long_name_is_folded_in_both_of_its_forms():
     name = "請求書" * 40 + ".pdf"  # A Mac allows 255 characters, and Linux only 255 bytes.
-    content = eml.to_bytes(Draft(attachments=[AttachedFile(name, b"x")]))
+    content = writing.to_bytes(Draft(attachments=[AttachedFile(name, b"x")]))
     assert max(map(len, content.splitlines())) <= 78
-    assert eml.from_bytes(content).attachments == [AttachedFile(name, b"x")]
+    assert reading.from_bytes(content).attachments == [AttachedFile(name, b"x")]
     _, part = email.message_from_bytes(content).get_payload()
     assert part.get_filename() == name
     assert str(email.header.make_header(email.header.decode_header(part.get_param("name")))) == name

@@ -133,8 +133,8 @@ def test_a_draft_that_was_discarded_before_is_no_rival(mac):
     assert is_filed(mac, path)
 
 
-def test_what_mailspur_sent_itself_does_not_file_a_twin(mac):
-    mac.env["MAILSPUR_ALLOW_SEND"] = "1"
+def test_what_mailspur_sent_itself_does_not_file_a_twin(mac, account):
+    account.log_in()
     unsent, sent = waiting(mac, "--to", DUPONT), waiting(mac, "--to", DUPONT)
     mac.json("draft send", sent, "--confirm", mac.json("draft show", sent)["draft"]["digest"])
     send(mac, "Plan")

@@ -93,7 +93,6 @@ def test_compose_passes_every_field_as_an_argument(mac, draft):
     ((*values, file),) = mac.script_calls()
     assert values == [
         "compose",
-        "show",
         "",
         '-"Devis"',
         "Bonjour",
@@ -131,3 +130,19 @@ def test_scripted_mail_keeps_the_names_of_its_sender_and_recipients(mac):
     )
     assert mac.desktop.outgoing["sender"] == ME
     assert [person.get("name") for person in mac.desktop.outgoing["recipients"]] == ["Jean", None]
+
+
+@pytest.mark.parametrize(
+    ("header", "lost"),
+    [("Content-Type: text/html", "text/html"), ("Reply-To: r@x.example", "Reply-To")],
+)
+def test_a_draft_that_mail_would_rebuild_with_less_is_refused(mac, header, lost):
+    path = Path(new(mac)["path"])
+    path.write_text(f"To: a@x.example\nSubject: Devis\n{header}\n\n<b>Oui</b>")
+    mac.env["MAILSPUR_HANDOFF"] = "compose"
+    error = mac.error("draft open", path)
+    assert (error["code"], lost in error["message"], mac.script_calls()) == (
+        "draft_too_rich",
+        True,
+        [],
+    )

@@ -112,33 +112,11 @@ def test_a_viewer_behind_another_window_is_not_clicked():
     assert desktop.events == []
 
 
-@pytest.mark.parametrize(
-    ("state", "outcome"),
-    [
-        ({}, "done"),
-        ({"quirks": ["drops files"]}, 9004),
-        ({"quirks": ["changes a recipient"]}, 9005),
-        ({"senders": ["Marie <marie-jean@x.example>"]}, 9005),
-        ({"quirks": ["declines to send"]}, 9006),
-    ],
-)
-def test_only_what_was_reviewed_is_sent(state, outcome):
-    desktop = Desktop(**state)
-    pairs = ["from", "jean@x.example", "cc", "a@x.example", "file", __file__]
-    assert (
-        run("compose", desktop, "send", "Jean <jean@x.example>", "Devis", "Bonjour", *pairs)
-        == outcome
-    )
-    assert desktop.events == ([["send", "Devis"]] if outcome == "done" else [])
-    assert desktop.outgoing["recipients"][0]["kind"] == "cc"
-
-
 def test_a_sender_whose_name_mail_rejects_keeps_its_address():
     desktop = Desktop(senders=["other@x.example", "jean@x.example"])
     run(
         "compose",
         desktop,
-        "show",
         "Dupont, Jean <jean@x.example>",
         "Devis",
         "",

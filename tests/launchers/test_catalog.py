@@ -196,5 +196,5 @@ def test_every_action_can_be_reached_in_both_launchers(tmp_path, forked_workers)
     on_no_row = {*catalog.STARTS, *catalog.FOR_RAYCAST}
     expected = {action.name for action in ACTIONS if action not in on_no_row}
     assert found["Alfred"] - {"actions"} == expected - {"syntax"}  # It would lose the query.
-    # The extension's own tests press the buttons of its form.
-    assert expected - found["Raycast"] == {"write-draft", "add-to-draft"}
+    # The extension's own tests press the buttons of its forms.
+    assert expected - found["Raycast"] == {"write-draft", "add-to-draft", "change-draft"}

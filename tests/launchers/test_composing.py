@@ -8,7 +8,7 @@ import pytest
 
 from mailspur.drafts.draft import DraftFields
 from mailspur.launcher import alfred, raycast
-from mailspur.launcher.screens.recipient_line import read_line
+from mailspur.launcher.field_line import read_line
 from mailspur.search.answer import EveryMatch
 from tests.support.drafting import write
 from tests.support.store import APRIL_2023, DAY, ME, mail

@@ -130,6 +130,10 @@ def calls(mac):
     for name in waiting:
         tools = ("draft_show", "draft_attach", "draft_open", "draft_send", "draft_discard")
         planned += [(tool, {"path": name}) for tool in tools]
+        planned.append(("draft_edit", {"path": name, "sender": ME}))
+    planned += [("draft_new", {"forward": id}) for id in (plans, hidden)]
+    planned += [("draft_new", {"to": name}) for name in ("zqdarling", "dupont", "j", "mueller")]
+    planned.append(("draft_new", {"attachments": [f"{plans}-2"], "to": "dr@zq.example"}))
     return [
         *planned,
         ("save_all", {"query": "charpente"}),
@@ -192,7 +196,7 @@ def test_every_tool_answers_as_on_a_mac_without_the_other_account(tmp_path, fork
         if call[0] == "draft_list":
             answer, model = in_any_order(answer), in_any_order(model)
         assert answer == model, call
-        asked = call[1].get("query", "")
+        asked = str(call[1])
         assert MARK not in str(answer).lower() or MARK in asked, call
     # The syncs that it made and started have kept the other account, whose copy is untouched.
     places = [(each["account"], each["mailbox"]) for each in whole.one("assemblee")["locations"]]
@@ -232,7 +236,6 @@ def test_its_syncs_serve_every_account_and_tell_nothing_of_the_others(two_accoun
         (interrupted,) = (await assistant.call("status"))["notices"]
         assert "4,321" not in interrupted["message"]
 
-        # With no From, Mail would send from its default account.
         assert "no_sender" in await assistant.refusal("draft_send", path=draft["path"])
         later = int(Path(draft["path"]).stat().st_mtime) + 1
         mac.store.add(mail("Zq", sender="c@zq.example", to=[DURAND], date=later), hidden_sent)

@@ -284,20 +284,27 @@ def test_a_draft_that_was_filed_as_sent_is_listed_read_and_restored(mac):
     converse(mac, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1")
 
 
-def test_sending_is_another_and_needs_the_digest(demo):
+def test_a_draft_is_corrected_then_sent_with_its_own_switch_and_its_digest(mac, account):
     async def conversation(assistant):
         assert await assistant.tools() & {*CHANGING, "draft_send"} == {"draft_send"}
-        path = (await assistant.call("draft_new", to="a@x.example", subject="Devis"))["draft"][
-            "path"
-        ]
-        preview = await assistant.call("draft_send", path=path)
-        assert "draft_changed" in await assistant.refusal("draft_send", path=path, confirm="yes")
-        assert (preview["sent"], demo.script_calls()) == (False, [])
-        sent = await assistant.call("draft_send", path=path, confirm=preview["draft"]["digest"])
-        assert Path(sent["draft"]["path"]).parent.name == "sent"
+        written = await assistant.call("draft_new", to="dupont", cc="a@x.example", subject="Devis")
+        path = written["draft"]["path"]
+        first = await assistant.call("draft_send", path=path)
+        assert (first["sent"], first["notices"][0]["code"]) == (False, "new_recipient")
 
-    converse(demo, conversation, MAILSPUR_MCP_ALLOW_SEND="1")
-    assert [call[:2] for call in demo.script_calls()] == [["compose", "send"]]
+        await assistant.call("draft_edit", path=path, cc="", subject="null", body='["a"]')
+        stale = first["draft"]["digest"]
+        assert "draft_changed" in await assistant.refusal("draft_send", path=path, confirm=stale)
+        draft = (await assistant.call("draft_send", path=path))["draft"]
+        assert (draft["subject"], draft["body"], draft["cc"]) == ("null", '["a"]', [])
+        sent = await assistant.call("draft_send", path=path, confirm=draft["digest"])
+        assert (sent["sent"], sent["filed"]) == (True, True)
+
+    account.log_in()
+    converse(mac, conversation, MAILSPUR_MCP_ALLOW_SEND="1")
+    (delivery,) = account.smtp.deliveries
+    assert delivery.recipients == ["jean.dupont@toitures.example"]
+    assert account.keychain["questions"] == 1
 
 
 def test_an_argument_that_a_tool_does_not_take_is_an_error(demo):

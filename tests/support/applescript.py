@@ -137,6 +137,7 @@ _COMPARISONS = {
     "is not": lambda left, right: left != right,
     "is": lambda left, right: left == right,
     ">": lambda left, right: left > right,
+    "contains": lambda left, right: right in left,
     "does not contain": lambda left, right: right not in left,
     "ends with": lambda left, right: left.endswith(right),
 }

@@ -1,4 +1,4 @@
-"""Stands in for `osascript` and `open`: records the call, then answers as arranged, or else runs it."""
+"""Stands in for `osascript`, `open` and `security`: records the call, then answers as arranged, or else runs it."""
 
 import fcntl
 import json
@@ -21,6 +21,11 @@ if program == "open" and arguments[:2] != ["-a", "Mail"]:
     sys.exit()
 
 sys.path.insert(0, str(Path(__file__).parents[2]))
+if program == "security":
+    from tests.support import keychain
+
+    sys.exit(keychain.main(home, arguments))
+
 from tests.support.applescript import ScriptError, compile_script  # noqa: E402
 from tests.support.mail_app import DICTIONARIES, Desktop, System  # noqa: E402
 from tests.support.mail_store import Mailboxes  # noqa: E402

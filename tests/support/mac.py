@@ -1,4 +1,4 @@
-"""A Mac in a folder: a home, Mail's store, and stand-ins for `osascript` and `open`."""
+"""A Mac in a folder: a home, Mail's store, and stand-ins for `osascript`, `open` and `security`."""
 
 import fcntl
 import io
@@ -50,7 +50,7 @@ class Mac:
         self.guarded = folder / "Library/Mail/Mailspur.noindex"
         self.bin = folder / "bin"
         self.bin.mkdir(parents=True)
-        for program in ("osascript", "open"):
+        for program in ("osascript", "open", "security"):
             fake = Path(__file__).with_name("fake.py")
             script = f'#!/bin/sh\nexec "{sys.executable}" "{fake}" {program} "$@"\n'
             (self.bin / program).write_text(script)

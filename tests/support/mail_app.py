@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.support.applescript import NO_SUCH_OBJECT, Dictionary, ScriptError, item_at
 
-# `delete` is left out on purpose: it can erase, so a script that uses it must not compile.
+# `delete` and `send` are left out on purpose, so that a script that uses one does not compile.
 DICTIONARIES = {
     None: Dictionary(
         commands={
@@ -23,12 +23,11 @@ DICTIONARIES = {
             "mailbox": "mailboxes",
             "«class mssg»": "messages",
             "window": "windows",
-            "recipient": "recipients",
-            "attachment": "attachments",
         },
         properties=(
             *("id", "name", "class", "container", "message id", "subject", "sender", "content"),
             *("read status", "flagged status", "flag index", "visible", "address", "file name"),
+            *("email addresses", "server name", "port", "user name", "delivery account"),
         ),
         constants=("«class mbxp»", "«class mbxc»"),
         commands={
@@ -36,7 +35,6 @@ DICTIONARIES = {
             "open _": "show",
             "close _": "close",
             "move _ to _": "move",
-            "send _": "send",
             "reply _ with opening window": "reply",
             "reply _ with opening window and reply to all": "reply_to_all",
             "forward _ with opening window": "forward",
@@ -80,6 +78,7 @@ class Desktop:
     clipboard: str = ""
     send_again: str = "Send Again"
     senders: list = field(default_factory=list)  # The default first. If empty, any is accepted.
+    servers: dict = field(default_factory=dict)  # The properties of an account, by its id.
     unnameable: list = field(
         default_factory=list
     )  # Mailboxes that are listed, but not found by path.
@@ -240,19 +239,10 @@ class System:
 
     def _add_recipient(self, kind, person):
         self.target.every("recipient")  # Only a message takes one.
-        if "changes a recipient" in self.desktop.quirks:
-            person = {"address": "other@x.example"}
         self.desktop.outgoing["recipients"].append({"kind": kind, **person})
 
     def attach(self, properties):
-        if "drops files" not in self.desktop.quirks:
-            self.target.read("content").every("attachment").append(properties["file name"].name)
-
-    def send(self, message):
-        if "declines to send" in self.desktop.quirks:
-            return False
-        self.desktop.events.append(["send", message.read("subject")])
-        return True
+        self.target.read("content").every("attachment").append(properties["file name"].name)
 
     # Windows and menus
 

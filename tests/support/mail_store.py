@@ -39,7 +39,16 @@ class Mailboxes:
         ids = {
             account for account, _ in self.rows if account and account not in self.desktop.unlisted
         }
-        return [Thing({"id": id}, {"mailbox": partial(self.of, id)}) for id in ids]
+        return [
+            Thing({"id": id, **self._servers(id)}, {"mailbox": partial(self.of, id)}) for id in ids
+        ]
+
+    def _servers(self, account):
+        """Like an Exchange account, unless a test has arranged more."""
+        names = ("email addresses", "server name", "port", "user name", "delivery account")
+        known = dict.fromkeys(names) | self.desktop.servers.get(account, {})
+        outgoing = known["delivery account"]
+        return known | {"delivery account": outgoing and Thing(outgoing)}
 
     def of(self, account):
         """Nested ones too, each named by the last part of its path alone."""

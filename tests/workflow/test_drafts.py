@@ -288,4 +288,44 @@ def test_a_choice_of_address_and_a_sender_left_to_mail_are_both_shown(keyboard, 
     keyboard.alfred.type("new@x.example")
     assert keyboard.row[1].startswith("Mail chooses the sender")
     keyboard.enter()
-    assert keyboard.alfred.notifications[0].startswith("Mail will choose the sender.")
+    assert "Mail will choose the sender." in keyboard.alfred.notifications[0]
+
+
+def test_the_line_takes_french_marks(alfred, demo, files):
+    alfred.trigger("universalaction", files[0], name=ATTACH)
+    alfred.type("Objet : Solde à payer cci:b@x.example à:dupont").enter()
+    draft = only_draft(demo)
+    assert (draft["subject"], draft["to"][0]["address"]) == ("Solde à payer", JEAN_IN_DEMO)
+    assert "never exchanged mail with b@x.example." in alfred.notifications[0]
+
+
+def test_a_draft_is_corrected_one_choice_at_a_time(alfred, demo, files):
+    def edit():
+        return alfred.keyword("draft").enter(mod="alt")
+
+    people = ["--to", JEAN_IN_DEMO, "--cc", ADA]
+    demo.json(
+        "draft new",
+        "--no-open",
+        *people,
+        "--subject",
+        "Reply to: lot 4",
+        "--body",
+        "Voici.",
+        *files,
+    )
+    edit().enter("Take off “Situation mars.xlsx”")
+    edit().enter("From camille@icloud.example")
+    edit().enter("Subject: Reply to: lot 4")
+    alfred.type(f"{alfred.query.replace('4', '5')} cc:").enter()
+    edit().enter(f"To: {JEAN_IN_DEMO}")
+    alfred.type(f"{alfred.query}, hél").enter()
+
+    draft = demo.json("draft show", only_draft(demo)["path"])["draft"]
+    assert [person["address"].partition("@")[0] for person in draft["to"]] == [
+        "jean.dupont",
+        "helene.martin",
+    ]
+    assert (draft["subject"], draft["cc"], draft["body"]) == ("Reply to: lot 5", [], "Voici.")
+    assert (draft["from"]["address"], len(draft["attachments"])) == ("camille@icloud.example", 1)
+    assert demo.calls("open") == []

@@ -154,11 +154,11 @@ def _role(pieces: list[str], advertised: dict[str, Role]) -> Role:
     roles = []
     for depth in range(1, len(pieces) + 1):
         role = advertised.get(one_line("/".join(pieces[:depth])), Role.NONE)
-        roles.append(_role_by_name(pieces[:depth]) if role is Role.NONE else role)
+        roles.append(role_by_name(pieces[:depth]) if role is Role.NONE else role)
     return next((role for role in roles if role.is_discarded), roles[-1])
 
 
-def _role_by_name(pieces: list[str]) -> Role:
+def role_by_name(pieces: list[str]) -> Role:
     """Only near the top: a user's own "Clients/Bin" is not the Trash."""
     *parents, name = pieces
     if any(parent not in _SYSTEM_PARENTS for parent in parents):

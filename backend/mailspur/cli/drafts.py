@@ -1,16 +1,18 @@
-"""`mailspur draft` and its commands. Those that need `deliver` import it, since that is slow."""
+"""`mailspur draft` and its commands. Each imports what only it needs, since that is slow."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import click
 
+from mailspur import settings
 from mailspur.cli.output import Report, echo, reporting
 from mailspur.drafts import folder
-from mailspur.drafts.draft import DraftFields, StoredDraft
+from mailspur.drafts.draft import DraftChanges, DraftFields, StoredDraft
 from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
 from mailspur.messages.picking import key_of_received, put_in_draft
@@ -31,11 +33,11 @@ attach_all_option = click.option(
 
 @click.group()
 def draft() -> None:
-    """Write drafts as .eml files, and hand them to Mail."""
+    """Write, correct and send drafts, which are .eml files."""
 
 
 @draft.command()
-@click.option("--to", multiple=True, help="Recipients, separated by commas or semicolons.")
+@click.option("--to", multiple=True, help="Names or addresses, separated by commas or semicolons.")
 @click.option("--cc", multiple=True, help="Recipients of a copy.")
 @click.option("--bcc", multiple=True, help="Recipients of a blind copy.")
 @click.option("--from", "sender", default="", help="One of your addresses.")
@@ -43,6 +45,8 @@ def draft() -> None:
 @click.option("--body", default="", help="The text.")
 @click.option("--reply-to", metavar="ID", default="", help="Answer this message.")
 @click.option("--reply-all", is_flag=True, help="With --reply-to, answer everyone.")
+@click.option("--forward", metavar="ID", default="", help="Pass this message on, with its files.")
+@click.option("--signature", is_flag=True, help="Add the account's signature from Mail.")
 @attachment_option
 @attach_all_option
 @click.option("--no-open", is_flag=True, help="Only write the file.")
@@ -56,6 +60,7 @@ def new(
     file_ids: tuple[str, ...],
     attach_all: str | None,
     reply_all: bool,
+    signature: bool,
     no_open: bool,
     **texts: str,
 ) -> Report:
@@ -63,7 +68,12 @@ def new(
     from mailspur.drafts import deliver
 
     fields = DraftFields(
-        to=";".join(to), cc=";".join(cc), bcc=";".join(bcc), reply_all=reply_all, **texts
+        to=";".join(to),
+        cc=";".join(cc),
+        bcc=";".join(bcc),
+        reply_all=reply_all,
+        signature=signature,
+        **texts,
     )
     stored, notices = put_in_draft(fields, _received(file_ids, attach_all), paths=files)
     try:
@@ -90,7 +100,34 @@ def list_(discarded: bool, sent: bool) -> Report:
 def show(path: str) -> Report:
     """Show a draft."""
     stored = folder.load_any(path)
-    return replace(_report(stored, []), lines=_describe(stored))
+    return replace(_report(stored, stored.summary.doubts), lines=_describe(stored))
+
+
+@draft.command()
+@click.option("--to", multiple=True, help="Names or addresses, in place of those that it has.")
+@click.option("--cc", multiple=True, help='Recipients of a copy. "" leaves none.')
+@click.option("--bcc", multiple=True, help='Recipients of a blind copy. "" leaves none.')
+@click.option("--from", "sender", help="One of your addresses.")
+@click.option("--subject", help="Another subject.")
+@click.option("--body", help="Another text. The signature and a quoted message stay below it.")
+@click.option("--remove", metavar="NAME", multiple=True, help="Take this file off.")
+@click.option(
+    "--signature/--no-signature",
+    default=None,
+    help="Add the account's signature from Mail, or take it off.",
+)
+@click.argument("path")
+@reporting
+def edit(path: str, **options: Any) -> Report:
+    """Correct a draft. What is not named stays as it is."""
+    from mailspur.drafts.edit import edit
+
+    for field in ("to", "cc", "bcc"):
+        options[field] = ";".join(options[field]) if options[field] else None
+    changes = DraftChanges(**options)
+    if changes == DraftChanges():
+        raise click.UsageError("Say what to change.")
+    return _report(*edit(path, changes))
 
 
 @draft.command()
@@ -128,24 +165,28 @@ def open_(path: str) -> Report:
 @reporting
 def send(path: str, confirm: str) -> Report:
     """Show exactly what would leave and, once that is confirmed, send it."""
-    from mailspur.drafts import deliver
+    from mailspur.sending import send as sending
 
     if not confirm:
-        stored = deliver.review(path)
-        preview = [*_describe(stored), "", deliver.SEND_CAVEAT]
+        review = sending.review(path, settings.ALLOW_SEND)
+        stored = review.stored
+        data = {"draft": stored, "notices": review.notices, "caveat": sending.CAVEAT}
+        preview = [*_describe(stored), "", sending.CAVEAT]
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
             unconfirmed = MailspurError(
                 "unconfirmed", "Nothing was sent.", f"To send, add --confirm {stored.digest}"
             )
-            data = {"draft": stored, "caveat": deliver.SEND_CAVEAT}
-            return Report(data, preview, failure=unconfirmed)
-        echo("\n".join(preview), err=True)
+            return Report(data, preview, review.notices, failure=unconfirmed)
+        if review.obstacle:
+            raise review.obstacle
+        warnings = [f"⚠︎ {warning.message} {warning.hint}" for warning in review.warnings]
+        echo("\n".join(preview + warnings), err=True)
         click.confirm("Send it?", abort=True, err=True)
         confirm = stored.digest
-    sent = deliver.send(path, confirm)
-    return replace(
-        _report(sent, []), lines=[f"Mail has queued the message. The draft is now {sent.path}"]
-    )
+    sent = sending.send(path, confirm, settings.ALLOW_SEND)
+    outcome = "Sent, with a copy in Sent." if sent.is_filed else "Sent."
+    data = {"draft": sent.stored, "notices": sent.notices, "sent": True, "filed": sent.is_filed}
+    return Report(data, [f"{outcome} The draft is now {sent.stored.path}"], sent.notices)
 
 
 @draft.command()
@@ -183,4 +224,6 @@ def _describe(stored: StoredDraft) -> Iterator[str]:
     yield f"Subject: {stored.draft.subject}"
     for file in stored.draft.attachments:
         yield f"Attachment: {file.name} ({display.size(len(file.data))})"
+    for picture in stored.draft.signature.pictures if stored.draft.signature else ():
+        yield f"In the signature: {picture.file.name} ({display.size(len(picture.file.data))})"
     yield f"\n{stored.draft.body}"

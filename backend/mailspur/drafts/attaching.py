@@ -12,6 +12,7 @@ from pathlib import Path
 
 from mailspur.errors import MailspurError, Notice
 from mailspur.text import display
+from mailspur.text.folding import fold
 
 MAX_BYTES = 150_000_000  # The most that Microsoft 365 can be set to accept.
 MAX_ENCODED_BYTES = 250_000_000  # Room for those files in base64, and for a text.
@@ -31,6 +32,30 @@ class AttachedFile:
 def attachment_name(name: str) -> str:
     """Never blank: a mail program may not show a part that has no name."""
     return display.one_line(name) or "Untitled"
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """Files that share a name are numbered: “scan.pdf#1”, “scan.pdf#2”."""
+    return [
+        f"{name}#{names[: position + 1].count(name)}" if names.count(name) > 1 else name
+        for position, name in enumerate(names)
+    ]
+
+
+def position_of(typed: str, names: Sequence[str]) -> int:
+    """Of the one file meant. Its path will do, and case and accents count only if they must."""
+    labels, name = told_apart(names), attachment_name(typed)
+    if name in labels:
+        return labels.index(name)
+    folded = fold(os.path.basename(name))
+    alike = [position for position, each in enumerate(names) if fold(each) == folded]
+    if len(alike) == 1:
+        return alike[0]
+    if alike:
+        hint = f"Give one of {', '.join(labels[position] for position in alike)}."
+        raise MailspurError("ambiguous_file", f"Several files are named “{name}”.", hint)
+    hint = f"It has {', '.join(labels) or 'no file at all'}."
+    raise MailspurError("no_such_file", f"The draft has no file named “{name}”.", hint)
 
 
 def read_attachments(

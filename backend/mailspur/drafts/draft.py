@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from mailspur.drafts.attaching import AttachedFile, size_warnings
+from mailspur.drafts.body import Signature, own_words
+from mailspur.errors import Notice
 from mailspur.model import Person
 from mailspur.system import hashes
 from mailspur.text import display
@@ -27,6 +30,31 @@ class DraftFields:
     body: str = ""
     reply_to: str = ""  # The id of the message to answer.
     reply_all: bool = False
+    forward: str = ""  # The id of the message to pass on.
+    signature: bool = False
+
+    @property
+    def recipients(self) -> dict[str, str]:
+        return {"to": self.to, "cc": self.cc, "bcc": self.bcc}
+
+
+@dataclass(frozen=True)
+class DraftChanges:
+    """As the user typed them. What is None stays as it is."""
+
+    to: str | None = None
+    cc: str | None = None
+    bcc: str | None = None
+    sender: str | None = None
+    subject: str | None = None
+    body: str | None = None
+    signature: bool | None = None
+    remove: Sequence[str] = ()  # Names of files.
+
+    @property
+    def recipients(self) -> dict[str, str]:
+        typed = {"to": self.to, "cc": self.cc, "bcc": self.bcc}
+        return {field: text for field, text in typed.items() if text is not None}
 
 
 @dataclass
@@ -36,14 +64,28 @@ class Draft:
     cc: list[Person] = field(default_factory=list)
     bcc: list[Person] = field(default_factory=list)
     subject: str = ""
-    body: str = ""
-    references: list[str] = field(default_factory=list)  # The last is the message replied to.
+    body: str = ""  # The whole text, with that of the signature.
+    signature: Signature | None = None
+    message_id: str = ""
+    references: list[str] = field(default_factory=list)  # The last is the one quoted or forwarded.
     attachments: list[AttachedFile] = field(default_factory=list)
     date: int = 0
+    maybe_sent: int = 0  # When it was given to a server that never said whether it took it.
+    is_sealed: bool = False  # By a digital signature or by encryption.
+    unshown: list[str] = field(default_factory=list)  # What else its file holds for its readers.
+    misread: list[str] = field(default_factory=list)  # Headers that readers may take another way.
 
     @property
     def recipients(self) -> dict[str, list[Person]]:
         return {"to": self.to, "cc": self.cc, "bcc": self.bcc}
+
+    @property
+    def everyone(self) -> list[Person]:
+        return [*self.to, *self.cc, *self.bcc]
+
+    @property
+    def unquoted_words(self) -> str:
+        return without_quotations(own_words(self.body, self.signature))
 
 
 @dataclass(frozen=True)
@@ -57,7 +99,7 @@ class StoredDraft:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+        return digest_of(self.data)
 
     @property
     def summary(self) -> Summary:
@@ -74,11 +116,18 @@ class StoredDraft:
                 FileSummary(file.name, len(file.data), hashes.content_digest([file.data]).hex())
                 for file in draft.attachments
             ],
-            has_text=bool(without_quotations(draft.body).strip()),
+            has_text=bool(draft.unquoted_words.strip()),
+            is_signed=draft.signature is not None,
+            maybe_sent=draft.maybe_sent,
         )
 
     def to_json(self) -> dict[str, object]:
         return {**self.summary.to_json(), "body": self.draft.body, "digest": self.digest}
+
+
+def digest_of(data: bytes) -> str:
+    """What a confirmation names."""
+    return hashlib.sha256(data).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -100,7 +149,9 @@ class Summary:
     sender: Person | None
     recipients: dict[str, list[Person]]  # By field: to, cc and bcc.
     attachments: list[FileSummary]
-    has_text: bool  # Beyond what it quotes.
+    has_text: bool  # Beyond its signature and what it quotes.
+    is_signed: bool
+    maybe_sent: int
 
     @property
     def title(self) -> str:
@@ -109,6 +160,21 @@ class Summary:
     @property
     def everyone(self) -> list[Person]:
         return [person for people in self.recipients.values() for person in people]
+
+    @property
+    def doubts(self) -> list[Notice]:
+        if not self.maybe_sent:
+            return []
+        message = (
+            f"This draft may have been sent already, on {display.day_and_time(self.maybe_sent)}."
+        )
+        return [
+            Notice("maybe_sent", message, "Look in Sent, or ask a recipient, before you send it.")
+        ]
+
+    @property
+    def notices(self) -> list[Notice]:
+        return self.doubts + size_warnings(self.size)
 
     def mentions(self, query: str) -> bool:
         names = [*map(str, self.everyone), *(file.name for file in self.attachments)]
@@ -119,7 +185,8 @@ class Summary:
         people = ", ".join(person.label for person in self.everyone)
         addressed = f"To {people}" if people else "No recipient yet"
         files = f"{display.count(len(self.attachments), 'file')}, {display.size(self.size)}"
-        return f"{addressed} · {display.when(self.date)} · {files}"
+        doubt = "May have been sent · " if self.maybe_sent else ""
+        return f"{doubt}{addressed} · {display.when(self.date)} · {files}"
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -131,9 +198,10 @@ class Summary:
                 for field, people in self.recipients.items()
             },
             "attachments": [{"name": file.name, "size": file.size} for file in self.attachments],
+            "signature": self.is_signed,
             "date": display.iso(self.date),
             "size": self.size,
-            "notices": [notice.to_json() for notice in size_warnings(self.size)],
+            "notices": [notice.to_json() for notice in self.notices],
         }
 
     @classmethod

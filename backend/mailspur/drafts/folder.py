@@ -189,11 +189,11 @@ def _is_visible(path: Path) -> bool:
     """An assistant that is kept to some accounts sees no draft from another, or that quotes one."""
     if not is_restricted():
         return True
-    from mailspur.drafts import eml
+    from mailspur.drafts.eml import reading
     from mailspur.index import lookups
 
     try:
-        draft = eml.from_bytes(_header_bytes(path))
+        draft = reading.from_bytes(_header_bytes(path))
     except Exception:  # noqa: BLE001 - `email` fails in many ways, and then it could be anyone's
         return False
     with Index() as index:
@@ -205,13 +205,13 @@ def _is_visible(path: Path) -> bool:
 
 def _parse(path: Path) -> StoredDraft:
     """A draft with no usable date takes that of its file."""
-    from mailspur.drafts import eml
+    from mailspur.drafts.eml import reading
 
     _checked_size(path)
     stamp = disk.stamp(path)  # Taken first, so that a change during the reading is noticed later.
     data = path.read_bytes()
     try:
-        draft = eml.from_bytes(data)
+        draft = reading.from_bytes(data)
     except Exception as error:  # `email` fails in many ways, and one file must spoil only itself.
         raise _unreadable(path, f"it is malformed ({error})") from error
     draft.date = draft.date or int(path.stat().st_mtime)
@@ -274,14 +274,17 @@ def restore(name: str) -> Moved:
     return Moved(f"Restored “{path.stem}”.", path)
 
 
-def file_as_sent(path: Path) -> Path:
-    filed = _move(path, Shelf.SENT)
+def move_to_sent(path: Path) -> Path:
+    return _move(path, Shelf.SENT)
+
+
+def let_expire(filed: Path) -> None:
+    """For a draft whose message is known to be in Sent. Any other may be the only copy."""
     spend(_mark_of_proof(filed))
-    return filed
 
 
 def spent_file() -> Path:
-    """Holds the ids of the messages that have been matched with a draft, one a line."""
+    """Holds, one a line, the ids of messages matched with a draft and the digests of those sent."""
     return Shelf.WAITING.path / ".mailspur-spent-messages"
 
 
@@ -324,7 +327,7 @@ def _move(path: Path, shelf: Shelf) -> Path:
 def delete_expired() -> None:
     """Delete the drafts that Mailspur wrote, and that were discarded or filed too long ago."""
     proved = spent_messages()
-    # One with no proof on record was filed on a guess, and may never have been sent.
+    # One with no proof on record is not known to have a copy in Sent.
     filed = [path for path in our_drafts(Shelf.SENT) if _mark_of_proof(path) in proved]
     oldest_kept = time.time() - DAYS_RESTORABLE * 86_400
     for path in filed + our_drafts(Shelf.DISCARDED):

@@ -1,24 +1,26 @@
-"""Making a draft into a reply: its recipients, sender, subject, quotation and threading."""
+"""Making a draft into a reply or a forward: its people, subject, quotation and threading."""
 
 from __future__ import annotations
 
-import re
 from email.utils import getaddresses
 
+from mailspur.drafts import introductions
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
+from mailspur.mime.content import Content
 from mailspur.mime.headers import Headers, decode_words
-from mailspur.model import Person
-from mailspur.originals import original
+from mailspur.model import BodyState, Person
+from mailspur.originals import original, unavailable
 from mailspur.people import User
-from mailspur.text import display
+from mailspur.text import display, subjects
+from mailspur.text.quotations import without_quotations
+from mailspur.text.signatures import without_signature
 
 _MOST_REFERENCES = 20
 _LONGEST_REFERENCE = 980  # An id cannot be folded, and a line holds 998 bytes.
-_REPLY_PREFIX = re.compile(r"\s*(re|rép|aw|antw|sv)\s*(\[\d+\])?\s*:", re.IGNORECASE)
 # Where servers note the address that they delivered to. An alias is in the first ones.
 _DELIVERY_HEADERS = ("X-Original-To", "X-Delivered-To", "Envelope-To", "Delivered-To")
 
@@ -35,7 +37,7 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
             notices = [Notice(error.code, cause, error.hint)]
         headers = content.headers if content else Headers(b"")
         user = User(index)
-        draft.sender = user.sender_for(message, " ".join(map(headers.get, _DELIVERY_HEADERS)))
+        draft.sender = user.sender_for(message, _delivered_to(headers))
         answered = _answered(message, _people(headers.get("Reply-To")), user)
         everyone = [*answered, *message.recipients("to"), *message.recipients("cc")]
         copied = [person for person in everyone if to_all and not user.has(person.address)]
@@ -45,13 +47,40 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
     for address in dict.fromkeys(left_out):
         cause = f"“{address}” is left out, as it is not a usable address."
         notices.append(Notice("bad_address", cause, "Add that person in Mail."))
-    is_reply = _REPLY_PREFIX.match(message.subject)
-    draft.subject = draft.subject or (message.subject if is_reply else f"Re: {message.subject}")
-    if message.message_id:
-        draft.references = _references(content.references if content else [], message.message_id)
+    draft.subject = draft.subject or subjects.of_reply(message.subject)
+    draft.references = _references(message, content)
     if content:
-        draft.body += _quotation(message, content.body())
+        text = display.printable(content.body())
+        in_french = introductions.is_french([*_telling_texts(message, text), draft.body])
+        quoted = "".join(f"> {line}".rstrip() + "\n" for line in text.split("\n"))
+        draft.body += f"\n\n{introductions.of_quotation(message, in_french=in_french)}\n\n{quoted}"
     return notices
+
+
+def make_forward(draft: Draft, id: str) -> None:
+    """Its files are not added here. Raises unless all its text is on this Mac."""
+    with Index() as index:
+        message = index.message(id)
+        content = original(index, message)
+        draft.sender = User(index).sender_for(message, _delivered_to(content.headers))
+    if content.state is not BodyState.INDEXED:
+        raise unavailable(f"its text is {content.state.replace('_', ' ')}")
+    draft.subject = draft.subject or subjects.of_forward(message.subject)
+    draft.references = _references(message, content)
+    text = display.printable(content.body(link_targets=True))
+    # It is for a new reader, so the user's own words say best in which language.
+    in_french = introductions.is_french([draft.body, *_telling_texts(message, text)])
+    draft.body += f"\n\n{introductions.of_forward(message, in_french=in_french)}\n\n{text}\n"
+
+
+def _telling_texts(message: Message, text: str) -> list[str]:
+    """Of its language, the surest first."""
+    unquoted = without_quotations(text)
+    return [without_signature(unquoted, message.sender.name), unquoted, message.subject, text]
+
+
+def _delivered_to(headers: Headers) -> str:
+    return " ".join(map(headers.get, _DELIVERY_HEADERS))
 
 
 def _people(header: str) -> list[Person]:
@@ -59,19 +88,16 @@ def _people(header: str) -> list[Person]:
     return [Person(decode_words(name), address) for name, address in pairs if "@" in address]
 
 
-def _references(ancestors: list[str], parent: str) -> list[str]:
+def _references(message: Message, content: Content | None) -> list[str]:
     """The thread's root and its latest messages, less any id that a header cannot hold."""
+    if not message.message_id:
+        return []
     ids = [
         id
-        for id in (*ancestors, parent)
+        for id in (*(content.references if content else []), message.message_id)
         if id.isascii() and not set(id) & set("<> ") and len(id) <= _LONGEST_REFERENCE
     ]
     return ids[:1] + ids[1:][-_MOST_REFERENCES:]
-
-
-def _quotation(message: Message, body: str) -> str:
-    quoted = "".join(f"> {line}".rstrip() + "\n" for line in display.printable(body).split("\n"))
-    return f"\n\nOn {display.day_and_time(message.date)}, {message.sender} wrote:\n\n{quoted}"
 
 
 def _answered(message: Message, reply_to: list[Person], user: User) -> list[Person]:

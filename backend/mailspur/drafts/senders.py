@@ -61,7 +61,7 @@ def available() -> list[str]:
 
 
 def _likeliest(draft: Draft, default: list[Person], user: User) -> Sender:
-    usual = draft.sender or user.sender_to([*draft.to, *draft.cc, *draft.bcc])
+    usual = draft.sender or user.sender_to(draft.everyone)
     only = [] if user.has_a_choice else [Person("", user.senders[0])]
     for person in (usual, *default, *only):
         if person and is_valid(person.address):

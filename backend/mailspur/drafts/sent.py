@@ -19,7 +19,6 @@ from mailspur.originals import original
 from mailspur.system import locks, log
 from mailspur.system.hashes import content_digest
 from mailspur.text.folding import words
-from mailspur.text.quotations import without_quotations
 
 # Parsing takes many times a draft's size in memory. A larger one is known from when it was
 # written or last listed.
@@ -42,7 +41,7 @@ def file_sent_drafts() -> None:
             folder.spend(message.id)
             try:
                 if draft := _the_one_sent(message, drafts, waiting):
-                    folder.file_as_sent(Path(draft.path))
+                    folder.let_expire(folder.move_to_sent(Path(draft.path)))
             except (OSError, MailspurError) as error:
                 log.explain(error)  # The draft stays in the list, and the sync goes on.
 
@@ -114,8 +113,8 @@ def _holds_text(index: Index, message: Message, draft: Summary) -> bool:
     if draft.size > _LARGEST_PARSED:
         return False
     rest = _spaced(original(index, message).body())
-    text = folder.read(Path(draft.path)).draft.body
-    for paragraph in filter(words, without_quotations(text).split("\n\n")):
+    text = folder.read(Path(draft.path)).draft.unquoted_words
+    for paragraph in filter(words, text.split("\n\n")):
         _, found, after = rest.partition(_spaced(paragraph))
         if not found:
             return False

@@ -119,17 +119,6 @@ def failures() -> dict[int, MailspurError]:
             f"{settings.how_to(row='Check This Mac', command='doctor --menu')} "
             "to list their titles.",
         ),
-        9004: MailspurError(
-            "attachment_failed",
-            "Mail did not take every file. Nothing was sent.",
-            "Close its window and try again.",
-        ),
-        9005: MailspurError(
-            "not_as_reviewed",
-            "Mail’s message differs from the draft. Nothing was sent.",
-            "Check it in Mail.",
-        ),
-        9006: MailspurError("not_sent", "Mail declined to send the message.", "Check it in Mail."),
         9007: MailboxUnreachableError(
             "Mail does not let a script reach that mailbox. Nothing was changed.",
             "Check that its account is enabled, or do it in Mail itself.",

@@ -342,6 +342,16 @@ COMPOSE = Action(
 ON_DRAFTS = (
     Action("open-draft", "Open in Mail", "message", Effect.RUN, "actions.drafts:open_in_mail"),
     Action(
+        "edit-draft",
+        "Edit",
+        "draft",
+        Effect.SCREEN,
+        "screens.editing:edit",
+        reach=Reach.DISK,
+        alfred="alt",
+        raycast="cmd+e",
+    ),
+    Action(
         "add-files",
         "Add Files",
         "attach",
@@ -372,6 +382,8 @@ ON_DRAFTS = (
         question="Discard this draft?",
     ),
 )
+# Its value is the `DraftChanges`, in JSON.
+CHANGE_DRAFT = Action("change-draft", "Save Changes", "draft", Effect.RUN, "actions.drafts:change")
 RESTORE = Action("restore", "Restore", "draft", Effect.RUN, "actions.drafts:restore")
 
 # On the way to a draft. Their value is its `DraftPlan`.

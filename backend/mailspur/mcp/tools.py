@@ -16,7 +16,8 @@ from pydantic import Field
 
 from mailspur import settings
 from mailspur.drafts import deliver, folder
-from mailspur.drafts.draft import DraftFields, StoredDraft
+from mailspur.drafts.draft import DraftChanges, DraftFields, StoredDraft
+from mailspur.drafts.edit import edit
 from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index
@@ -28,6 +29,7 @@ from mailspur.query.operators import OPERATORS, SYNTAX
 from mailspur.search import find
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 from mailspur.search.hits import FileHit
+from mailspur.sending import send
 from mailspur.sync.background import start_sync
 from mailspur.sync.freshness import Freshness
 from mailspur.sync.status import status as current_status
@@ -58,6 +60,9 @@ class Power:
 READS = Power(ToolAnnotations(read_only_hint=True, open_world_hint=False))
 WRITES_FILES = Power(
     ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+)
+REWRITES_FILES = Power(
+    ToolAnnotations(read_only_hint=False, destructive_hint=True, open_world_hint=False)
 )
 CHANGES_MAIL = Power(
     ToolAnnotations(read_only_hint=False, destructive_hint=True), settings.MCP_ALLOW_CHANGES
@@ -269,7 +274,8 @@ def draft_list(
 @_tool(READS)
 def draft_show(path: str, offset: Offset = 0) -> Reply:
     """Read a draft."""
-    return _draft(folder.load_any(path), [], offset)
+    stored = folder.load_any(path)
+    return _draft(stored, stored.summary.doubts, offset)
 
 
 @_tool(WRITES_FILES)
@@ -285,12 +291,16 @@ def draft_new(
     reply_all: bool = False,
     attachments: Sequence[str] = (),
     attach_all: str = "",
+    forward: str = "",
+    signature: bool = False,
 ) -> Reply:
     """Write a draft; nothing is sent.
 
+    Recipients are addresses or names; a name that leaves a choice is refused with the choices.
     `files` are full paths in allowed folders, and `attachments` are ids of received files.
     `attach_all` is a query of the tool `files`, and attaches its every exact match.
     `reply_to` is a message's id, and `reply_all` answers everyone on it but the user.
+    `forward` is the id of a message to pass on with its files. `signature` adds the account's own.
     """
     fields = DraftFields(
         to=to,
@@ -301,6 +311,8 @@ def draft_new(
         body=body,
         reply_to=reply_to,
         reply_all=reply_all,
+        forward=forward,
+        signature=signature,
     )
     return _with_files(fields, files, attachments, attach_all)
 
@@ -311,6 +323,36 @@ def draft_attach(
 ) -> Reply:
     """Add files to a draft. `files`, `attachments` and `attach_all` are as in `draft_new`."""
     return _with_files(path, files, attachments, attach_all)
+
+
+@_tool(REWRITES_FILES)
+def draft_edit(
+    path: str,
+    to: str | None = None,
+    cc: str | None = None,
+    bcc: str | None = None,
+    sender: str | None = None,
+    subject: str | None = None,
+    body: str | None = None,
+    remove: Sequence[str] = (),
+    signature: bool | None = None,
+) -> Reply:
+    """Correct a draft. Each argument replaces that field, and "" empties it; the rest stays.
+
+    `body` is the user's own words: the signature and a quoted or forwarded message stay below it.
+    `remove` names files to take off. `signature` adds the account's own, or takes it off.
+    """
+    changes = DraftChanges(
+        to=to,
+        cc=cc,
+        bcc=bcc,
+        sender=sender,
+        subject=subject,
+        body=body,
+        signature=signature,
+        remove=remove,
+    )
+    return _draft(*edit(path, changes))
 
 
 @_tool(WRITES_FILES)
@@ -336,13 +378,15 @@ def draft_restore(path: str) -> Reply:
 def draft_send(path: str, confirm: str = "") -> Reply:
     """Send a draft, in two steps.
 
-    Without `confirm`, returns exactly what would leave and a digest: show that to the user. Only
-    once they agree, call again with the digest as `confirm`. After a timeout, never call again.
+    Without `confirm`, returns exactly what would leave and a digest: show that to the user, with
+    every notice. Only once they agree, call again with the digest as `confirm`. macOS then asks
+    them too. After `maybe_sent` or a timeout, tell the user, and never call again unless they ask.
     """
     if confirm:
-        return _draft(deliver.send(path, confirm, settings.MCP_ALLOW_SEND), []) | {"sent": True}
-    stored = deliver.review(path, settings.MCP_ALLOW_SEND)
-    return {"sent": False, "draft": stored, "caveat": deliver.SEND_CAVEAT}
+        sent = send.send(path, confirm, settings.MCP_ALLOW_SEND)
+        return _draft(sent.stored, sent.notices) | {"sent": True, "filed": sent.is_filed}
+    review = send.review(path, settings.MCP_ALLOW_SEND)
+    return {"sent": False, "draft": review.stored, "notices": review.notices, "caveat": send.CAVEAT}
 
 
 def _with_files(

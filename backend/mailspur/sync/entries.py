@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -40,6 +39,7 @@ from mailspur.text.folding import fold, words
 from mailspur.text.markup import visible_text
 from mailspur.text.quotations import with_quotations_marked, without_quotations
 from mailspur.text.signatures import without_signature
+from mailspur.text.subjects import ANY_PREFIXES
 from mailspur.text.terms import Terms, terms_of
 
 # Raise this when messages are read better than before, and each is read again in the background.
@@ -50,7 +50,6 @@ _BATCH_CHARACTERS = 4_000_000
 _MOST_ATTACHMENTS = 1 << FILE_SHIFT
 _MOST_SITES = 100
 
-_REPLY_PREFIXES = re.compile(r"^(?:(?:re|r[eé]f|fwd?|tr|aw|wg|rv|sv)\s*:\s*)+", re.IGNORECASE)
 _WRAPPER_NAMES = {"winmail.dat", "smime.p7m", "smime.p7s"}
 
 
@@ -220,7 +219,7 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         is_automatic=is_automatic(lead.sender, headers),
         text=text,
         text_digest=text_digest(date, attachments, text),
-        topic=" ".join(words(_REPLY_PREFIXES.sub("", lead.subject))),
+        topic=" ".join(words(ANY_PREFIXES.sub("", lead.subject))),
         thread_links=_thread_links(copies, message_id, content.references if content else []),
         awaited=reading.awaited,
     )
@@ -263,7 +262,7 @@ def _own_text(copy: Copy, content: Content | None) -> str:
     if not content:
         return ""
     plain = [text.source for text in content.texts if not text.is_html and text.source.strip()]
-    if content.references or _REPLY_PREFIXES.match(copy.subject):
+    if content.references or ANY_PREFIXES.match(copy.subject):
         body = "\n".join(plain or map(_visible_with_quotations_marked, content.texts))
         own = without_signature(without_quotations(body), copy.sender.name)
     else:

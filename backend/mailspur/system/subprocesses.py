@@ -12,11 +12,13 @@ DISCLAIM = "responsibility_spawnattrs_setdisclaim"
 _ROOM_FOR_ATTRIBUTES = 1024  # `posix_spawnattr_t` is opaque, and smaller than this everywhere.
 
 
-def run_program(command: list[str], *, seconds: float) -> subprocess.CompletedProcess[str]:
+def run_program(
+    command: list[str], *, seconds: float, typed: str = ""
+) -> subprocess.CompletedProcess[str]:
     """Raises OSError if it cannot be started, and `TimeoutExpired` once it has been killed."""
     return subprocess.run(
         command,
-        stdin=subprocess.DEVNULL,
+        input=typed,
         capture_output=True,
         encoding="utf-8",
         errors="replace",

@@ -1,4 +1,4 @@
-import { waitFor } from "@testing-library/react";
+import { fireEvent, waitFor } from "@testing-library/react";
 import { mkdirSync, renameSync, truncateSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { expect, test } from "vitest";
@@ -18,7 +18,7 @@ test("the Finder selection becomes a draft, with a completed recipient", async (
   getSelectedFinderItems.mockResolvedValue([{ path: file("-Décompte.xlsx") }]);
   launch(<AttachToDraft />);
   await view().findByText("camille@icloud.example");
-  type("To", "a@b.example, dup");
+  type("To", "helene.martin@cabinet-martin.example, dup");
   await view().findByText(/^⌘L adds Jean Dupont/);
   await choose("Complete Recipient");
   type("From", "camille@icloud.example");
@@ -32,7 +32,10 @@ test("the Finder selection becomes a draft, with a completed recipient", async (
     subject: "-Décompte.xlsx",
     body: "--help",
     from: { address: "camille@icloud.example" },
-    to: [{ address: "a@b.example" }, { address: "jean.dupont@dupont-toitures.example" }],
+    to: [
+      { address: "helene.martin@cabinet-martin.example" },
+      { address: "jean.dupont@dupont-toitures.example" },
+    ],
   });
   expect(calls("open")).toEqual([`-a Mail ${draft.path}`]);
 });
@@ -47,7 +50,9 @@ test("without Finder there is a picker, a size warning, and no draft for a bad a
   await view().findByText(/27.4 MB once encoded/);
   type("To", "nobody");
   await choose("Open Draft in Mail");
-  const refusal = { title: "“nobody” is not an email address." };
+  const refusal = {
+    title: "“nobody” is not an email address, nor the name of anyone in your mail.",
+  };
   await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(refusal)));
   expect(cli("draft", "list").drafts).toEqual([]);
   expect(popToRoot).not.toHaveBeenCalled();
@@ -69,6 +74,38 @@ test("names in Cc and Bcc stand for the addresses shown under them", async () =>
       bcc: [{ address: "jean.dupont@dupont-toitures.example" }],
     },
   ]);
+});
+
+test("a draft is corrected in a form, and what is not touched stays", async () => {
+  const { id } = cli("search", "from:dupont").results[0];
+  const files = [file("Plan.pdf"), file("Tarifs.xlsx")];
+  const before = cli(
+    "draft",
+    "new",
+    "--no-open",
+    `--reply-to=${id}`,
+    "--body=Voici.",
+    ...files,
+  ).draft;
+  launch(<Drafts />);
+  await choose("Edit", before.subject);
+  expect(await view().findByLabelText("Text")).toHaveProperty("value", "Voici.");
+  type("Cc", "martin");
+  await view().findByText("→ helene.martin@cabinet-martin.example");
+  type("Text", "Voici le plan.");
+  fireEvent.click(view().getByLabelText("Tarifs.xlsx"));
+  await choose("Save Changes");
+  await waitFor(() => expect(titles()).toContain(before.subject));
+
+  expect(cli("draft", "show", before.path).draft).toMatchObject({
+    subject: before.subject,
+    from: before.from,
+    to: before.to,
+    cc: [{ address: "helene.martin@cabinet-martin.example" }],
+    body: before.body.replace("Voici.", "Voici le plan."),
+    attachments: [{ name: "Plan.pdf" }],
+  });
+  expect(calls("open")).toEqual([]);
 });
 
 test("the Finder selection can join a draft that waits", async () => {
@@ -160,7 +197,7 @@ test("a reply to all takes a file from disk and a received one", async () => {
   ]);
 });
 
-test("the form shows the sender, and says before and after when Mail will choose it", async () => {
+test("the form shows the sender, and says before and after what is in doubt", async () => {
   getSelectedFinderItems.mockResolvedValue([{ path: file("Solde.csv") }]);
   launch(<AttachToDraft />);
   await view().findByText("camille@icloud.example");
@@ -168,7 +205,8 @@ test("the form shows the sender, and says before and after when Mail will choose
   await view().findByText(/^camille@.* \(Automatic\)$/);
   type("To", "stranger@x.example");
   await view().findByText("⚠︎ Mail Chooses the Sender");
+  await view().findByText(/^You have never exchanged mail with stranger@x.example/);
   await choose("Open Draft in Mail");
-  const notice = { title: "Mail will choose the sender." };
+  const notice = { message: expect.stringContaining("Mail will choose the sender.") };
   await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(notice)));
 });

@@ -170,8 +170,8 @@ function field(
   toText = (value: any) => value,
   fromText = (text: string): any => text,
 ) {
-  return function Field({ id, title, value, onChange, children }: any) {
-    const [own, setOwn] = useState(empty);
+  return function Field({ id, title, value, defaultValue, onChange, children }: any) {
+    const [own, setOwn] = useState(defaultValue ?? empty);
     const values = useContext(Values);
     useEffect(() => void (values[id] = value ?? own));
     const change = (event: any) => (onChange ?? setOwn)(fromText(event.target.value));
@@ -190,5 +190,12 @@ Form.FilePicker = field(
   (paths) => paths.join("|"),
   (text) => text.split("|"),
 );
+Form.Checkbox = function Checkbox({ id, label, value, defaultValue = false, onChange }: any) {
+  const [own, setOwn] = useState(defaultValue);
+  const values = useContext(Values);
+  useEffect(() => void (values[id] = value ?? own));
+  const change = (event: any) => (onChange ?? setOwn)(event.target.checked);
+  return <input type="checkbox" aria-label={label} checked={value ?? own} onChange={change} />;
+};
 Form.Dropdown = Object.assign(field("select", ""), { Item: Option });
 Form.Description = ({ text }: any) => <p>{text}</p>;

@@ -1,22 +1,20 @@
--- Build a compose window from a draft's fields, and with the verb "send", send it.
--- Arguments: a marker, the verb, the sender as "Name <address>", subject and text, then pairs of a kind and a value.
+-- Build a compose window from a draft's fields.
+-- Arguments: a marker, the sender as "Name <address>", subject and text, then pairs of a kind and a value.
 -- The kinds are from (the sender's bare address), to, cc, bcc, name (that of the next recipient) and file.
 
 on run argv
-	set {vMarker, vVerb, vSender, vSubject, vText} to items 1 thru 5 of argv
+	set {vMarker, vSender, vSubject, vText} to items 1 thru 4 of argv
 	set vSenderAddress to ""
 	set vName to ""
-	set vAddresses to {}
 	set vFiles to {}
 	
 	with timeout of 60 seconds
 		tell application "Mail"
-			-- Visible even to send: a hidden window cannot be closed, and keeps saving itself.
 			-- This reference is by id. Sent messages stay listed, so a position could be another one.
 			set vMessage to make new outgoing message with properties {subject:vSubject, content:vText & return & return, visible:true}
 		end tell
 		
-		repeat with vPosition from 6 to (count of argv) by 2
+		repeat with vPosition from 5 to (count of argv) by 2
 			set vKind to item vPosition of argv
 			set vValue to item (vPosition + 1) of argv
 			if vKind is "file" then
@@ -26,7 +24,6 @@ on run argv
 			else if vKind is "name" then
 				set vName to vValue
 			else
-				set end of vAddresses to vValue
 				tell application "Mail" to tell vMessage
 					set vPerson to {address:vValue}
 					if vName is not "" then set vPerson to {address:vValue, name:vName}
@@ -51,23 +48,7 @@ on run argv
 				if not (my hasAddress(sender of vMessage, vSenderAddress)) then set sender of vMessage to vSenderAddress
 			end if
 			if vFiles is not {} then delay 2
-			
-			if vVerb is "send" then
-				if vFiles is not {} then
-					if (count of attachments of content of vMessage) is not (count of vFiles) then error "A file is missing." number 9004
-				end if
-				set vActual to address of every recipient of vMessage
-				set vIsSame to (subject of vMessage is vSubject) and ((count of vActual) is (count of vAddresses))
-				repeat with vAddress in vAddresses
-					if vActual does not contain (vAddress as text) then set vIsSame to false
-				end repeat
-				-- Mail replaces a sender that no account has with its default, silently.
-				if vSender is not "" and not (my hasAddress(sender of vMessage, vSenderAddress)) then set vIsSame to false
-				if not vIsSame then error "The message is not as reviewed." number 9005
-				if not (send vMessage) then error "Mail declined." number 9006
-			else
-				activate
-			end if
+			activate
 		end tell
 	end timeout
 	return "done"

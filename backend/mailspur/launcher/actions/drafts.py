@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import json
+
 from mailspur.drafts import deliver, folder
+from mailspur.drafts.draft import DraftChanges
+from mailspur.drafts.edit import edit
 from mailspur.handoff.apps import open_item
 from mailspur.launcher.draft_plan import DraftPlan
 from mailspur.launcher.screen import Outcome, Request, Text
@@ -22,6 +26,11 @@ def add_files(request: Request) -> Outcome:
     if plan.stays_closed:
         return Outcome("Added", notices)
     return Outcome(notices=deliver.open_draft(stored) + notices)
+
+
+def change(request: Request) -> Outcome:
+    stored, notices = edit(request.target, DraftChanges(**json.loads(request.value)))
+    return Outcome(f"Changed “{stored.summary.title}”.", notices)
 
 
 def open_in_mail(request: Request) -> Outcome:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from mailspur.drafts import attaching, recipients, senders
+from mailspur.drafts import attaching, names, recipients, senders
 from mailspur.drafts.draft import Draft
 from mailspur.errors import MailspurError, Notice
 from mailspur.launcher.draft_plan import DraftPlan
@@ -24,16 +24,18 @@ _SAFE_AS_STATUS = ("indexing", "reading_attachments", "stale", "no_access", "new
 def form_help(request: Request) -> dict[str, Any]:
     """The value is the form's plan, and the query is the list of recipients being typed."""
     plan = DraftPlan.unpack(request.value)
-    typed = {"to": plan.fields.to, "cc": plan.fields.cc, "bcc": plan.fields.bcc}
-    addresses = {name: recipients.complete_names(text)[0] for name, text in typed.items()}
+    addresses = {
+        name: names.complete_names(text)[0] for name, text in plan.fields.recipients.items()
+    }
     draft = Draft(sender=plan.reply_sender())
     with suppress(MailspurError):  # They may be half typed.
         draft.to = recipients.parse_recipients(addresses["to"])
         draft.cc = recipients.parse_recipients(addresses["cc"])
         draft.bcc = recipients.parse_recipients(addresses["bcc"])
     sender = senders.choose(draft).person
-    completions = recipients.complete_recipients(request.query, _PEOPLE_SHOWN)
+    completions = names.complete_recipients(request.query, _PEOPLE_SHOWN)
     warnings = attaching.size_warnings(attaching.encoded_size(attaching.measure(plan.files)))
+    warnings += names.stranger_warnings(draft.everyone) if plan.files else []
     return {
         "addresses": addresses,
         "completions": [{"title": each.title, "text": each.text} for each in completions],

@@ -11,10 +11,10 @@ from mailspur.drafts.disk_search import on_disk
 from mailspur.drafts.draft import Draft, DraftFields
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.draft_plan import DraftPlan, sender_facts
+from mailspur.launcher.field_line import TO_MARK, starts_with_mark
 from mailspur.launcher.screen import Reach, Request, Row, Screen
 from mailspur.launcher.screens import recipient_line
 from mailspur.launcher.screens.files import attach_anyway
-from mailspur.launcher.screens.recipient_line import TO_MARK
 from mailspur.messages import picking
 from mailspur.search.answer import SetChangedError
 
@@ -85,7 +85,7 @@ def _picker(request: Request, plan: DraftPlan) -> Screen:
         return screen
     if not plan.files or request.has_room:
         return Screen(file_rows(request, plan))
-    if recipient_line.starts_with_mark(request.query) and not plan.add_to:
+    if starts_with_mark(request.query) and not plan.add_to:
         return Screen(recipient_line.rows_for(plan, request.query, earlier=f"{plan.line} "))
     listed = file_rows(request, plan)
     if not request.query:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from mailspur.drafts import DAYS_RESTORABLE, folder
-from mailspur.drafts.attaching import size_warnings
 from mailspur.drafts.draft import Summary
 from mailspur.drafts.folder import PUT_AWAY, Shelf
 from mailspur.errors import Notice
@@ -61,7 +60,7 @@ def _row(draft: Summary, shelf: Shelf, actions: tuple[Action, ...]) -> Row:
         "From": str(draft.sender or "Left to Mail"),
         **{name.title(): ", ".join(map(str, people)) for name, people in draft.recipients.items()},
         "Attachments": ", ".join(file.name for file in draft.attachments),
-        "Warning": " ".join(warning.message for warning in size_warnings(draft.size)),
+        "Warning": " ".join(warning.message for warning in draft.notices),
     }
     row = Row(
         draft.path,

@@ -1,87 +1,19 @@
-"""Recipients and a subject typed on one line, for a launcher that has no forms.
-
-    dupont, martin cc:compta subject:Solde du lot 4
-
-A field runs until the next mark. A mark between double quotes is only text.
-"""
+"""The rows under the line of recipients and subject, on the way to a new draft."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
-from typing import Any
-from unicodedata import normalize
+from dataclasses import replace
 
 from mailspur.drafts import attaching, compose, folder
 from mailspur.drafts.draft import Draft, DraftFields
-from mailspur.drafts.recipients import RecipientCompletion, complete_names, complete_recipients
 from mailspur.errors import MailspurError
 from mailspur.launcher import catalog
 from mailspur.launcher.draft_plan import DraftPlan, sender_facts
+from mailspur.launcher.field_line import TO_MARK, completed_lines, read_line
 from mailspur.launcher.rows import notice_row
 from mailspur.launcher.screen import Row
 from mailspur.model import Person
 from mailspur.text import display
-
-TO_MARK = "to:"
-_MARK = re.compile(r"(?<![^\s,;])(to|cc|bcc|subject):", re.IGNORECASE)
-_PEOPLE_SHOWN = 6
-
-
-@dataclass(frozen=True)
-class _Field:
-    name: str
-    text: str
-    start: int  # Of the text, in the line.
-
-
-def starts_with_mark(line: str) -> bool:
-    return bool(_MARK.match(line.lstrip()))
-
-
-def read_line(line: str) -> DraftFields:
-    """Names before the last mark, which Tab can no longer complete, become current addresses."""
-    *earlier, last = _fields(line)
-    filled = DraftFields()
-    for field in earlier:
-        text = field.text if field.name == "subject" else complete_names(field.text)[0]
-        filled = _adding(filled, field.name, text)
-    return _adding(filled, last.name, last.text)
-
-
-def _fields(line: str) -> list[_Field]:
-    fields, name, start = [], "to", 0
-    for mark in _MARK.finditer(line):
-        opening = line[start : mark.start()]
-        is_in_quotes = opening.count('"') % 2 == 1 and '"' in line[mark.end() :]
-        if not is_in_quotes:
-            fields.append(_Field(name, opening, start))
-            name, start = mark[1].lower(), mark.end()
-    return [*fields, _Field(name, line[start:], start)]
-
-
-def _adding(filled: DraftFields, name: str, text: str) -> DraftFields:
-    text = normalize("NFC", text).strip()  # Alfred decomposes accents.
-    if name == "subject" and re.fullmatch(r'"[^"]*"', text):
-        text = text[1:-1]
-    separator = " " if name == "subject" else "; "
-    joined = separator.join(filter(None, [getattr(filled, name), text]))
-    change: dict[str, Any] = {name: joined}
-    return replace(filled, **change)
-
-
-def _completed_lines(line: str) -> list[tuple[RecipientCompletion, str]]:
-    """For the last name typed or, first, for an earlier one that has several addresses in use."""
-    *earlier, last = _fields(line)
-    for field in earlier:
-        _, choices = complete_names(field.text) if field.name != "subject" else ("", [])
-        before, after = line[: field.start], line[field.start + len(field.text) :]
-        if choices:
-            return [(each, f"{before}{each.text.rstrip()} {after}") for each in choices]
-    if last.name == "subject":
-        return []
-    completions = complete_recipients(last.text, _PEOPLE_SHOWN)
-    return [(each, line[: last.start] + each.text) for each in completions]
 
 
 def rows_for(plan: DraftPlan, typed: str, *, lead: str = "", earlier: str = "") -> list[Row]:
@@ -142,7 +74,7 @@ def _add_to_rows(plan: DraftPlan, typed: str) -> list[Row]:
 
 
 def _people_rows(plan: DraftPlan, line: str) -> list[Row]:
-    completed = _completed_lines(line)
+    completed = completed_lines(line)
     names = [completion.contact.person.name for completion, _ in completed]
     sender = plan.reply_sender()
     listed = []

@@ -52,7 +52,7 @@ export type PackedOffer =
 export interface ScreenReply {
   rows: (Omit<Row, "offers"> & { offers: PackedOffer[] })[];
   actions: Record<string, Offer>;
-  form: FormReply | null;
+  form: NewDraft | { draft: EditedDraft } | null;
   again_after: number;
   is_question: boolean;
   has_more: boolean;
@@ -84,8 +84,23 @@ export interface DraftPlan {
   left_out: Notice[];
 }
 
-export interface FormReply {
+export interface NewDraft {
   plan: DraftPlan;
   /** Those that could take the files, in place of a new one. */
   drafts: { path: string; title: string }[];
+}
+
+export type Recipients = Record<"to" | "cc" | "bcc", string>;
+
+export interface Written {
+  subject: string;
+  body: string;
+  signature: boolean;
+}
+
+export interface EditedDraft extends Written {
+  path: string;
+  recipients: Recipients;
+  sender: string;
+  files: string[];
 }

@@ -6,6 +6,7 @@ import { Offer, Picking, Row, ScreenReply } from "../api/types";
 import { useBackend } from "../hooks/useBackend";
 import { Actions, Surroundings } from "./Actions";
 import { DraftForm } from "./DraftForm";
+import { EditForm } from "./EditForm";
 import { hasFields, Item } from "./Item";
 
 const PAGE = 30;
@@ -36,7 +37,9 @@ export function Screen(props: Props) {
   const [picked, setPicked] = useState<string[]>([]);
   const { pop } = useNavigation();
 
-  if (data?.form) return <DraftForm {...data.form} Picker={Screen} onDone={onDone} />;
+  const form = data?.form;
+  if (form && "draft" in form) return <EditForm {...form} onDone={onDone} />;
+  if (form) return <DraftForm {...form} Picker={Screen} onDone={onDone} />;
 
   const searchAnew = (change: { query: string } | { account: string }) => {
     setSearch((earlier) => ({ ...earlier, ...change, limit: PAGE }));

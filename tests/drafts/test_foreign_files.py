@@ -1,4 +1,4 @@
-"""Adding a file to an `.eml`, whoever wrote it, changes nothing else."""
+"""A change to an `.eml`, whoever wrote it, changes nothing else."""
 
 import email
 from codecs import BOM_UTF8
@@ -78,6 +78,55 @@ def test_every_part_and_header_is_kept(mac, path, kind):
     assert (draft["subject"], draft["attachments"][-1]["name"]) == ("Décompte", "Devis n°4.pdf")
 
 
+@pytest.mark.parametrize("kind", MESSAGES)
+def test_a_header_changes_alone(mac, path, kind):
+    path.write_bytes(before := MESSAGES[kind])
+    mac.json("draft edit", path, "--subject", "Solde")
+    expected = before.removeprefix(BOM_UTF8).replace(b"=?iso-8859-1?q?D=E9compte?=", b"Solde")
+    assert path.read_bytes() == expected + (b"\n\n" if kind == "no body" else b"")
+
+
+@pytest.mark.parametrize("kind", MESSAGES)
+def test_a_file_comes_off_alone(mac, path, kind):
+    path.write_bytes(MESSAGES[kind])
+    mac.json("draft attach", path, __file__)
+    before = path.read_bytes()
+    mac.json("draft attach", path, mac.folder / "Devis n°4.pdf")
+    mac.json("draft edit", path, "--remove", "Devis n°4.pdf")
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("kind", MESSAGES)
+def test_a_new_text_leaves_no_form_of_the_old_one_and_every_file(mac, path, kind):
+    path.write_bytes(MESSAGES[kind])
+    before = mac.json("draft show", path)["draft"]
+    after = mac.json("draft edit", path, "--body", "Hiver")["draft"]
+    assert (after["body"], after["attachments"]) == ("Hiver", before["attachments"])
+    if kind != "encloses another":
+        assert [each for each, *_ in leaves(path.read_bytes()) if "text" in each] == ["text/plain"]
+    assert path.read_bytes().replace(b"\r", b"").startswith(HEADERS)
+
+
+@pytest.mark.parametrize(
+    ("content", "left"),
+    [
+        (multipart(b"alternative", PLAIN, multipart(b"mixed", HTML, PICTURE)), ["plain", "html"]),
+        (multipart(b"mixed", PLAIN, multipart(b"appledouble", PICTURE)), ["plain"]),
+        (PICTURE, ["plain"]),
+    ],
+)
+def test_a_file_comes_off_at_any_depth(mac, path, content, left):
+    path.write_bytes(HEADERS + content)
+    assert mac.json("draft edit", path, "--remove", "Untitled")["draft"]["attachments"] == []
+    assert [kind for kind, *_ in leaves(path.read_bytes())] == [f"text/{each}" for each in left]
+
+
+def test_recipients_in_several_headers_are_all_replaced(mac, path):
+    path.write_bytes(b"TO: old@x.example\n" + MESSAGES["HTML"])
+    mac.json("draft edit", path, "--to", "new@x.example")
+    assert email.message_from_bytes(path.read_bytes()).get_all("To") == ["new@x.example"]
+
+
 def test_the_text_of_an_html_draft_is_shown(mac, path):
     path.write_bytes(MESSAGES["HTML"])
     assert mac.json("draft show", path)["draft"]["body"].strip() == "Été"
@@ -92,8 +141,11 @@ def test_the_text_of_an_html_draft_is_shown(mac, path):
 )
 def test_what_cannot_be_kept_whole_is_refused(mac, path, content, reason):
     path.write_bytes(HEADERS + content)
-    error = mac.error("draft attach", path, __file__)
-    assert (reason in error["message"], path.read_bytes()) == (True, HEADERS + content)
+    for error in (
+        mac.error("draft attach", path, __file__),
+        mac.error("draft edit", path, "--body=x"),
+    ):
+        assert (reason in error["message"], path.read_bytes()) == (True, HEADERS + content)
 
 
 def test_our_own_draft_keeps_what_the_user_added_and_gets_a_new_id(mac):
