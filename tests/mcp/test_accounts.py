@@ -133,7 +133,6 @@ def calls(mac):
         planned.append(("draft_edit", {"path": name, "sender": ME}))
     planned += [("draft_new", {"forward": id}) for id in (plans, hidden)]
     planned += [("draft_new", {"to": name}) for name in ("zqdarling", "dupont", "j", "mueller")]
-    planned.append(("draft_new", {"attachments": [f"{plans}-2"], "to": "dr@zq.example"}))
     return [
         *planned,
         ("save_all", {"query": "charpente"}),
@@ -146,6 +145,7 @@ def calls(mac):
         ("draft_restore", {"path": discarded}),
         ("draft_list", {"discarded": True}),
         ("draft_list", {}),
+        ("draft_new", {"attachments": [f"{plans}-2"], "to": "dr@zq.example"}),
         ("mark", {"id": hidden, "read": False}),
         ("flag", {"id": hidden}),
         ("trash", {"id": hidden}),

@@ -12,8 +12,8 @@ from mailspur.text.folding import words
 # Frequent in mail, and in no neighbouring language, so that German or Spanish is not taken for one.
 _FRENCH = frozenset(
     words(
-        """je j vous nous votre vos notre tu ton mon est sont suis etre avons avez et une le les
-        pour avec dans sur pas au aux ce cette c qui qu mais ou tres bien oui ci joint voici voila
+        """je vous nous votre vos notre tu ton mon sont suis etre avons avez et une le les
+        pour avec dans sur pas au aux ce cette qui qu mais ou tres bien oui ci joint voici voila
         bonjour bonsoir salut merci cordialement cdlt bonne journee soiree demain accord parfait
         recu envoye devis facture reunion demande commande dossier"""
     )
@@ -25,14 +25,15 @@ _ENGLISH = frozenset(
         tomorrow sent invoice quote meeting order"""
     )
 )
-_WORDS_JUDGED = 150  # A legal notice in the other language often follows.
+_WORDS_JUDGED = 60  # A legal notice, or an excerpt, in the other language often follows.
 _MONTHS = "janvier février mars avril mai juin juillet août septembre octobre novembre décembre"
 
 
 def is_french(evidence: Iterable[str]) -> bool:
     """By the first of these texts that leans to one language. English serves for any other."""
     for text in evidence:
-        start = words(" ".join(text.split()[:_WORDS_JUDGED]))
+        without_links = [word for word in text.split() if "/" not in word and "@" not in word]
+        start = words(" ".join(without_links[:_WORDS_JUDGED]))
         if lead := sum((word in _FRENCH) - (word in _ENGLISH) for word in start):
             return lead > 0
     return False
