@@ -61,6 +61,16 @@ class NoBodyError(KnownError):
     code = "no_body"
 
 
+class NotDownloadedError(KnownError):
+    """Mail does not have these attachments on disk."""
+
+    code = "not_downloaded"
+
+    def __init__(self, names: list[str]) -> None:
+        hint = "Open the message in Mail, which downloads it if the server still has it."
+        super().__init__(f"Not on this Mac: {', '.join(names)}.", hint)
+
+
 class NoSuchMessageError(KnownError):
     """The index has no message with that id."""
 

@@ -254,7 +254,7 @@ def current_addresses(index: Index, typed: str) -> list[Contact]:
 def possibly_meant(index: Index, typed: str) -> list[Contact]:
     """Every address that a name could stand for, where nobody is shown a guess before it counts."""
     found = matching(index, typed, _FEWEST_CANDIDATES)
-    exchanged = [contact for contact in found if contact.last_used] or found
+    exchanged = [contact for contact in found if contact.last_used]
     named = [contact for contact in exchanged if _name(contact.person.name) == _name(typed)]
     is_whole_name = named and len(_name(typed)) > 1
     by_person = _by_person(named if is_whole_name else exchanged)

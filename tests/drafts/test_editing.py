@@ -36,6 +36,11 @@ def differences(before, after):
     [
         (["--to", "b@x.example"], {"to": [{"name": "", "address": "b@x.example"}]}),
         (["--cc", ""], {"cc": []}),
+        (
+            ["--bcc", "ADA@x.example"],
+            {"cc": [], "bcc": [{"name": "Ada Byron", "address": "ada@x.example"}]},
+        ),
+        (["--no-quotation"], {"body": "Merci."}),
         (["--bcc", "Zoé <z@x.example>"], {"bcc": [{"name": "Zoé", "address": "z@x.example"}]}),
         (["--from", HOME], {"from": {"name": "", "address": HOME}}),
         (["--subject", "Été =?x?="], {"subject": "Été =?x?="}),
@@ -63,6 +68,29 @@ def test_a_new_text_keeps_the_quotation_once(mac, reply):
     between_the_lines = reply["body"].replace("> Voici", "\nBonjour.\n\n> Voici")
     assert edit(mac, reply, "--body", between_the_lines)["body"] == between_the_lines
     assert attachments(reply) == [("Plan.pdf", b"plan"), ("Décompte.xlsx", b"sums")]
+
+
+def test_a_line_taken_out_of_the_quotation_does_not_come_back(mac, reply):
+    shortened = "Merci.\n\nM. Dupont a écrit :\n> Bonjour,\n"
+    assert edit(mac, reply, "--body", shortened)["body"] == shortened
+
+
+def test_words_below_the_quotation_are_neither_lost_nor_left_by_a_guess(mac, reply):
+    edit(mac, reply, "--body", f"{reply['body']}\nPS : à demain")
+    assert mac.error("draft edit", reply["path"], "--body", "Non.")["code"] == "ambiguous_text"
+    assert edit(mac, reply, "--no-quotation")["body"].split() == [
+        "Merci.",
+        "PS",
+        ":",
+        "à",
+        "demain",
+    ]
+
+
+def test_a_quotation_that_mail_wrote_stays_too(mac, reply):
+    quotation = "\n\n> Le 11 avr. 2023 à 10:00, Jean a écrit\xa0:\n> \n> Bonjour\n\n"
+    edit(mac, reply, "--no-quotation", "--body", f"Oui.{quotation}")
+    assert edit(mac, reply, "--body", "Non.")["body"] == f"Non.{quotation}"
 
 
 @pytest.mark.parametrize(

@@ -138,7 +138,7 @@ def test_what_mailspur_sent_itself_does_not_file_a_twin(mac, account):
     unsent, sent = waiting(mac, "--to", DUPONT), waiting(mac, "--to", DUPONT)
     mac.json("draft send", sent, "--confirm", mac.json("draft show", sent)["draft"]["digest"])
     send(mac, "Plan")
-    assert not is_filed(mac, unsent)
+    assert (is_filed(mac, unsent), mac.subjects("in:sent")) == (False, ["Plan"])
 
 
 def test_a_restored_draft_is_whole_and_only_a_new_message_files_it_again(mac):

@@ -30,6 +30,9 @@ def people(mac):
         ("dupont", [JEAN]),
         ("HELENE", [HELENE]),
         ("Martin Paul", [PAUL]),
+        ("Martin, Paul, Dupont", [PAUL, JEAN]),
+        ('"Martin, Paul"', [PAUL]),
+        ("dupont, Zoé Roy <z@x.example>", [JEAN, "z@x.example"]),
         ("Dupont, hélène; a@x.example", [JEAN, HELENE, "a@x.example"]),
         ('"Roy, père, et fils" <r@x.example>\ndup', ["r@x.example", JEAN]),
         ("Martin, Zoé <z@x.example>, dupont", ["z@x.example", JEAN]),
@@ -56,8 +59,16 @@ def test_one_that_leaves_a_choice_lists_it(people, typed, choices):
     assert people.json("draft list")["drafts"] == []
 
 
-def test_half_an_address_is_not_guessed(people):
-    assert people.error("draft new", "--to", "jean.dupont@toit")["code"] == "bad_address"
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        ("jean.dupont@toit", "bad_address"),
+        ("matériaux", "bad_address"),
+        ("Dupont, Zoé Roy <z@x.example>", "ambiguous_recipient"),
+    ],
+)
+def test_nothing_else_is_guessed(people, typed, code):
+    assert people.error("draft new", "--to", typed)["code"] == code
 
 
 def test_files_for_a_stranger_are_pointed_out_however_they_come_together(people):

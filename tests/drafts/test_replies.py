@@ -1,5 +1,6 @@
 """Replies and forwards: their recipients, subject, quotation and threading."""
 
+from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
@@ -74,6 +75,7 @@ def test_a_subject_that_is_a_reply_in_another_language_is_kept(mac):
         ("WG:Angebot", "Re: Angebot", "WG:Angebot"),
         ("Réf : 2023-14", "Re: Réf : 2023-14", "Fwd: Réf : 2023-14"),
         ("Travaux: lot 4", "Re: Travaux: lot 4", "Fwd: Travaux: lot 4"),
+        ("[EXT] RE: Devis", "[EXT] RE: Devis", "Fwd: [EXT] RE: Devis"),
         ("", "Re:", "Fwd:"),
     ],
 )
@@ -113,7 +115,7 @@ def test_a_forward_has_the_text_and_the_files_but_neither_recipients_nor_bcc(mac
     assert (draft["subject"], addressed(draft)) == ("Fwd: Devis", [[], []])
     assert (draft["from"]["address"], attachments(draft)) == (
         "camille@atelier.example",
-        [("note.txt", b"x"), *files],
+        [*files, ("note.txt", b"x")],
     )
     assert draft["body"] == (
         f"\n\n-------- Message transféré --------\nDe : {DUPONT}\nDate : 11 avril 2023 à 10:00\n"
@@ -125,6 +127,20 @@ def test_a_forward_has_the_text_and_the_files_but_neither_recipients_nor_bcc(mac
     )
     assert "Forwarded message" in new(mac, "--forward", id, "--body", "For you.")["body"]
     assert mac.error("draft new", "--forward", id, "--reply-to", id)["code"] == "bad_request"
+
+
+def test_a_forward_keeps_a_small_pasted_picture_and_an_invitation(mac):
+    message = EmailMessage()
+    message["Subject"] = "RIB"
+    message.set_content('Voici : <img src="cid:p" width="900" height="160">', subtype="html")
+    message.add_related(
+        b"picture", "image", "png", cid="<p>", filename="image001.png", disposition="inline"
+    )
+    message.add_alternative("BEGIN:VCALENDAR\n", subtype="calendar", params={"method": "REQUEST"})
+    mac.receive(mail("RIB", raw=message.as_bytes()))
+    assert mac.one("rib")["attachments"] == []
+    files = attachments(new(mac, "--forward", mac.one("rib")["id"]))
+    assert {data for _, data in files} == {b"picture", b"BEGIN:VCALENDAR\n"}
 
 
 def test_a_forward_keeps_where_links_lead(mac):

@@ -140,3 +140,16 @@ def test_the_review_vouches_for_its_page_only_while_that_says_the_same(signing):
     path = Path(draft["path"])
     path.write_bytes(path.read_bytes().replace(b"100 euros", b"900 euros", 1))
     assert codes() == ["unshown_parts", "no_login"]
+
+
+def test_a_line_of_the_users_is_not_taken_for_it(signing):
+    words = "Présents :\nCamille\nLuc\n\nBises,\nCamille"
+    draft = new(signing, "--from", HOME, "--body", words, "--signature")
+    assert draft["body"] == f"{words}\n\nCamille"
+    assert edit(signing, draft, "--no-signature")["body"] == words
+
+
+def test_it_does_not_cost_a_page_its_links(signing):
+    path = Path(new(signing)["path"])
+    path.write_text(f'From: {HOME}\nContent-Type: text/html\n\n<a href="https://x.example">ici</a>')
+    assert signing.error("draft edit", path, "--signature")["code"] == "cannot_edit"

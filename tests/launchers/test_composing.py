@@ -154,3 +154,8 @@ A, B = "a@x.example", "b@x.example"
 )
 def test_a_field_runs_until_the_next_mark(line, expected):
     assert read_line(line) == expected
+
+
+@pytest.mark.parametrize("subject", ["Devis lot A: Girard", "Réponse à : votre courrier"])
+def test_what_only_looks_like_a_french_mark_stays_in_the_subject(subject):
+    assert read_line(f"objet:{subject}") == DraftFields(subject=subject)

@@ -108,11 +108,12 @@ def test_a_login_that_fails_leaves_the_earlier_one(account):
     failures = [
         account.log_in(password="wrong"),
         account.log_in(outgoing, "camille", account.imap, "no body"),
+        account.log_in(account.imap, "camille", "none"),
         account.log_in(password="été"),
         account.log_in("smtp..example", "camille"),
     ]
     codes = [failure["error"]["code"] for failure in failures]
-    assert codes == ["login_refused", "login_refused", "bad_login", "bad_server"]
+    assert codes == ["login_refused", "login_refused", "bad_server", "bad_login", "bad_server"]
     assert account.keychain["items"] == kept
 
 

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from mailspur.drafts.draft import StoredDraft
 from mailspur.drafts.eml import reading
 from mailspur.sending.outgoing import Outgoing
+from tests.support.mail_servers import FLAGGED_SENT
 
 HEADERS = b"From: camille@atelier.example\nTo: Eux: a@x.example, b@x.example;\nSubject: Devis\n"
 PLAIN = HEADERS + "Content-Type: text/plain; charset=utf-8\n\nÉté\n.\nBcc: du texte\n".encode()
@@ -42,12 +43,26 @@ def test_however_it_was_saved_the_same_bytes_leave(mac, account, data):
     assert len(account.sent) == 1
 
 
+def test_with_no_message_id_a_copy_that_the_server_filed_is_still_found(mac, account):
+    def file_own_copy(data):
+        with account.dovecot.session(account.user) as imap:
+            imap.append(FLAGGED_SENT, None, None, data)
+
+    account.log_in()
+    account.smtp.on_delivery = file_own_copy
+    assert mac.json("draft send", *put(mac, PLAIN + b"Content-Transfer-Encoding: binary\n"))[
+        "filed"
+    ]
+    assert len(account.sent) == 1
+
+
 @pytest.mark.parametrize(
     ("data", "reason"),
     [
         (PLAIN + b"x" * 999, "998 bytes"),
         (PLAIN.replace(b"\n", b"\r"), "not encoded"),
-        (b"Content-Transfer-Encoding: binary\n" + PLAIN, "not encoded"),
+        (b"Content-Type: image/png\nContent-Transfer-Encoding: binary\n" + PLAIN, "raw binary"),
+        (PLAIN.replace(b"From: ", b"From: other@x.example, "), "Its From cannot be read"),
         (b"Cc: Dupont\n" + PLAIN, "“Dupont” is not an address"),
         (b"From: other@x.example\n" + PLAIN, "Its From cannot be read"),
     ],
@@ -58,10 +73,16 @@ def test_what_a_server_could_take_another_way_is_refused(mac, account, data, rea
 
 
 def test_the_review_names_what_it_does_not_show(mac, account):
-    put(mac, HEADERS + b"Reply-To: r@x.example\nContent-Type: text/html\n\n<b>Oui</b>")
+    put(
+        mac,
+        HEADERS
+        + b"Reply-To: r@x.example\nIn-Reply-To: <1@x>\nSender: s@x.example\nContent-Type: text/html\n\n<b>Oui</b>",
+    )
     notices = json.loads(mac.run("draft", "send", "--json", "mine.eml").out)["notices"]
     (unshown,) = [notice["message"] for notice in notices if notice["code"] == "unshown_parts"]
-    assert "its text/html part and its Reply-To (r@x.example)" in unshown
+    assert (
+        "its text/html part and its Reply-To (r@x.example) and its Sender (s@x.example)," in unshown
+    )
 
 
 LINES = [b"Bcc: hidden@x.example", b"bcc:", b" hidden@x.example", b": odd", b"From x", b"A: b", b""]

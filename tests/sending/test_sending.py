@@ -4,6 +4,7 @@ import email
 import os
 import pty
 import re
+import signal
 import threading
 import time
 from email.utils import parsedate_to_datetime
@@ -15,7 +16,7 @@ from mailspur.sending import sent_mailbox, smtp
 from tests.support.drafting import new, write
 from tests.support.mac import wait_until
 from tests.support.mail_servers import FLAGGED_SENT, Smtp
-from tests.support.store import DUPONT
+from tests.support.store import DUPONT, ME, mail
 
 JEAN, BLIND = "jean.dupont@toitures.example", "blind@x.example"
 BODY = "Bonjour,\n.\n.. deux points\nFrom ici, été\n"
@@ -144,6 +145,7 @@ def test_one_refused_recipient_sends_nothing_to_the_others(mac, logged_in, draft
     logged_in.smtp.refused[BLIND] = answer
     error = refusal(mac, draft)
     assert (error["code"], f"{BLIND} ({answer})" in error["message"]) == ("recipient_refused", True)
+    assert ("later" in error["hint"]) == answer.startswith("4")
     assert_nothing_was_sent(logged_in, draft)
 
 
@@ -253,6 +255,35 @@ def test_two_sendings_at_once_deliver_once(mac, logged_in, draft):
     assert len(logged_in.smtp.deliveries) == len(logged_in.sent) == 1
 
 
+def test_confirming_again_says_that_it_was_sent(mac, logged_in, draft):
+    send(mac, draft)
+    assert refusal(mac, draft)["code"] == "already_sent"
+
+
+def test_a_draft_just_sent_from_mail_is_not_sent_again(mac, logged_in):
+    draft = new(mac, "--to", DUPONT, write(mac, "Plan.pdf", b"plan"))
+    sent = mail(
+        "Plan", sender=ME, to=[DUPONT], date=int(time.time()) + 60, files=[("Plan.pdf", b"plan")]
+    )
+    mac.store.add(sent, mac.sent)
+    mac.store.commit()
+    assert (refusal(mac, draft)["code"], logged_in.smtp.deliveries) == ("already_sent", [])
+
+
+def test_an_interruption_while_the_copy_is_awaited_says_that_it_was_sent(mac, account, draft):
+    account.user = account.dovecot.add_user(is_gmail=True)
+    account.log_in()
+    process = mac.start("draft", "send", draft["path"], "--confirm", draft["digest"])
+    log = account.dovecot.folder / "log"
+    wait_until(lambda: account.smtp.deliveries)
+    logins = f"Login: user=<{account.user}>"
+    # Those of its creation, of `login`, of the look before sending, and of the wait.
+    wait_until(lambda: log.read_text().count(logins) == 4)
+    process.send_signal(signal.SIGINT)
+    out, err = process.communicate()
+    assert (out.startswith("Sent."), "no copy could be filed" in err) == (True, True)
+
+
 def test_a_restored_draft_leaves_again_only_once_it_is_changed(mac, logged_in, draft):
     mac.json("draft restore", send(mac, draft)["draft"]["path"])
     assert refusal(mac, draft)["code"] == "already_sent"
@@ -288,7 +319,7 @@ def test_a_message_that_sent_turns_out_to_have_is_not_sent_again(mac, logged_in,
     assert refusal(mac, draft)["code"] == "maybe_sent"
     wait_until(lambda: logged_in.sent)
     assert refusal(mac, shown(mac, draft))["code"] == "already_sent"
-    assert len(logged_in.smtp.deliveries) == 1
+    assert (len(logged_in.smtp.deliveries), mac.json("draft list")["drafts"]) == (1, [])
 
 
 @pytest.mark.parametrize("name", ['"Sent Messages"', '"INBOX/&AMk-l&AOk-ments envoy&AOk-s"'])
@@ -301,6 +332,8 @@ def test_a_sent_mailbox_with_no_flag_is_found_by_its_name(mac, account, draft, n
 
 @pytest.mark.parametrize("is_filed", [True, False])
 def test_a_draft_that_is_the_only_copy_says_so_and_is_kept(mac, logged_in, draft, is_filed):
+    mac.json("draft restore", send(mac, draft)["draft"]["path"])  # Its name has served before.
+    draft = mac.json("draft edit", draft["path"], "--bcc", "")["draft"]
     if not is_filed:
         with logged_in.dovecot.session(logged_in.user) as imap:
             imap.delete(FLAGGED_SENT)
@@ -309,4 +342,4 @@ def test_a_draft_that_is_the_only_copy_says_so_and_is_kept(mac, logged_in, draft
     assert (answer["filed"], codes) == (is_filed, [] if is_filed else ["not_filed"])
     os.utime(kept := answer["draft"]["path"], (0, 0))
     mac.json("draft discard", new(mac)["path"])
-    assert (len(logged_in.smtp.deliveries), os.path.exists(kept)) == (1, not is_filed)
+    assert (len(logged_in.smtp.deliveries), os.path.exists(kept)) == (2, not is_filed)

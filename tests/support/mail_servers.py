@@ -257,6 +257,9 @@ class Account:
 
     def log_in(self, *answers, password=PASSWORD):
         """With no terminal, even the password is read from standard input."""
+        # The stand-in for Mail opens the store, which would leave this connection a deleted log.
+        self.mac.store.close()
+        del self.mac.store
         answers = answers or (self.smtp.address, self.user, self.imap, "")
         typed = "".join(f"{answer}\n" for answer in (*answers, password))
         process = self.mac.start(

@@ -107,9 +107,10 @@ def show(path: str) -> Report:
 @click.option("--to", multiple=True, help="Names or addresses, in place of those that it has.")
 @click.option("--cc", multiple=True, help='Recipients of a copy. "" leaves none.')
 @click.option("--bcc", multiple=True, help='Recipients of a blind copy. "" leaves none.')
-@click.option("--from", "sender", help="One of your addresses.")
+@click.option("--from", "sender", help='One of your addresses. "" chooses as for a new draft.')
 @click.option("--subject", help="Another subject.")
 @click.option("--body", help="Another text. The signature and a quoted message stay below it.")
+@click.option("--no-quotation", is_flag=True, help="Take the quoted or forwarded message off.")
 @click.option("--remove", metavar="NAME", multiple=True, help="Take this file off.")
 @click.option(
     "--signature/--no-signature",
@@ -173,9 +174,9 @@ def send(path: str, confirm: str) -> Report:
         data = {"draft": stored, "notices": review.notices, "caveat": sending.CAVEAT}
         preview = [*_describe(stored), "", sending.CAVEAT]
         if not (sys.stdin.isatty() and sys.stdout.isatty()):
-            unconfirmed = MailspurError(
-                "unconfirmed", "Nothing was sent.", f"To send, add --confirm {stored.digest}"
-            )
+            first = "See to the above, then" if review.obstacle else "To send,"
+            hint = f"{first} add --confirm {stored.digest}"
+            unconfirmed = MailspurError("unconfirmed", "Nothing was sent.", hint)
             return Report(data, preview, review.notices, failure=unconfirmed)
         if review.obstacle:
             raise review.obstacle

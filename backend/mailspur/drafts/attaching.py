@@ -77,6 +77,7 @@ def measure(paths: Sequence[str], already: Sequence[int] = ()) -> int:
     if len(paths) + len(already) > MAX_ATTACHMENTS:
         raise _too_large(f"There are more than {MAX_ATTACHMENTS} files")
     total, seen = sum(already), 0
+    _require_room(total)
     # A link that the user chose is followed. One inside a folder is attached as a link.
     pending = [(path, True) for path in paths]
     while pending:
@@ -90,13 +91,16 @@ def measure(paths: Sequence[str], already: Sequence[int] = ()) -> int:
         except OSError as error:
             raise _cannot_attach(path, error.strerror) from error
         seen += 1
-        if total > MAX_BYTES:
-            raise _too_large(
-                f"The files come to {display.size(total)} or more, over {display.size(MAX_BYTES)}"
-            )
+        _require_room(total)
         if seen > MAX_FILES_IN_FOLDERS:
             raise _too_large(f"The folders hold more than {MAX_FILES_IN_FOLDERS:,} files")
     return total
+
+
+def _require_room(total: int) -> None:
+    if total > MAX_BYTES:
+        sizes = f"{display.size(total)} or more, over {display.size(MAX_BYTES)}"
+        raise _too_large(f"The files come to {sizes}")
 
 
 def encoded_size(size: int) -> int:

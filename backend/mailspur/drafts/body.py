@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from mailspur.drafts.attaching import AttachedFile
+from mailspur.errors import MailspurError
 
-# What `replies.py` puts below the user's words.
-_CARRIED = re.compile(
-    r"""(?:\A|\n\n)(?:
-        (?:On\ .+\ wrote|Le\ .+\ a\ écrit\ ):\n\n(?:>.*\n)*(?:>.*)?\s*\Z
-      | -{8}\ (?:Forwarded\ message|Message\ transféré)\ -{8}\n
-    )""",
-    re.VERBOSE,
-)
+# What `replies.py`, or Mail, puts below the user's words.
+_QUOTATION = r"(?:> )?(?:On .+ wrote|Le .+ a écrit\s):\n(?:>? ?\n)*(?=>)"
+_FORWARD = r"-{8} (?:Forwarded message|Message transféré) -{8}\n"
+_CARRIED = re.compile(rf"(?:\A|\n\n?)(?:{_QUOTATION}(?:>.*\n)*(?:>.*)?\s*\Z|{_FORWARD})")
+_ANY_QUOTATION = re.compile(rf"(?m)^{_QUOTATION}")
 _SIGNATURE_START, _SIGNATURE_END = "<!--mailspur-signature-->", "<!--/mailspur-signature-->"
 
 
@@ -43,10 +41,27 @@ def with_plain_line_ends(text: str) -> str:
 
 
 def reworded(text: str, new_words: str) -> str:
-    """The quoted or forwarded message stays below the new words, unless they have it already."""
+    """The quoted or forwarded message stays below the new words, unless they have some of it."""
     _, carried = _own_and_carried(text)
-    opening = carried.lstrip("\n").partition("\n")[0]
-    return new_words if opening in new_words else new_words + carried
+    heading = carried.strip().partition("\n\n")[0].split("\n")
+    quoted = re.findall(r"(?m)^>.*\w.*", carried or text)
+    if {*heading, *quoted}.intersection(filter(None, new_words.split("\n"))):
+        return new_words
+    if not carried and _ANY_QUOTATION.search(text):
+        raise MailspurError(
+            "ambiguous_text",
+            "The draft has words inside or below its quotation, which a new text would replace.",
+            "Give the whole text with its quotation, or take the quotation off.",
+        )
+    return new_words + carried
+
+
+def without_carried(text: str) -> str:
+    """Words between quoted lines stay."""
+    own, _ = _own_and_carried(text)
+    if not _ANY_QUOTATION.search(own):
+        return own
+    return re.sub(r"(?m)^>.*\n?", "", _ANY_QUOTATION.sub("", own))
 
 
 def own_words(text: str, signature: Signature | None) -> str:
@@ -81,19 +96,24 @@ def signature_in(page: str) -> str:
 
 
 def _own_and_carried(text: str) -> tuple[str, str]:
+    """A quotation that is answered between its lines cannot be told from the user's own words."""
     carried = _CARRIED.search(text)
-    start = carried.start() if carried else len(text)
-    return text[:start], text[start:]
+    if not carried or _ANY_QUOTATION.search(text, endpos=carried.start()):
+        return text, ""
+    return text[: carried.start()], text[carried.start() :]
 
 
 def _around(text: str, signature: Signature) -> tuple[str, str]:
     """What is above the signature and what is below, or would be."""
     own, carried = _own_and_carried(with_plain_line_ends(text))
+    own = own.rstrip("\n")
     lines = with_plain_line_ends(signature.text)
-    above, found, postscript = f"\n{own}\n".rpartition(f"\n{lines}\n")
+    # A single line could as well be the user's own, unless it stands apart.
+    gap = "\n" if "\n" in lines else "\n\n"
+    above, found, postscript = f"{gap}{own}{gap}".rpartition(f"{gap}{lines}{gap}")
     if not (found and lines):
-        return own.rstrip("\n"), carried
-    return above.removeprefix("\n").rstrip("\n"), f"\n{postscript}".removesuffix("\n") + carried
+        return own, carried
+    return above.removeprefix(gap).rstrip("\n"), f"{gap}{postscript}".removesuffix(gap) + carried
 
 
 def _markup(text: str) -> str:

@@ -54,7 +54,7 @@ def write_draft(fields: DraftFields, paths: Sequence[str] = ()) -> tuple[StoredD
     draft.sender = sender.person
     draft.signature = signature_of(draft.sender) if fields.signature else None
     draft.body = body.signed(draft.body, draft.signature)
-    draft.attachments = read_attachments(paths)
+    draft.attachments += read_attachments(paths, already=draft.attachments)
     draft.subject = draft.subject or subject_from(draft.attachments)
     with locks.hold("drafts"):
         stored = folder.add(draft.subject, writing.to_bytes(draft))

@@ -49,6 +49,7 @@ class DraftChanges:
     subject: str | None = None
     body: str | None = None
     signature: bool | None = None
+    no_quotation: bool = False
     remove: Sequence[str] = ()  # Names of files.
 
     @property
@@ -73,7 +74,7 @@ class Draft:
     maybe_sent: int = 0  # When it was given to a server that never said whether it took it.
     is_sealed: bool = False  # By a digital signature or by encryption.
     unshown: list[str] = field(default_factory=list)  # What else its file holds for its readers.
-    misread: list[str] = field(default_factory=list)  # Headers that readers may take another way.
+    misread: list[str] = field(default_factory=list)  # What servers or readers may get wrong.
 
     @property
     def recipients(self) -> dict[str, list[Person]]:

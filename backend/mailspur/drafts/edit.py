@@ -42,6 +42,10 @@ def edit(
 def _with_fields_changed(old: Draft, changes: DraftChanges) -> tuple[Draft, list[Notice]]:
     addresses, notices = names.with_addresses(changes.recipients)
     people: dict[str, Any] = {field: _people(text, old) for field, text in addresses.items()}
+    # Whoever is put in Bcc is meant to be hidden.
+    hidden = {person.address.lower() for person in people.get("bcc", [])}
+    for field, shown in (("to", old.to), ("cc", old.cc)):
+        people.setdefault(field, [each for each in shown if each.address.lower() not in hidden])
     new = replace(old, **people)
     if changes.subject is not None:
         new.subject = compose.checked_subject(changes.subject)
@@ -50,14 +54,23 @@ def _with_fields_changed(old: Draft, changes: DraftChanges) -> tuple[Draft, list
         new.sender = sender.person
         notices += sender.notices
     new.signature, of_signature = _signature(old, new.sender, changes.signature)
-    if changes.body is not None or new.signature != old.signature:
-        text = body.with_plain_line_ends(old.body)
-        if changes.body is not None:
-            text = body.reworded(text, body.with_plain_line_ends(changes.body))
-        if new.signature != old.signature:
-            text = body.unsigned(text, old.signature)
-        new.body = body.signed(text, new.signature)
+    if changes.body is not None or changes.no_quotation or new.signature != old.signature:
+        new.body = _text(old, changes, new.signature)
     return new, notices + of_signature
+
+
+def _text(old: Draft, changes: DraftChanges, signature: Signature | None) -> str:
+    text = body.with_plain_line_ends(old.body)
+    if changes.no_quotation:
+        text = body.without_carried(text)
+    if changes.body is not None:
+        text = body.reworded(text, body.with_plain_line_ends(changes.body))
+    elif "text/html part" in old.unshown:
+        cause = "The draft’s text is in HTML, and would lose its links and formatting."
+        raise MailspurError("cannot_edit", cause, "Change it in Mail, or give a new text too.")
+    if signature != old.signature:
+        text = body.unsigned(text, old.signature)
+    return body.signed(text, signature)
 
 
 def _people(addresses: str, old: Draft) -> list[Person]:

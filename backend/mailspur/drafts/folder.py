@@ -155,6 +155,11 @@ def load_any(name: str) -> StoredDraft:
     return read(_entry(name, Shelf.WAITING) or _put_away(name) or _waiting(name))
 
 
+def is_filed_as_sent(name: str) -> bool:
+    """Its former path will do."""
+    return not _entry(name, Shelf.WAITING) and bool(_entry(os.path.basename(name), Shelf.SENT))
+
+
 def read(path: Path) -> StoredDraft:
     try:
         return _parse(path)
@@ -275,7 +280,9 @@ def restore(name: str) -> Moved:
 
 
 def move_to_sent(path: Path) -> Path:
-    return _move(path, Shelf.SENT)
+    filed = _move(path, Shelf.SENT)
+    _keep_spent(spent_messages() - {_mark_of_proof(filed)})  # That of an earlier one of this name.
+    return filed
 
 
 def let_expire(filed: Path) -> None:
@@ -297,8 +304,11 @@ def spent_messages() -> set[str]:
 
 def spend(message_id: str) -> None:
     """It will file no other draft, nor the same one once that is restored."""
-    lines = [f"{id}\n" for id in sorted({*spent_messages(), message_id})]
-    disk.replace(spent_file(), "".join(lines).encode())
+    _keep_spent({*spent_messages(), message_id})
+
+
+def _keep_spent(ids: set[str]) -> None:
+    disk.replace(spent_file(), "".join(f"{id}\n" for id in sorted(ids)).encode())
 
 
 def _read_back(path: Path) -> StoredDraft:

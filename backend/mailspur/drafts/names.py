@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mailspur import people
-from mailspur.drafts.recipients import is_valid, split
+from mailspur.drafts.recipients import is_valid, may_be_surname, split
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import Index
 from mailspur.model import Person
@@ -23,31 +23,62 @@ def with_addresses(fields: Mapping[str, str]) -> tuple[dict[str, Any], list[Noti
     """Each list with its names as addresses, and a notice of each. Raises if one is unclear."""
     filled, notices = dict(fields), []
     for field, typed in fields.items():
-        if is_valid(typed):
-            continue
-        pieces, filled[field] = split(typed), ""
-        for (piece, separator), (following, _) in zip(pieces, [*pieces[1:], ("", "")]):
-            if "@" not in piece and _is_name(piece, following):
-                person = _only_one_named(piece)
-                cause = f"“{piece}” stands for {person}."
-                notices.append(
-                    Notice("name_completed", cause, "For anyone else, give the address.")
-                )
-                piece = person.address
-            filled[field] += piece + ("," if separator == "," else ";")
+        pieces = _with_surnames_joined(split(typed))
+        named = {
+            piece: _only_one_named(piece.strip('"'))
+            for piece in pieces
+            if "@" not in piece and words(piece)
+        }
+        filled[field] = "; ".join(
+            named[piece].address if piece in named else piece for piece in pieces
+        )
+        for name, person in named.items():
+            cause = f"“{name}” stands for {person}."
+            notices.append(Notice("name_completed", cause, "For anyone else, give the address."))
     return filled, notices
 
 
-def _only_one_named(name: str) -> Person:
+def _with_surnames_joined(pieces: list[tuple[str, str]]) -> list[str]:
+    """A comma parts two people, but for `Dupont, Jean <address>` and someone's whole name."""
+    joined: list[str] = []
+    surname = ""
+    for piece, separator in pieces:
+        if surname and _is_one_person(surname, piece):
+            joined[-1], surname = f"{surname}, {piece}", ""
+        else:
+            joined.append(piece)
+            surname = piece if may_be_surname(piece, separator) else ""
+    return joined
+
+
+def _is_one_person(surname: str, following: str) -> bool:
+    given, bracket, address = following.partition("<")
+    if not bracket:
+        whole = f"{surname} {following}"
+        return any(
+            sorted(words(each.person.name)) == sorted(words(whole)) for each in _meant(whole)
+        )
+    is_full_name = len(given.split()) > 1 and not set(words(surname)) <= set(words(address))
+    if is_full_name and _meant(surname):
+        cause = f"“{surname}, {following}” could be one recipient or two."
+        hint = "Put a semicolon between two people, or quotes around a name."
+        raise MailspurError("ambiguous_recipient", cause, hint)
+    return bool(given)
+
+
+def _meant(name: str) -> list[Contact]:
+    """Nobody, without an index."""
     try:
         with Index() as index:
-            found = [contact.person for contact in people.possibly_meant(index, name)]
-    except MailspurError as error:
-        cause = f"“{name}” is not an email address, and no name can be looked up. {error.message}"
-        raise MailspurError("bad_address", cause, "Give the whole address.") from error
-    choices = [person for person in found if is_valid(person.address)]
+            return people.possibly_meant(index, name)
+    except MailspurError:
+        return []
+
+
+def _only_one_named(name: str) -> Person:
+    choices = [contact.person for contact in _meant(name) if is_valid(contact.person.address)]
     if not choices:
-        cause = f"“{name}” is not an email address, nor the name of anyone in your mail."
+        cause = f"“{name}” is not an email address, nor a correspondent in your indexed mail."
         raise MailspurError("bad_address", cause, "Give the whole address.")
     if len(choices) > 1:
         cause = f"“{name}” could be {'; or '.join(map(str, choices))}."
@@ -139,7 +170,9 @@ def _with_names_completed(
         return recipients, []
     pieces = [piece.strip() for piece in recipients.replace(";", ",").split(",")]
     for position, (piece, following) in enumerate(zip(pieces, [*pieces[1:], ""])):
-        current = people.current_addresses(index, piece) if _is_name(piece, following) else []
+        is_surname = "<" in following and not piece.islower()  # As in `Dupont, Jean <address>`.
+        is_name = words(piece) and not (is_valid(piece) or is_surname or set(piece) & set('"<'))
+        current = people.current_addresses(index, piece) if is_name else []
         choices = []
         for contact in current:
             filled = [*pieces[:position], contact.person.address, *pieces[position + 1 :]]
@@ -153,8 +186,3 @@ def _with_names_completed(
         if current:
             pieces[position] = current[0].person.address
     return ", ".join(pieces), []
-
-
-def _is_name(piece: str, following: str) -> bool:
-    is_surname = "<" in following and not piece.islower()  # As in `Dupont, Jean <address>`.
-    return bool(words(piece)) and not (is_valid(piece) or is_surname or set(piece) & set('"<'))

@@ -19,7 +19,7 @@ def parse_recipients(text: str) -> list[Person]:
     for piece, separator in split(text):
         if surname and "<" not in piece[1:]:
             raise _not_an_address(surname)
-        if not surname and _may_be_surname(piece, separator):
+        if not surname and may_be_surname(piece, separator):
             surname = piece
             continue
         for person in _people(f"{surname}, {piece}" if surname else piece):
@@ -38,7 +38,7 @@ def is_valid(recipients: str) -> bool:
     return True
 
 
-def _may_be_surname(piece: str, separator: str) -> bool:
+def may_be_surname(piece: str, separator: str) -> bool:
     """Outlook writes `Dupont, Jean <address>`, with no quotes."""
     capitalised_words = sum(word[0].isupper() for word in piece.split())
     return separator == "," and "@" not in piece and capitalised_words == 1

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from email.utils import getaddresses
 
+from mailspur.documents.formats import FileKind, extension, format_of
 from mailspur.drafts import introductions
+from mailspur.drafts.attaching import AttachedFile, measure
 from mailspur.drafts.draft import Draft
 from mailspur.drafts.recipients import parse_recipients
-from mailspur.errors import MailspurError, Notice
+from mailspur.errors import MailspurError, NotDownloadedError, Notice
 from mailspur.index.reader import Index
 from mailspur.index.records import Message
 from mailspur.mime.content import Content
@@ -58,19 +60,35 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
 
 
 def make_forward(draft: Draft, id: str) -> None:
-    """Its files are not added here. Raises unless all its text is on this Mac."""
+    """Raises unless all of the message is on this Mac."""
     with Index() as index:
         message = index.message(id)
         content = original(index, message)
         draft.sender = User(index).sender_for(message, _delivered_to(content.headers))
     if content.state is not BodyState.INDEXED:
         raise unavailable(f"its text is {content.state.replace('_', ' ')}")
+    draft.attachments = _files_of(content)
     draft.subject = draft.subject or subjects.of_forward(message.subject)
     draft.references = _references(message, content)
     text = display.printable(content.body(link_targets=True))
     # It is for a new reader, so the user's own words say best in which language.
     in_french = introductions.is_french([draft.body, *_telling_texts(message, text)])
     draft.body += f"\n\n{introductions.of_forward(message, in_french=in_french)}\n\n{text}\n"
+
+
+def _files_of(content: Content) -> list[AttachedFile]:
+    """With invitations, and what a search takes for logos, since some are pasted pictures."""
+    files = content.attachments + [
+        file
+        for file in content.unlisted
+        if format_of(file.name).kind is FileKind.IMAGE or extension(file.name) == ".ics"
+    ]
+    wholes = tuple(f"{file.part}." for file in files)  # An attached message brings its own.
+    files = [file for file in files if not file.part.startswith(wholes)]
+    if missing := [file.name for file in files if file.source is None]:
+        raise NotDownloadedError(missing)
+    measure([], already=[file.size for file in files])
+    return [AttachedFile(file.name, file.read()) for file in files]
 
 
 def _telling_texts(message: Message, text: str) -> list[str]:

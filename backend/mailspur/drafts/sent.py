@@ -25,9 +25,9 @@ from mailspur.text.folding import words
 _LARGEST_PARSED = 2_000_000
 
 
-def file_sent_drafts() -> None:
-    """A sync's care of the drafts: file those that were sent, and delete those long put away."""
-    with locks.hold("drafts", wait=False) as held:
+def file_sent_drafts(*, wait: bool = False) -> None:
+    """File the drafts that were sent, and delete those long put away."""
+    with locks.hold("drafts", wait=wait) as held:
         if not held:
             return
         try:

@@ -24,6 +24,7 @@ _FIELDS |= dict.fromkeys(("subject", "objet", "sujet"), "subject")
 _MARK = re.compile(
     r"(?<![^\s,;])(to|a|subject|(?:à|a\u0300|cc|bcc|cci|objet|sujet)\s?):", re.IGNORECASE
 )
+_AS_IN_PROSE = re.compile(r"(?i)a|(à|a\u0300)\s")  # “Lot A: toiture”, “Réponse à : …”
 _PEOPLE_SHOWN = 6
 
 
@@ -66,7 +67,8 @@ def _fields(line: str) -> list[_Field]:
     for mark in _MARK.finditer(line):
         opening = line[start : mark.start()]
         is_in_quotes = opening.count('"') % 2 == 1 and '"' in line[mark.end() :]
-        if not is_in_quotes:
+        is_prose = name == "subject" and _AS_IN_PROSE.fullmatch(mark[1])
+        if not (is_in_quotes or is_prose):
             fields.append(_Field(name, opening, start))
             name, start = _FIELDS[fold(mark[1]).strip()], mark.end()
     return [*fields, _Field(name, line[start:], start)]

@@ -336,11 +336,13 @@ def draft_edit(
     body: str | None = None,
     remove: Sequence[str] = (),
     signature: bool | None = None,
+    no_quotation: bool = False,
 ) -> Reply:
     """Correct a draft. Each argument replaces that field, and "" empties it; the rest stays.
 
     `body` is the user's own words: the signature and a quoted or forwarded message stay below it.
-    `remove` names files to take off. `signature` adds the account's own, or takes it off.
+    `no_quotation` takes that message off, and `remove` the files named. `signature` adds the
+    account's own, or takes it off.
     """
     changes = DraftChanges(
         to=to,
@@ -350,6 +352,7 @@ def draft_edit(
         subject=subject,
         body=body,
         signature=signature,
+        no_quotation=no_quotation,
         remove=remove,
     )
     return _draft(*edit(path, changes))

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from mailspur import settings
-from mailspur.errors import MailspurError, NoBodyError, Notice
+from mailspur.errors import MailspurError, NoBodyError, NotDownloadedError, Notice
 from mailspur.handoff import file_copies
 from mailspur.handoff.apps import open_item, run_script
 from mailspur.index import lookups
@@ -52,7 +52,7 @@ class Saved:
 
     @property
     def notices(self) -> list[Notice]:
-        missing = [_not_here(self.missing)] if self.missing else []
+        missing = [NotDownloadedError(self.missing)] if self.missing else []
         empty = [
             Notice("empty_file", f"“{path.name}” is empty.", "It came so in its message.")
             for path in self.paths
@@ -160,7 +160,7 @@ def save(id: str, folder: Path | None = None) -> Saved:
         found = list(zip(files, read_any_copies(index, files)))
     missing = [file.name for file, data in found if data is None]
     if len(missing) == len(files):
-        raise _not_here(missing)
+        raise NotDownloadedError(missing)
     disk.remove_unfinished(folder)
     paths = [_create(folder, file.name, data) for file, data in found if data is not None]
     return Saved(paths, missing)
@@ -187,7 +187,7 @@ def _write_each(file_set: FileSet, write: Callable[[File, bytes], Path]) -> Save
         else:
             paths.append(write(file, data))
     if not paths:
-        raise _not_here(missing)
+        raise NotDownloadedError(missing)
     return Saved(paths, missing, file_set.notices)
 
 
@@ -219,7 +219,7 @@ def contents(id: str) -> tuple[File, bytes]:
         file = index.file(id)
         (data,) = read_any_copies(index, [file])
     if data is None:
-        raise _not_here([file.name])
+        raise NotDownloadedError([file.name])
     return file, data
 
 
@@ -268,8 +268,3 @@ def _read_from(content: Content, file: File) -> bytes | None:
     if len(found) != 1 or found[0].source is None:
         return None
     return found[0].read()
-
-
-def _not_here(names: list[str]) -> MailspurError:
-    hint = "Open the message in Mail, which downloads it if the server still has it."
-    return MailspurError("not_downloaded", f"Not on this Mac: {', '.join(names)}.", hint)

@@ -11,7 +11,6 @@ from mailspur.drafts import compose
 from mailspur.drafts.disk_search import find_on_disk
 from mailspur.drafts.draft import DraftChanges, DraftFields, StoredDraft
 from mailspur.errors import MailspurError, NoAccessError, Notice
-from mailspur.index.reader import Index
 from mailspur.search.find import find_files
 from mailspur.search.hits import FileHit, file_facts
 from mailspur.system import places
@@ -81,8 +80,6 @@ def put_in_draft(
 
     `picked` are keys, as a `Candidate` has. `paths` are taken as paths, whatever they look like.
     """
-    if isinstance(draft, DraftFields) and draft.forward:
-        picked = [*_files_to_forward(draft.forward), *picked]
     more_paths, left_out = paths_of(picked)
     if isinstance(draft, DraftFields):
         stored, notices = compose.write_draft(draft, [*paths, *more_paths])
@@ -96,14 +93,6 @@ def put_in_draft(
 def short_path(path: str) -> str:
     home = os.getenv("HOME", "")
     return f"~{path.removeprefix(home)}" if path.startswith(f"{home}/") else path
-
-
-def _files_to_forward(id: str) -> list[str]:
-    """An attached message brings its own files with it."""
-    with Index() as index:
-        files = index.files_of(index.message(id))
-    wholes = tuple(f"{file.part}." for file in files)
-    return [key_of_received(file.id) for file in files if not file.part.startswith(wholes)]
 
 
 def _search_mail(query: str) -> list[FileHit]:

@@ -53,7 +53,10 @@ def forget(address: str) -> bool:
 
 
 def no_login(address: str) -> MailspurError:
-    hint = f"In a terminal, run `mailspur login {address}`, unless it is an Exchange account."
+    hint = (
+        f"In a terminal, run `mailspur login {address}`. Or, as an Exchange account must, "
+        "use `draft open` and press Send in Mail."
+    )
     return MailspurError("no_login", f"Mailspur has no login for {address}.", hint)
 
 

@@ -12,17 +12,16 @@ from mailspur.errors import MailspurError
 
 _ALTERED_ON_THE_WAY = {
     "a line of more than 998 bytes": re.compile(rb"(?m)^[^\r\n]{999}"),
-    "bytes that are not encoded": re.compile(
-        rb"(?im)\0|\r(?!\n)|^content-transfer-encoding:\s*binary"
-    ),
+    "bytes that are not encoded": re.compile(rb"\0|\r(?!\n)"),
 }
 _MBOX_LINE = re.compile(rb"\AFrom .*\n")
 
 
 class Outgoing:
     def __init__(self, stored: StoredDraft) -> None:
+        self.message_id, self.date = stored.draft.message_id, writing.date_now()
         file = _MBOX_LINE.sub(b"", stored.data.removeprefix(BOM_UTF8))
-        dated = changing.with_headers(file, {"Date": writing.date_now(), reading.MAYBE_SENT: ""})
+        dated = changing.with_headers(file, {"Date": self.date, reading.MAYBE_SENT: ""})
         lines = dated.replace(b"\r\n", b"\n").removesuffix(b"\n") + b"\n"
         # The user's own copy says who had a blind one, as Mail's does.
         self.own_copy = lines.replace(b"\n", b"\r\n")

@@ -11,16 +11,19 @@ from mailspur import settings
 from mailspur.drafts import folder, names, senders
 from mailspur.drafts.draft import StoredDraft, digest_of
 from mailspur.drafts.eml import changing, reading, writing
+from mailspur.drafts.sent import file_sent_drafts
 from mailspur.errors import MailspurError, Notice
 from mailspur.index.reader import is_restricted
 from mailspur.sending import keychain, smtp
 from mailspur.sending.outgoing import Outgoing, require_fit
 from mailspur.sending.sent_mailbox import sent_mailbox
 from mailspur.sending.servers import Login
+from mailspur.sync.freshness import catch_up
 from mailspur.system import locks
 from mailspur.system.log import explain
 
 CAVEAT = "macOS will ask before Mailspur may use the password. Choose Allow, never Always Allow."
+_SECONDS_FOR_A_SYNC = 10
 
 
 @dataclass(frozen=True)
@@ -46,29 +49,32 @@ class Sent:
 
 def review(name: str, permission: settings.Switch) -> Review:
     """It reads no password, and makes no network request."""
-    stored = _sendable(name, permission)
+    _require_allowed(permission)
+    _notice_what_mail_sent()
+    stored = _sendable(name)
     draft = stored.draft
     warnings = stored.summary.notices + names.stranger_warnings(draft.everyone, or_why_not=True)
     if draft.unshown:
         cause = f"It also leaves with its {' and its '.join(draft.unshown)}, not shown here."
         warnings.append(Notice("unshown_parts", cause, "`draft open` shows it as it will be read."))
     try:
-        with _nothing_sent():
-            _sender_with_login(stored)
+        _sender_with_login(stored)
     except MailspurError as error:
         return Review(stored, warnings, error)
     return Review(stored, warnings, None)
 
 
 def send(name: str, digest: str, permission: settings.Switch) -> Sent:
-    stored = _confirmed(name, digest, permission)
+    _require_allowed(permission)
+    _notice_what_mail_sent()
+    stored = _confirmed(name, digest)
     with _nothing_sent():
         sender = _sender_with_login(stored)
         login = keychain.read(sender)
     notices = []
     # The user may have taken a while to answer macOS, so the lock is taken only now.
     with locks.hold("drafts"):
-        stored = _confirmed(name, digest, permission)
+        stored = _confirmed(name, digest)
         _require_not_in_sent(stored, login)
         outgoing = Outgoing(stored)
         _submit(stored, sender, outgoing, login)
@@ -80,13 +86,25 @@ def send(name: str, digest: str, permission: settings.Switch) -> Sent:
     return Sent(stored, notices + _file_copy(stored, outgoing, login))
 
 
-def _sendable(name: str, permission: settings.Switch) -> StoredDraft:
+def _require_allowed(permission: settings.Switch) -> None:
     if not permission.is_on():
         raise MailspurError(
             "sending_disabled",
             "Sending is turned off.",
             f"Send it from Mail, with `draft open`, or set {permission.name}=1.",
         )
+
+
+def _notice_what_mail_sent() -> None:
+    """The user may have pressed Send in Mail since the last sync."""
+    with suppress(MailspurError):  # The review says so if there is no index.
+        catch_up(_SECONDS_FOR_A_SYNC)
+        file_sent_drafts(wait=True)
+
+
+def _sendable(name: str) -> StoredDraft:
+    if folder.is_filed_as_sent(name):
+        raise _already_sent("It is among the sent drafts.", "`draft list --sent` shows them.")
     stored = folder.load(name)
     draft = stored.draft
     with _nothing_sent():
@@ -99,12 +117,14 @@ def _sendable(name: str, permission: settings.Switch) -> StoredDraft:
     ):
         raise _no_sender()
     if stored.digest in folder.spent_messages():
-        raise _already_sent("This very draft was sent before it was restored.")
+        raise _already_sent("It was restored since.", "Discard it, or change it to send another.")
     return stored
 
 
-def _confirmed(name: str, digest: str, permission: settings.Switch) -> StoredDraft:
-    stored = _sendable(name, permission)
+def _confirmed(name: str, digest: str) -> StoredDraft:
+    stored = _sendable(name)
+    if digest in folder.spent_messages():
+        raise _already_sent("The one now under its name is another.", "Review that one.")
     if digest == stored.digest:
         return stored
     doubts = stored.summary.doubts
@@ -126,9 +146,14 @@ def _require_not_in_sent(stored: StoredDraft, login: Login) -> None:
     """Gmail would drop it without a word, and any other server would deliver it again."""
     is_there = False
     with suppress(MailspurError), sent_mailbox(login) as mailbox:  # Filing will say what is wrong.
-        is_there = mailbox.holds(stored.draft.message_id)
-    if is_there:
-        raise _already_sent("The Sent mailbox has this message already.")
+        is_there = mailbox.holds("Message-ID", stored.draft.message_id)
+    if not is_there:
+        return
+    if stored.draft.maybe_sent:
+        _put_away(stored)
+    raise _already_sent(
+        "The Sent mailbox has its Message-ID.", "To send another, use `draft open`."
+    )
 
 
 def _submit(stored: StoredDraft, sender: str, outgoing: Outgoing, login: Login) -> None:
@@ -164,9 +189,10 @@ def _put_away(stored: StoredDraft) -> StoredDraft:
 def _file_copy(stored: StoredDraft, outgoing: Outgoing, login: Login) -> list[Notice]:
     try:
         with sent_mailbox(login) as mailbox:
-            mailbox.file(outgoing.own_copy, stored.draft.message_id)
-    except MailspurError as error:
-        cause = f"The message was sent, but no copy could be filed in Sent. {error.message}"
+            mailbox.file(outgoing)
+    except (MailspurError, KeyboardInterrupt) as error:
+        reason = str(error) or "That was interrupted."
+        cause = f"The message was sent, but no copy could be filed in Sent. {reason}"
         return [Notice("not_filed", cause, f"Do not send it again. It is kept at {stored.path}.")]
     with suppress(OSError), locks.hold("drafts"):
         folder.let_expire(stored.path)
@@ -188,9 +214,8 @@ def _nothing_sent() -> Iterator[None]:
 
 def _no_sender() -> MailspurError:
     cause = "The draft does not say which of your addresses it is from."
-    return MailspurError("no_sender", cause, "Give it a sender with `draft edit`.")
+    return MailspurError("no_sender", cause, "Give it one with `draft edit`, or use `draft open`.")
 
 
-def _already_sent(cause: str) -> MailspurError:
-    hint = "Discard the draft. To send another like it, use `draft edit` or `draft open`."
-    return MailspurError("already_sent", cause, hint)
+def _already_sent(evidence: str, hint: str) -> MailspurError:
+    return MailspurError("already_sent", f"The draft has been sent already. {evidence}", hint)

@@ -13,6 +13,7 @@ from mailspur.applemail.mailboxes import role_by_name
 from mailspur.errors import MailspurError
 from mailspur.model import Role
 from mailspur.sending import servers
+from mailspur.sending.outgoing import Outgoing
 from mailspur.sending.servers import Login, Server, quoted
 
 # How long a server is given to file its own copy. Gmail always does, and so do a few others.
@@ -28,23 +29,23 @@ class SentMailbox:
         self._connection = connection
         self._name = _name_of_sent(server, connection)
 
-    def holds(self, message_id: str) -> bool:
-        if not message_id:
+    def holds(self, header: str, value: str) -> bool:
+        if not value:
             return False
         # Selected each time, since a server may otherwise search only what it held at first.
         _require(self._connection.select(self._name, readonly=True))
-        search = self._connection.search(None, "UNDELETED HEADER Message-ID", quoted(message_id))
-        return any(_require(search))
+        return any(
+            _require(self._connection.search(None, "UNDELETED HEADER", header, quoted(value)))
+        )
 
-    def file(self, message: bytes, message_id: str) -> None:
+    def file(self, sent: Outgoing) -> None:
         """Unless the server files its own copy."""
         is_gmail = _GMAIL_CAPABILITY in b" ".join(_require(self._connection.capability()))
-        if is_gmail and not message_id:
-            return  # Its copy will come, under an id of its own.
         deadline = time.monotonic() + (SECONDS_FOR_GMAIL if is_gmail else SECONDS_FOR_OTHERS)
-        while not self.holds(message_id):
+        mark = ("Message-ID", sent.message_id) if sent.message_id else ("Date", sent.date)
+        while not self.holds(*mark):
             if time.monotonic() >= deadline:
-                _require(self._connection.append(self._name, r"(\Seen)", "", message))
+                _require(self._connection.append(self._name, r"(\Seen)", "", sent.own_copy))
                 return
             time.sleep(_SECONDS_BETWEEN_LOOKS)
 

@@ -84,7 +84,7 @@ def failure(server: Server, error: Exception) -> MailspurError:
         cause = f"The certificate of {server.host} cannot be trusted: {error.verify_message}."
         return MailspurError("bad_certificate", cause, "Check the server’s name, and the network.")
     cause = f"The connection to {server} failed: {one_line(str(error)).rstrip('.')}."
-    return MailspurError("connection_failed", cause, "Check the network, then try again.")
+    return MailspurError("connection_failed", cause, "Check the network, and the server’s name.")
 
 
 def no_tls(server: Server) -> MailspurError:

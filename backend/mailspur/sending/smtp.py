@@ -45,7 +45,8 @@ class Submission:
         ]
         if refused:
             cause = f"{self._server.host} refused {', '.join(refused)}."
-            raise MailspurError("recipient_refused", cause, "Correct it with `draft edit`.")
+            worst = max(code for code, _ in answers.values())
+            raise MailspurError("recipient_refused", cause, _remedy(worst))
         answer = self._connection.docmd("DATA")
         if answer[0] != _GO_AHEAD:
             raise self._refusal(answer, "the message")
@@ -80,10 +81,8 @@ class Submission:
         return [*options, "BODY=8BITMIME"]
 
     def _refusal(self, answer: tuple[int, bytes], what: str) -> MailspurError:
-        is_temporary = 400 <= answer[0] < 500
-        hint = "Try again later." if is_temporary else "Correct it with `draft edit`."
         cause = f"{self._server.host} refused {what}: {_worded(answer)}"
-        return MailspurError("message_refused", cause, hint)
+        return MailspurError("message_refused", cause, _remedy(answer[0]))
 
 
 @contextmanager
@@ -105,6 +104,9 @@ def _connect(server: Server) -> smtplib.SMTP:
         return smtplib.SMTP_SSL(
             server.host, server.port, _GREETING, timeout=servers.SECONDS, context=servers.tls()
         )
+    except smtplib.SMTPConnectError as error:
+        cause = f"{server} takes no mail: {servers.worded(error.smtp_error)}"
+        raise MailspurError("bad_server", cause, "Check the server’s name and port.") from error
     except OSError as error:
         raise servers.failure(server, error) from error
 
@@ -122,6 +124,10 @@ def _log_in(connection: smtplib.SMTP, server: Server, password: str) -> None:
         connection.login(server.user, password)
     except smtplib.SMTPAuthenticationError as error:
         raise servers.login_refused(server, _worded((error.smtp_code, error.smtp_error))) from error
+
+
+def _remedy(code: int) -> str:
+    return "Try again later." if 400 <= code < 500 else "Correct it with `draft edit`."
 
 
 def _is_yes(answer: tuple[int, bytes]) -> bool:

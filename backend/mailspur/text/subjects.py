@@ -15,6 +15,7 @@ def _prefixes(*kinds: str) -> re.Pattern[str]:
 
 
 _REPLY, _FORWARD = _prefixes(_OF_A_REPLY), _prefixes(_OF_A_FORWARD)
+_TAGS = re.compile(r"(?:\s*\[[^]]*\])+")  # A list’s or a gateway’s, such as “[EXT]”.
 _EITHER = _prefixes(_OF_A_REPLY, _OF_A_FORWARD)
 # “Réf :” is a reply's in Lotus Notes, but it also labels a reference, so a draft keeps it.
 ANY_PREFIXES = _prefixes(_OF_A_REPLY, _OF_A_FORWARD, "r[eé]f")
@@ -29,5 +30,7 @@ def of_forward(subject: str) -> str:
 
 
 def _with_one_prefix(subject: str, fitting: re.Pattern[str], usual: str) -> str:
+    if (tags := _TAGS.match(subject)) and fitting.match(subject[tags.end() :]):
+        return subject
     found = fitting.match(subject)
     return f"{found[1] if found else usual}{_EITHER.sub('', subject)}".strip()

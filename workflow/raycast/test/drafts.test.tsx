@@ -51,7 +51,7 @@ test("without Finder there is a picker, a size warning, and no draft for a bad a
   type("To", "nobody");
   await choose("Open Draft in Mail");
   const refusal = {
-    title: "“nobody” is not an email address, nor the name of anyone in your mail.",
+    title: "“nobody” is not an email address, nor a correspondent in your indexed mail.",
   };
   await waitFor(() => expect(showToast).toHaveBeenLastCalledWith(expect.objectContaining(refusal)));
   expect(cli("draft", "list").drafts).toEqual([]);

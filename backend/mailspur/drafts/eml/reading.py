@@ -9,6 +9,7 @@ from __future__ import annotations
 import base64
 import email
 import email.policy
+import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from email.message import Message
@@ -30,6 +31,7 @@ _AS_RECEIVED = email.policy.compat32.clone(max_line_length=0)
 _END_OF_YEAR_9999 = 253_402_214_400
 _MOST_SEMICOLONS = 300  # More than a file name can hold. Python parses them in quadratic time.
 _MOST_LINES = 4_000_000  # The largest draft has under three million.
+_NAMES_SOMEONE = re.compile(r"(?i)sender|resent-(from|cc)|.+-to(?<!in-reply-to)")
 # Any change would break their signature or encryption.
 _SEALED = (
     "multipart/signed",
@@ -71,7 +73,7 @@ def from_bytes(data: bytes) -> Draft:
         date=_date(message, "Date"),
         maybe_sent=_date(message, MAYBE_SENT),
         is_sealed=message.get_content_type() in _SEALED,
-        misread=_misread(message),
+        misread=_misread(message, parts),
     )
     shown = {"text/plain"}
     if signature and page.split() == as_page(plain, signature).split():
@@ -132,18 +134,24 @@ def _unshown(message: Message, parts: Sequence[Message], shown: set[str]) -> lis
     unshown = [f"{kind} part" for kind in dict.fromkeys(kinds) if kind not in shown]
     if message.get_content_type() in _SEALED:
         unshown.append("digital signature or encryption")
-    if "Reply-To" in message:
-        unshown.append(f"Reply-To ({_header(message, 'Reply-To')})")
-    return unshown
+    if (message.epilogue or "").strip():
+        unshown.append("text after the last part")
+    naming = [name for name in message if _NAMES_SOMEONE.fullmatch(name)]
+    return unshown + [f"{name} ({_header(message, name)})" for name in naming]
 
 
-def _misread(message: Message) -> list[str]:
+def _misread(message: Message, parts: Sequence[Message]) -> list[str]:
     """One that is there twice, or with an address that was not found, as after a semicolon."""
     misread = [name for name in ("From", "Subject") if len(message.get_all(name, [])) > 1]
     for name in ("From", "To", "Cc", "Bcc"):
         found = " ".join(map(str, _people(message, name)))
         if found.count("@") < " ".join(message.get_all(name, [])).count("@"):
             misread.append(name)
+    if len(_people(message, "From")) > 1:
+        misread.append("From")
+    files = [part for part in parts if part.get_content_maintype() != "text"]
+    if any(_header(part, "Content-Transfer-Encoding").lower() == "binary" for part in files):
+        misread.append("part in raw binary")
     return misread
 
 
