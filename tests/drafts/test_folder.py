@@ -212,11 +212,11 @@ def test_a_draft_that_was_edited_elsewhere_is_listed_as_it_now_is(mac):
 
 KEYSTROKE = """
 import sys
-from mailspur.drafts import attaching, compose, disk_search, draft, folder, names, senders
+from mailspur.drafts import attaching, completion, compose, disk_search, draft, folder, senders
 
 print(*[each.subject for shelf in folder.Shelf for each in folder.listed(shelf)[0]])
 senders.choose(compose.preview(draft.DraftFields(to="a@x.example"))[0])
-names.complete_recipients("dup", 5)
+completion.complete_recipients("dup", 5)
 disk_search.find_on_disk("devis", 5)
 attaching.measure([sys.executable])
 print(*sys.modules)

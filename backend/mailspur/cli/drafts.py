@@ -1,4 +1,4 @@
-"""`mailspur draft` and its commands. Each imports what only it needs, since that is slow."""
+"""`mailspur draft` and its commands. A module that is slow to import is imported where needed."""
 
 from __future__ import annotations
 

@@ -9,7 +9,8 @@ from itertools import groupby
 from mailspur.drafts.attaching import AttachedFile
 from mailspur.errors import MailspurError
 
-# What `replies.py`, or Mail, puts below the user's words.
+# The “carried” message is the one quoted or forwarded below the user's words. These match how
+# `introductions.py` opens it, and how Mail does.
 _QUOTATION = r"(?:> )?(?:On .+ wrote|Le .+ a écrit\s):\n(?:>? ?\n)*(?=>)"
 _FORWARD = r"-{8} (?:Forwarded message|Message transféré) -{8}\n"
 _CARRIED = re.compile(rf"(?:\A|\n\n?)(?:{_QUOTATION}(?:>.*\n)*(?:>.*)?\s*\Z|{_FORWARD})")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -102,7 +103,7 @@ class StoredDraft:
     def digest(self) -> str:
         return digest_of(self.data)
 
-    @property
+    @cached_property  # It takes a digest of every file.
     def summary(self) -> Summary:
         draft = self.draft
         return Summary(

@@ -112,6 +112,7 @@ def _changed_file(stored: StoredDraft, new: Draft, removed: set[int]) -> bytes:
         for file in added:
             parts.add(writing.file_part(file))
         data = bytes(parts)
+    # Only those that differ are written, so that the others keep their bytes.
     headers = dict(writing.headers_of(new).items() - writing.headers_of(old).items())
     if folder.is_our_draft(stored.path):
         headers |= writing.fresh_headers()
@@ -123,6 +124,7 @@ def _changed_file(stored: StoredDraft, new: Draft, removed: set[int]) -> bytes:
 
 
 def _gist(draft: Draft) -> object:
+    """What must read back: the people, the words whatever their line ends, and the files."""
     addresses = [person.address for person in (draft.sender, *draft.everyone) if person]
     text = draft.body.encode("utf-8", "replace").split()
     return addresses, text, [file.data for file in draft.attachments]

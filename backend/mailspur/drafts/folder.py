@@ -156,7 +156,7 @@ def load_any(name: str) -> StoredDraft:
 
 
 def is_filed_as_sent(name: str) -> bool:
-    """Its former path will do."""
+    """Whether a draft of this name waits no more, and is among the sent ones."""
     return not _entry(name, Shelf.WAITING) and bool(_entry(os.path.basename(name), Shelf.SENT))
 
 

@@ -9,7 +9,8 @@ from mailspur.index.records import Message
 from mailspur.text import display
 from mailspur.text.folding import words
 
-# Frequent in mail, and in no neighbouring language, so that German or Spanish is not taken for one.
+# Folded words that are frequent in mail. “De”, “des”, “du” and “la” are left out, or German and
+# Spanish would be taken for French.
 _FRENCH = frozenset(
     words(
         """je vous nous votre vos notre tu ton mon sont suis etre avons avez et une le les

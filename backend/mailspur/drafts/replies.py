@@ -92,7 +92,7 @@ def _files_of(content: Content) -> list[AttachedFile]:
 
 
 def _telling_texts(message: Message, text: str) -> list[str]:
-    """Of its language, the surest first."""
+    """The texts that tell a message's language, the surest first."""
     unquoted = without_quotations(text)
     return [without_signature(unquoted, message.sender.name), unquoted, message.subject, text]
 

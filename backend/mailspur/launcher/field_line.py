@@ -12,19 +12,20 @@ from dataclasses import dataclass, replace
 from typing import Any
 from unicodedata import normalize
 
+from mailspur.drafts.completion import RecipientCompletion, complete_names, complete_recipients
 from mailspur.drafts.draft import DraftChanges, DraftFields
-from mailspur.drafts.names import RecipientCompletion, complete_names, complete_recipients
 from mailspur.text.folding import fold
 
 TO_MARK = "to:"
-# By its marks, folded.
+# The field that each mark opens, by the mark in lower case and without its accent.
 _FIELDS = {"to": "to", "a": "to", "cc": "cc", "bcc": "bcc", "cci": "bcc"}
 _FIELDS |= dict.fromkeys(("subject", "objet", "sujet"), "subject")
 # French puts a space before a colon. Alfred gives “à” decomposed.
 _MARK = re.compile(
     r"(?<![^\s,;])(to|a|subject|(?:à|a\u0300|cc|bcc|cci|objet|sujet)\s?):", re.IGNORECASE
 )
-_AS_IN_PROSE = re.compile(r"(?i)a|(à|a\u0300)\s")  # “Lot A: toiture”, “Réponse à : …”
+# Inside a subject these are no marks, as in “Lot A: toiture” and “Réponse à : votre courrier”.
+_AS_IN_PROSE = re.compile(r"(?i)a|(à|a\u0300)\s")
 _PEOPLE_SHOWN = 6
 
 

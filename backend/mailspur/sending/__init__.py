@@ -1,1 +1,1 @@
-"""Sending a draft's own file. Nothing else in Mailspur uses the network, and no launcher this."""
+"""Sending a draft's own file. No other package uses the network, and no launcher uses this one."""

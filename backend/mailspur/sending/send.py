@@ -5,7 +5,7 @@ from __future__ import annotations
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mailspur import settings
 from mailspur.drafts import folder, names, senders
@@ -158,6 +158,7 @@ def _require_not_in_sent(stored: StoredDraft, login: Login) -> None:
 
 def _submit(stored: StoredDraft, sender: str, outgoing: Outgoing, login: Login) -> None:
     """While the outcome is unknown the file says so, which gives it another digest."""
+    # The random comment tells apart two attempts that are made in the same second.
     attempt = {reading.MAYBE_SENT: f"{writing.date_now()} ({secrets.token_hex(4)})"}
     try:
         with _nothing_sent(), smtp.logged_in(login.smtp, login.password) as submission:
@@ -182,8 +183,8 @@ def _put_away(stored: StoredDraft) -> StoredDraft:
     if stored.draft.maybe_sent:
         data = changing.with_headers(data, {reading.MAYBE_SENT: ""})
     folder.spend(digest_of(data))
-    folder.rewrite(stored.path, data)
-    return folder.read(folder.move_to_sent(stored.path))
+    unmarked = folder.rewrite(stored.path, data)
+    return replace(unmarked, path=folder.move_to_sent(stored.path))
 
 
 def _file_copy(stored: StoredDraft, outgoing: Outgoing, login: Login) -> list[Notice]:
@@ -201,15 +202,14 @@ def _file_copy(stored: StoredDraft, outgoing: Outgoing, login: Login) -> list[No
 
 @contextmanager
 def _nothing_sent() -> Iterator[None]:
+    """For steps that cannot have sent anything. Their errors say so, and offer Mail instead."""
     try:
         yield
     except MailspurError as error:
-        way_on = (
-            "" if "draft open" in error.hint else " Or use `draft open`, and press Send in Mail."
-        )
-        raise MailspurError(
-            error.code, error.message, f"Nothing was sent. {error.hint}{way_on}"
-        ) from error
+        hint = f"Nothing was sent. {error.hint}"
+        if "draft open" not in hint:
+            hint += " Or use `draft open`, and press Send in Mail."
+        raise MailspurError(error.code, error.message, hint) from error
 
 
 def _no_sender() -> MailspurError:

@@ -31,6 +31,7 @@ _AS_RECEIVED = email.policy.compat32.clone(max_line_length=0)
 _END_OF_YEAR_9999 = 253_402_214_400
 _MOST_SEMICOLONS = 300  # More than a file name can hold. Python parses them in quadratic time.
 _MOST_LINES = 4_000_000  # The largest draft has under three million.
+# Headers with an address that a review does not show, such as Reply-To. In-Reply-To has an id.
 _NAMES_SOMEONE = re.compile(r"(?i)sender|resent-(from|cc)|.+-to(?<!in-reply-to)")
 # Any change would break their signature or encryption.
 _SEALED = (
@@ -141,7 +142,11 @@ def _unshown(message: Message, parts: Sequence[Message], shown: set[str]) -> lis
 
 
 def _misread(message: Message, parts: Sequence[Message]) -> list[str]:
-    """One that is there twice, or with an address that was not found, as after a semicolon."""
+    """The headers and parts that a server or a reader might take otherwise than the review does.
+
+    That is a second From or Subject, an address that `email` did not find, or a file whose line
+    ends would be changed on the way.
+    """
     misread = [name for name in ("From", "Subject") if len(message.get_all(name, [])) > 1]
     for name in ("From", "To", "Cc", "Bcc"):
         found = " ".join(map(str, _people(message, name)))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from typing import Any
 
-from mailspur.drafts import attaching, names, recipients, senders
+from mailspur.drafts import attaching, completion, names, recipients, senders
 from mailspur.drafts.draft import Draft
 from mailspur.errors import MailspurError, Notice
 from mailspur.launcher.draft_plan import DraftPlan
@@ -25,7 +25,7 @@ def form_help(request: Request) -> dict[str, Any]:
     """The value is the form's plan, and the query is the list of recipients being typed."""
     plan = DraftPlan.unpack(request.value)
     addresses = {
-        name: names.complete_names(text)[0] for name, text in plan.fields.recipients.items()
+        name: completion.complete_names(text)[0] for name, text in plan.fields.recipients.items()
     }
     draft = Draft(sender=plan.reply_sender())
     with suppress(MailspurError):  # They may be half typed.
@@ -33,9 +33,10 @@ def form_help(request: Request) -> dict[str, Any]:
         draft.cc = recipients.parse_recipients(addresses["cc"])
         draft.bcc = recipients.parse_recipients(addresses["bcc"])
     sender = senders.choose(draft).person
-    completions = names.complete_recipients(request.query, _PEOPLE_SHOWN)
+    completions = completion.complete_recipients(request.query, _PEOPLE_SHOWN)
     warnings = attaching.size_warnings(attaching.encoded_size(attaching.measure(plan.files)))
-    warnings += names.stranger_warnings(draft.everyone) if plan.files else []
+    if plan.files:
+        warnings += names.stranger_warnings(draft.everyone)
     return {
         "addresses": addresses,
         "completions": [{"title": each.title, "text": each.text} for each in completions],
