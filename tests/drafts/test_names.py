@@ -30,6 +30,8 @@ def people(mac):
         ("dupont", [JEAN]),
         ("HELENE", [HELENE]),
         ("Martin Paul", [PAUL]),
+        ("Jean, Hélène", [JEAN, HELENE]),
+        ("Dupont; Hélène", [JEAN, HELENE]),
         ("Martin, Paul, Dupont", [PAUL, JEAN]),
         ('"Martin, Paul"', [PAUL]),
         ("dupont, Zoé Roy <z@x.example>", [JEAN, "z@x.example"]),
@@ -64,11 +66,18 @@ def test_one_that_leaves_a_choice_lists_it(people, typed, choices):
     [
         ("jean.dupont@toit", "bad_address"),
         ("matériaux", "bad_address"),
+        ("Dupont, Hélène", "ambiguous_recipient"),
         ("Dupont, Zoé Roy <z@x.example>", "ambiguous_recipient"),
     ],
 )
 def test_nothing_else_is_guessed(people, typed, code):
     assert people.error("draft new", "--to", typed)["code"] == code
+
+
+def test_with_no_index_a_name_says_why_it_is_not_found_and_an_address_works(mac):
+    assert "There is no index yet." in mac.error("draft new", "--to", "dupont")["message"]
+    (person,) = new(mac, "--to", "Roy, Zoé Marie <z@x.example>")["to"]
+    assert person["name"] == "Roy, Zoé Marie"
 
 
 def test_files_for_a_stranger_are_pointed_out_however_they_come_together(people):

@@ -111,6 +111,16 @@ def test_it_stays_once_above_the_quotation_through_every_change(signing):
     )
 
 
+def test_a_changed_copy_in_the_text_does_not_make_two(signing):
+    draft = new(signing, "--to", DUPONT, "--body", "Voici.", "--signature")
+    changed = draft["body"].replace("ébéniste", "ébénisterie")
+    assert signing.error("draft edit", draft["path"], "--body", changed)["code"] == "ambiguous_text"
+    assert edit(signing, draft, "--body", "Voici.\nCamille Roux")["body"].endswith(
+        f"Roux\n\n{TEXT}"
+    )
+    assert edit(signing, draft, "--body", changed, "--no-signature")["body"] == changed
+
+
 def test_it_changes_with_the_sender(signing):
     draft = new(signing, "--to", DUPONT, "--body", "Camille ici.", "--signature")
     at_home = edit(signing, draft, "--from", HOME)

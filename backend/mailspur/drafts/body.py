@@ -15,6 +15,7 @@ _QUOTATION = r"(?:> )?(?:On .+ wrote|Le .+ a écrit\s):\n(?:>? ?\n)*(?=>)"
 _FORWARD = r"-{8} (?:Forwarded message|Message transféré) -{8}\n"
 _CARRIED = re.compile(rf"(?:\A|\n\n?)(?:{_QUOTATION}(?:>.*\n)*(?:>.*)?\s*\Z|{_FORWARD})")
 _ANY_QUOTATION = re.compile(rf"(?m)^{_QUOTATION}")
+_LIKENESS_OF_A_COPY = 0.8  # The share of their characters that two texts have in common.
 _SIGNATURE_START, _SIGNATURE_END = "<!--mailspur-signature-->", "<!--/mailspur-signature-->"
 
 
@@ -69,6 +70,17 @@ def own_words(text: str, signature: Signature | None) -> str:
     """What `reworded` replaces."""
     own, _ = _own_and_carried(unsigned(with_plain_line_ends(text), signature))
     return own
+
+
+def has_altered_signature(text: str, signature: Signature) -> bool:
+    """Whether the user's words end with a near copy of it, to which `signed` would add another."""
+    from difflib import SequenceMatcher  # A keystroke is spared its import.
+
+    lines = signature.text.split("\n")
+    ending = own_words(text, signature).rstrip().split("\n")[-len(lines) :]
+    likeness = SequenceMatcher(None, "\n".join(ending), signature.text, autojunk=False).ratio()
+    # A signature of one line is only a name, which the user may well have typed.
+    return len(lines) > 1 and likeness >= _LIKENESS_OF_A_COPY
 
 
 def signed(text: str, signature: Signature | None) -> str:

@@ -68,6 +68,10 @@ def _text(old: Draft, changes: DraftChanges, signature: Signature | None) -> str
     elif "text/html part" in old.unshown:
         cause = "The draft’s text is in HTML, and would lose its links and formatting."
         raise MailspurError("cannot_edit", cause, "Change it in Mail, or give a new text too.")
+    if signature and changes.body and body.has_altered_signature(changes.body, signature):
+        cause = "The text ends with a changed copy of the signature, so the draft would have two."
+        hint = "Leave it out of the text. Or, to keep yours, take the draft’s signature off."
+        raise MailspurError("ambiguous_text", cause, hint)
     if signature != old.signature:
         text = body.unsigned(text, old.signature)
     return body.signed(text, signature)

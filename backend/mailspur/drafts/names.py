@@ -50,27 +50,50 @@ def _with_surnames_joined(pieces: list[tuple[str, str]]) -> list[str]:
 
 
 def _is_one_person(surname: str, following: str) -> bool:
+    """Raises if it could as well be one as two."""
     given, bracket, address = following.partition("<")
-    if not bracket:
-        whole = f"{surname} {following}"
-        return any(
-            sorted(words(each.person.name)) == sorted(words(whole)) for each in _meant(whole)
-        )
-    is_full_name = len(given.split()) > 1 and not set(words(surname)) <= set(words(address))
-    if is_full_name and _meant(surname):
-        cause = f"“{surname}, {following}” could be one recipient or two."
-        hint = "Put a semicolon between two people, or quotes around a name."
-        raise MailspurError("ambiguous_recipient", cause, hint)
-    return bool(given)
+    if bracket:
+        is_full_name = len(given.split()) > 1 and not set(words(surname)) <= set(words(address))
+        if is_full_name and _is_known(surname):
+            raise _one_or_two(surname, following)
+        return bool(given)
+    if "@" in following:
+        return False
+    whole = sorted(words(f"{surname} {following}"))
+    if any(sorted(words(each.person.name)) == whole for each in _meant(f"{surname}, {following}")):
+        return True
+    # “Moreau, Claire” may be someone who is not in the mail, and not a Moreau and a Claire who are.
+    if following[0].isupper() and _is_first_name(following) and not _is_first_name(surname):
+        raise _one_or_two(surname, following)
+    return False
+
+
+def _is_first_name(word: str) -> bool:
+    """Of someone in the mail, whether they are named “Claire Simonet” or “Simonet, Claire”."""
+    first_names = [words(each.person.name.rpartition(",")[2])[:1] for each in _meant(word)]
+    return words(word) in first_names
+
+
+def _one_or_two(surname: str, following: str) -> MailspurError:
+    cause = f"“{surname}, {following}” could be one recipient or two."
+    hint = "Put a semicolon between two people, or quotes around a name."
+    return MailspurError("ambiguous_recipient", cause, hint)
+
+
+def _is_known(name: str) -> bool:
+    try:
+        return bool(_meant(name))
+    except MailspurError:  # An address must work without an index.
+        return False
 
 
 def _meant(name: str) -> list[Contact]:
-    """Nobody, without an index."""
     try:
         with Index() as index:
             return people.possibly_meant(index, name)
-    except MailspurError:
-        return []
+    except MailspurError as error:
+        cause = f"“{name}” is not an email address, and no name can be looked up. {error.message}"
+        raise MailspurError("bad_address", cause, "Give the whole address.") from error
 
 
 def _only_one_named(name: str) -> Person:
