@@ -139,6 +139,30 @@ def test_a_file_that_is_picked_twice_counts_once(invoices, mac):
     assert "With a.txt" in row["subtitle"]
 
 
+def titles_in_alfred(name, query):
+    return [row["title"] for row in screen(name, query)["items"]]
+
+
+def titles_in_raycast(name, query):
+    return [row["title"] for row in in_raycast("screen", name, query=query)["rows"]]
+
+
+@pytest.mark.parametrize("titles", [titles_in_alfred, titles_in_raycast])
+@pytest.mark.parametrize("name", ["drafts", "picker"])
+def test_a_folder_is_offered_only_once_it_is_asked_for(invoices, mac, titles, name):
+    folder = write(mac, "Chantier/plan.pdf").parent
+    folder.with_name("Raccourci").symlink_to(folder)
+    assert set(titles(name, "")) - {"New Draft"} == {"plan.pdf"}
+    assert titles(name, "chantier")[0] == "Chantier"
+    assert "Chantier" in titles(name, "~/Documents/")
+
+
+def test_a_new_draft_can_start_with_its_recipient_typed_and_no_file(invoices):
+    row = screen("compose", "marie@dupont.example ")["items"][0]
+    assert row["title"] == "New draft to marie@dupont.example"
+    assert json.loads(row["variables"]["value"]) == {"fields": {"to": "marie@dupont.example"}}
+
+
 A, B = "a@x.example", "b@x.example"
 
 

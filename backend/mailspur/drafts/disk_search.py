@@ -50,8 +50,10 @@ def find_on_disk(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     wanted = words(query)
     named = _holding(walk.names, wanted)
     filed = _filed_under(walk, wanted) if len(named) < limit else []
-    paths = _most_recent(named, limit, as_of=walk.at)
-    paths += _most_recent(filed, limit - len(paths), as_of=walk.at)
+    # Return would zip and attach a whole folder, so none is offered unless it is asked for.
+    can_be_offered = os.path.exists if wanted else os.path.isfile
+    found = _recent_first(named, as_of=walk.at) + _recent_first(filed, as_of=walk.at)
+    paths = list(islice(filter(can_be_offered, found), limit))
     notices = [_refusal(walk.refused)] if walk.refused else []
     if len(walk.names) > MAX_LISTED or (wanted and max(len(named), len(filed)) > _MOST_DATED):
         message = "There are too many files to look at all."
@@ -110,7 +112,8 @@ def _find_by_path(query: str, limit: int) -> tuple[list[str], list[Notice]]:
     except PermissionError:
         return [], [_refusal([folder])]
     paths = _holding({entry.path: fold(entry.name) for entry in entries}, words(start))
-    return _most_recent(paths, limit, as_of=time.time()), []
+    found = _recent_first(paths, as_of=time.time())
+    return list(islice(filter(os.path.exists, found), limit)), []
 
 
 def _refusal(folders: list[str]) -> Notice:
@@ -179,15 +182,14 @@ def _is_in_the_cloud(folder: str) -> bool:
         return False
 
 
-def _most_recent(paths: list[str], limit: int, *, as_of: float) -> list[str]:
-    """Of those that are still there. Their dates are looked up once for each time `as_of`."""
+def _recent_first(paths: list[str], *, as_of: float) -> list[str]:
+    """Some may be gone. Their dates are looked up once for each time `as_of`."""
     dates = _dates_known(as_of)
     dated = paths[:_MOST_DATED]
     for path in dated:
         if path not in dates:
             dates[path] = _changed_at(path)
-    recent_first = sorted(sorted(dated), key=dates.__getitem__, reverse=True)
-    return list(islice(filter(os.path.exists, recent_first), limit))
+    return sorted(sorted(dated), key=dates.__getitem__, reverse=True)
 
 
 @lru_cache(maxsize=2)
