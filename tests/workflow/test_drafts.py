@@ -58,6 +58,14 @@ def test_files_can_join_a_waiting_draft(alfred, demo, files):
     assert only_draft(demo)["attachments"] == [{"name": "Situation mars.xlsx", "size": 4}]
 
 
+@pytest.mark.parametrize("typed", ["", "dup", JEAN_IN_DEMO])
+def test_people_come_before_the_drafts_to_add_to(alfred, demo, files, typed):
+    demo.json("draft new", "--no-open", "--subject", "Pièces", "--to", "Jean Dupont")
+    titles = alfred.trigger("universalaction", files[0], name=ATTACH).type(typed).titles
+    assert "Jean Dupont" in titles
+    assert titles[-1] == "Add to “Pièces”"
+
+
 def test_it_works_with_no_index_and_says_what_is_left_to_do(workflow, mac):
     mac.script_answers("send-again", error=-25211)
     alfred = Alfred(workflow, mac.env).trigger("universalaction", __file__, name=ATTACH)

@@ -23,11 +23,10 @@ def rows_for(plan: DraftPlan, typed: str, *, lead: str = "", earlier: str = "") 
     people = _people_rows(plan, line)
     for row in people:
         row.completion = lead + row.completion.removeprefix(earlier)
-    add_to = _add_to_rows(plan, line.removeprefix(TO_MARK))
+    listed = people + _add_to_rows(plan, line.removeprefix(TO_MARK))
     try:
-        listed = [_outcome_row(plan, read_line(line), size), *add_to, *people]
+        listed.insert(0, _outcome_row(plan, read_line(line), size))
     except MailspurError as error:
-        listed = [*people, *add_to]
         if not listed:
             listed = [notice_row(error)]
     another = replace(plan, line=line).offer(catalog.PICK_ANOTHER)
