@@ -41,10 +41,6 @@ class TextPart:
             return visible_text(self.source, link_targets=True)
         return self.rendering.text
 
-    @property
-    def links(self) -> list[Link]:
-        return self.rendering.links + written_links(self.rendering.text)
-
     @cached_property
     def rendering(self) -> Rendering:
         return render(self.source) if self.is_html else Rendering(self.source)
@@ -104,7 +100,7 @@ class Content:
         """The links to the web in all its texts, each address once."""
         by_url: dict[str, Link] = {}
         for text in sorted(self.texts, key=lambda text: text.is_alternative):
-            for link in text.links:
+            for link in text.rendering.links + written_links(text.visible()):
                 by_url.setdefault(link.url, link)
         return list(by_url.values())
 
