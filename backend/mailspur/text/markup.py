@@ -87,7 +87,6 @@ def visible_text(source: str, *, link_targets: bool = False) -> str:
 
 def render(source: str, *, link_targets: bool = False) -> Rendering:
     page = _PageText(link_targets)
-    styles = _Styles(page)
     hidden = _HiddenElements(source)
     tag_of = lru_cache(_REMEMBERED_TAGS)(_read_tag)  # A page repeats a few tags many times.
     text_start = shown_from = 0
@@ -106,8 +105,8 @@ def render(source: str, *, link_targets: bool = False) -> Rendering:
                 continue
         if page.breaks < tag.breaks:
             page.breaks = tag.breaks
-        if tag.style or styles.opened:
-            styles.tag(tag)
+        if tag.style or page.styled:
+            page.follow_style(tag)
         if tag.has_other_effect:
             page.tag(tag.name, attributes)
     if text_start < len(source):
@@ -142,6 +141,15 @@ class _Style:
 
     is_block: bool
     is_row: bool
+
+
+@dataclass
+class _Styled:
+    """An open element that has such a style."""
+
+    name: str
+    style: _Style
+    namesakes: int = 0  # Open elements of the same name inside it.
 
 
 @dataclass
@@ -227,6 +235,7 @@ class _PageText:
         # The item count of each open list, or None if it has bullets.
         self._lists: list[int | None] = []
         self._preformatted = False
+        self.styled: list[_Styled] = []
         self._link = ""  # The target of the link that is open.
         self._link_text = ""
         self.links: list[Link] = []
@@ -255,8 +264,27 @@ class _PageText:
         elif name in ("pre", "/pre"):
             self._preformatted = name == "pre"
 
-    def gap(self) -> None:
-        self._add(" ")
+    def follow_style(self, tag: _Tag) -> None:
+        """Keeps apart the words that only a `style` attribute separates."""
+        inner = self.styled[-1] if self.styled else None
+        if inner and inner.style.is_row:
+            self._add(" ")
+        if tag.style:
+            self._set_apart(tag.style)
+            self.styled.append(_Styled(tag.name, tag.style))
+        elif inner and tag.name == inner.name:
+            inner.namesakes += 1
+        elif inner and tag.name == f"/{inner.name}":
+            if inner.namesakes:
+                inner.namesakes -= 1
+            else:
+                self._set_apart(self.styled.pop().style)
+
+    def _set_apart(self, style: _Style) -> None:
+        if style.is_block:
+            self.breaks = max(1, self.breaks)
+        else:
+            self._add(" ")
 
     def end_link(self) -> None:
         if not self._link:
@@ -306,41 +334,3 @@ class _PageText:
         else:
             self._lists[-1] = number + 1
             self.write(f"{number + 1}. ")
-
-
-@dataclass
-class _Styled:
-    """An open element whose style sets it apart from its neighbours."""
-
-    name: str
-    style: _Style
-    namesakes: int = 0  # Open elements of the same name inside it.
-
-
-class _Styles:
-    """Keeps apart the words that only a `style` attribute separates."""
-
-    def __init__(self, page: _PageText) -> None:
-        self._page = page
-        self.opened: list[_Styled] = []
-
-    def tag(self, tag: _Tag) -> None:
-        inner = self.opened[-1] if self.opened else None
-        if inner and inner.style.is_row:
-            self._page.gap()
-        if tag.style:
-            self._set_apart(tag.style)
-            self.opened.append(_Styled(tag.name, tag.style))
-        elif inner and tag.name == inner.name:
-            inner.namesakes += 1
-        elif inner and tag.name == f"/{inner.name}":
-            if inner.namesakes:
-                inner.namesakes -= 1
-            else:
-                self._set_apart(self.opened.pop().style)
-
-    def _set_apart(self, style: _Style) -> None:
-        if style.is_block:
-            self._page.breaks = max(1, self._page.breaks)
-        else:
-            self._page.gap()
