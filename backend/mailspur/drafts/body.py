@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from mailspur.drafts.attaching import AttachedFile
+from mailspur.drafts.introductions import LANGUAGES
 from mailspur.errors import MailspurError
 
-# The “carried” message is the one quoted or forwarded below the user's words. These match how
-# `introductions.py` opens it, and how Mail does.
-_QUOTATION = r"(?:> )?(?:On .+ wrote|Le .+ a écrit\s):\n(?:>? ?\n)*(?=>)"
-_FORWARD = r"-{8} (?:Forwarded message|Message transféré) -{8}\n"
+# Mail introduces a quotation in the same words, but with a no-break space before a French colon.
+_WROTE = "|".join(each.quotation.format(".+").replace(" :", r"\s:") for each in LANGUAGES)
+_QUOTATION = rf"(?:> )?(?:{_WROTE})\n(?:>? ?\n)*(?=>)"
+_FORWARD = "|".join(f"{each.forward}\n" for each in LANGUAGES)
+# The “carried” message is the one quoted or forwarded below the user's words.
 _CARRIED = re.compile(rf"(?:\A|\n\n?)(?:{_QUOTATION}(?:>.*\n)*(?:>.*)?\s*\Z|{_FORWARD})")
 _ANY_QUOTATION = re.compile(rf"(?m)^{_QUOTATION}")
 _LIKENESS_OF_A_COPY = 0.8  # The share of their characters that two texts have in common.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from email.utils import getaddresses
 
 from mailspur.documents.formats import FileKind, extension, format_of
-from mailspur.drafts import introductions
 from mailspur.drafts.attaching import AttachedFile, measure
 from mailspur.drafts.draft import Draft
+from mailspur.drafts.introductions import language_of
 from mailspur.drafts.recipients import parse_recipients
 from mailspur.errors import MailspurError, NotDownloadedError, Notice
 from mailspur.index.reader import Index
@@ -53,9 +53,9 @@ def make_reply(draft: Draft, id: str, *, to_all: bool) -> list[Notice]:
     draft.references = _references(message, content)
     if content:
         text = display.printable(content.body())
-        in_french = introductions.is_french([*_telling_texts(message, text), draft.body])
+        language = language_of([*_telling_texts(message, text), draft.body])
         quoted = "".join(f"> {line}".rstrip() + "\n" for line in text.split("\n"))
-        draft.body += f"\n\n{introductions.of_quotation(message, in_french=in_french)}\n\n{quoted}"
+        draft.body += f"\n\n{language.above_quotation(message)}\n\n{quoted}"
     return notices
 
 
@@ -72,8 +72,8 @@ def make_forward(draft: Draft, id: str) -> None:
     draft.references = _references(message, content)
     text = display.printable(content.body(link_targets=True))
     # It is for a new reader, so the user's own words say best in which language.
-    in_french = introductions.is_french([draft.body, *_telling_texts(message, text)])
-    draft.body += f"\n\n{introductions.of_forward(message, in_french=in_french)}\n\n{text}\n"
+    language = language_of([draft.body, *_telling_texts(message, text)])
+    draft.body += f"\n\n{language.above_forward(message)}\n\n{text}\n"
 
 
 def _files_of(content: Content) -> list[AttachedFile]:
