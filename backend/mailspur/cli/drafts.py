@@ -54,27 +54,17 @@ def draft() -> None:
 @reporting
 def new(
     files: tuple[str, ...],
-    to: tuple[str, ...],
-    cc: tuple[str, ...],
-    bcc: tuple[str, ...],
     file_ids: tuple[str, ...],
     attach_all: str | None,
-    reply_all: bool,
-    signature: bool,
     no_open: bool,
-    **texts: str,
+    **options: Any,
 ) -> Report:
     """Write a draft with these files and folders, and open it."""
     from mailspur.drafts import deliver
 
-    fields = DraftFields(
-        to=";".join(to),
-        cc=";".join(cc),
-        bcc=";".join(bcc),
-        reply_all=reply_all,
-        signature=signature,
-        **texts,
-    )
+    for field in ("to", "cc", "bcc"):
+        options[field] = ";".join(options[field])
+    fields = DraftFields(**options)
     stored, notices = put_in_draft(fields, _received(file_ids, attach_all), paths=files)
     try:
         return _report(stored, notices if no_open else notices + deliver.open_draft(stored))
@@ -143,8 +133,7 @@ def attach(
     """Add files and folders to a draft."""
     if not files and not file_ids and attach_all is None:
         raise click.UsageError("Name a file, or use --attachment or --attach-all.")
-    stored, notices = put_in_draft(path, _received(file_ids, attach_all), paths=files)
-    return _report(stored, notices)
+    return _report(*put_in_draft(path, _received(file_ids, attach_all), paths=files))
 
 
 @draft.command("open")
