@@ -6,7 +6,6 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mailspur import settings
 from mailspur.drafts import compose
 from mailspur.drafts.disk_search import find_on_disk
 from mailspur.drafts.draft import DraftChanges, DraftFields, StoredDraft
@@ -43,14 +42,7 @@ def candidates(query: str) -> tuple[list[Candidate], list[Notice]]:
         notices.append(error)
     except MailspurError:
         received = []
-    found = on_disk[:_ON_DISK_FIRST] + received + on_disk[_ON_DISK_FIRST:]
-    if not found and not notices:
-        hint = (
-            "Type words of a file’s name, or a path. "
-            f"Looked in {settings.FILE_FOLDERS.text()}, and in indexed mail."
-        )
-        notices.append(Notice("no_match", "No such file", hint))
-    return found, notices
+    return on_disk[:_ON_DISK_FIRST] + received + on_disk[_ON_DISK_FIRST:], notices
 
 
 def key_of_received(target: str) -> str:

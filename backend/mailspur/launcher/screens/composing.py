@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from dataclasses import replace
 
+from mailspur import settings
 from mailspur.documents.formats import format_of
 from mailspur.drafts import folder
 from mailspur.drafts.disk_search import on_disk
@@ -100,14 +101,14 @@ def _picker(request: Request, plan: DraftPlan) -> Screen:
 def file_rows(request: Request, plan: DraftPlan) -> list[Row]:
     found, notices = picking.candidates(request.query)
     sender = sender_facts(Draft(sender=plan.reply_sender())) if plan.fields.reply_to else []
+    if not found and not notices:
+        places = f"Looked in {settings.FILE_FOLDERS.text()}, and in indexed mail."
+        hint = f"Type words of a file’s name, or a path. {places}"
+        return [rows.nothing_row("No such file", hint)]
     listed = [
         _file_row(request, plan, file, sender) for file in found if file.key not in plan.files
     ]
-    for notice in notices:
-        if notice.code == "no_match":
-            listed.append(rows.nothing_row(notice.message, notice.hint))
-        else:
-            listed.append(rows.notice_row(notice, section=""))
+    listed += [rows.notice_row(notice, section="") for notice in notices]
     return listed or [rows.nothing_row("Already attached", "Type the name of another file.")]
 
 
