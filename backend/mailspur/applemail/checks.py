@@ -11,7 +11,7 @@ from mailspur import settings
 from mailspur.applemail import envelope, layout
 from mailspur.applemail.emlx import read_message_id
 from mailspur.applemail.mailboxes import URL
-from mailspur.applemail.store import EARLIEST_DATE, Outline, Store
+from mailspur.applemail.store import EARLIEST_DATE, Copy, Store
 from mailspur.errors import MailspurError
 from mailspur.model import TextEnum
 from mailspur.text.display import count
@@ -70,7 +70,7 @@ def run_checks(store: Store) -> list[Check]:
             connection, f"SELECT {date} FROM messages WHERE ROWID {envelope.among(rows)}"
         ).fetchall()
     # Some accounts keep only recent bodies, so the newest rows are looked at too.
-    copies = list(store.outlines(rows + store.newest_rows(_SAMPLED_ROWS // 4)))
+    copies = store.copies(rows + store.newest_rows(_SAMPLED_ROWS // 4))
     return [
         schema,
         _mailbox_urls(store, {row: found for row, _, found in membership}),
@@ -116,16 +116,12 @@ def _judge(bad: int, total: int) -> Verdict:
 
 
 def _schema(store: Store) -> Check:
+    name = "tables and columns"
     if store.envelope.missing:
-        return Check(
-            "tables and columns", Verdict.FAIL, f"missing {', '.join(store.envelope.missing)}"
-        )
+        return Check(name, Verdict.FAIL, f"missing {', '.join(store.envelope.missing)}")
     source = "the database" if store.envelope.has_message_ids else "the files only"
-    return Check(
-        "tables and columns",
-        Verdict.OK,
-        f"all present in {store.folder.name}; Message-IDs are in {source}",
-    )
+    detail = f"all present in {store.folder.name}; Message-IDs are in {source}"
+    return Check(name, Verdict.OK, detail)
 
 
 def _mailbox_urls(store: Store, sizes: dict[int, int]) -> Check:
@@ -145,7 +141,7 @@ def _mailbox_urls(store: Store, sizes: dict[int, int]) -> Check:
     )
 
 
-def _files(copies: list[Outline]) -> Check:
+def _files(copies: list[Copy]) -> Check:
     name = "ids map to files"
     missing = [copy for copy in copies if not copy.file]
     found = len(copies) - len(missing)
@@ -157,7 +153,7 @@ def _files(copies: list[Outline]) -> Check:
     return Check(name, Verdict.WARN if missing else Verdict.OK, detail)
 
 
-def _count_misplaced(missing: list[Outline]) -> int:
+def _count_misplaced(missing: list[Copy]) -> int:
     wanted = {f"{copy.row}{suffix}" for copy in missing for suffix in layout.MESSAGE_SUFFIXES}
     folders = {copy.mailboxes[0].data_folder for copy in missing} - {""}
     return sum(
@@ -177,11 +173,11 @@ def _membership(store: Store, counts: list[tuple[int, int]]) -> Check:
     return Check("membership", verdict, f"off by {off:,} from Mail’s own count of {expected:,}")
 
 
-def _contents(store: Store, copies: list[Outline]) -> Iterator[Check]:
+def _contents(store: Store, copies: list[Copy]) -> Iterator[Check]:
     """The only checks that open message files."""
-    with_files = [copy.row for copy in copies if copy.file]
+    with_files = [copy for copy in copies if copy.file]
     read = unreadable = ids = wrong = 0
-    for copy in store.copies(with_files[:: max(1, len(with_files) // _SAMPLED_FILES)]):
+    for copy in with_files[:: max(1, len(with_files) // _SAMPLED_FILES)]:
         try:
             if os.path.getsize(copy.file) > _LARGEST_SAMPLED_FILE:
                 continue

@@ -82,14 +82,6 @@ class EnvelopeRow:
 
 
 @dataclass
-class EnvelopeAttachment:
-    """An attachment as Mail's database lists it, whether or not it was downloaded."""
-
-    part: str
-    name: str
-
-
-@dataclass
 class EnvelopeRows:
     """Some rows of `messages`, and by row what other tables hold for them."""
 

@@ -12,7 +12,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from mailspur.applemail import access, envelope, layout
-from mailspur.applemail.envelope import EnvelopeAttachment, EnvelopeRow, EnvelopeRows
+from mailspur.applemail.envelope import EnvelopeRow, EnvelopeRows
 from mailspur.applemail.mailboxes import StoreMailbox, read_accounts, read_mailboxes
 from mailspur.model import Person
 from mailspur.system.hashes import digest
@@ -93,7 +93,7 @@ class Copy(Outline):
     to: tuple[Person, ...]
     cc: tuple[Person, ...]
     bcc: tuple[Person, ...]
-    attachments: tuple[EnvelopeAttachment, ...]
+    attachments: list[tuple[str, str]]  # The part and name of each, downloaded or not.
     received: int
     size: int
     from_a_list: bool
@@ -189,15 +189,11 @@ class Store:
         }
         return [each for each in locations if each not in listed and each.has_file()]
 
-    def copies(self, rows: list[int], *, checksums: bool = False) -> list[Copy]:
+    def copies(self, rows: list[int]) -> list[Copy]:
         """In the order of their rows."""
         with self.database.snapshot() as connection:
             found = self.envelope.rows(connection, envelope.among(rows))
-        copies = [self._copy(row, found) for row in found.messages if row.mailbox in self.mailboxes]
-        if checksums:
-            for copy in copies:
-                copy.checksum = copy.read_checksum()
-        return copies
+        return [self._copy(row, found) for row in found.messages if row.mailbox in self.mailboxes]
 
     def outlines(self, rows: Iterable[int]) -> Iterator[Outline]:
         """In the order of their rows."""
@@ -270,10 +266,7 @@ class Store:
                 bcc.append(_person(name, address))
             else:
                 to.append(_person(name, address))
-        attachments = [
-            EnvelopeAttachment(part, one_line(name))
-            for part, name in rows.attachments.get(row.row, [])
-        ]
+        attachments = [(part, one_line(name)) for part, name in rows.attachments.get(row.row, [])]
         return Copy(
             **vars(self._outline(row, rows)),
             id_hash=row.id_hash,
@@ -283,7 +276,7 @@ class Store:
             to=tuple(to),
             cc=tuple(cc),
             bcc=tuple(bcc),
-            attachments=tuple(attachments),
+            attachments=attachments,
             received=row.date_received,
             size=row.size,
             from_a_list=bool(row.from_a_list),

@@ -80,7 +80,8 @@ def read_entries(store: Store, batch: BatchToRead) -> dict[str, list[Entry]]:
     """
     rows = [row for rows in batch.rows_by_id.values() for row in rows]
     copies_by_id = defaultdict(list)
-    for copy in store.copies(rows, checksums=True):
+    for copy in store.copies(rows):
+        copy.checksum = copy.read_checksum()
         copies_by_id[copy.id].append(copy)
     entries_by_id: dict[str, list[Entry]] = {}
     characters = 0
@@ -305,12 +306,10 @@ def _attachments(reading: Reading) -> list[ListedAttachment]:
     names_in_file = {each.name for each in listed} | _WRAPPER_NAMES
     if content:
         names_in_file |= {each.name for each in content.unlisted}
-    for known in copy.attachments:
-        is_in_file = known.part in parts_in_file or known.name in names_in_file
-        if not is_in_file and not _is_named_like_a_logo(known.name):
-            listed.append(
-                ListedAttachment(known.part, known.name, size=0, state=FileState.NOT_DOWNLOADED)
-            )
+    for part, name in copy.attachments:
+        is_in_file = part in parts_in_file or name in names_in_file
+        if not is_in_file and not _is_named_like_a_logo(name):
+            listed.append(ListedAttachment(part, name, size=0, state=FileState.NOT_DOWNLOADED))
     return listed[:_MOST_ATTACHMENTS]
 
 
