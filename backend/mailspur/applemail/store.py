@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
+from typing import NamedTuple
 
 from mailspur.applemail import access, envelope, layout
 from mailspur.applemail.envelope import EnvelopeRow, EnvelopeRows
@@ -102,8 +103,7 @@ class Copy(Outline):
     checksum: int | None = None  # What `read_checksum` gave before the file was parsed.
 
 
-@dataclass(frozen=True)
-class FileLocation:
+class FileLocation(NamedTuple):
     """Where a message's file is, or would be."""
 
     data_folder: str

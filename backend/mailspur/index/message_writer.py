@@ -287,16 +287,14 @@ class MessageWriter:
         found = self._db.execute("SELECT seq, digest FROM details WHERE id = ?", (id,)).fetchone()
         if not found:
             return None
-        seq, digest = found
-        return _OldText(seq, digest, self._attachments(seq))
-
-    def _attachments(self, seq: int) -> list[ListedAttachment]:
+        seq, text_digest = found
         query = f"""SELECT part, name, size, state, digest FROM attachments
             WHERE {_FILES_OF_SEQ} ORDER BY file"""
-        return [
+        files = [
             ListedAttachment(part, name, size, FileState(state), digest)
             for part, name, size, state, digest in self._db.execute(query, {"seq": seq})
         ]
+        return _OldText(seq, text_digest, files)
 
     def _place(self, placement: Placement) -> int:
         self._places.add(placement.mailboxes)

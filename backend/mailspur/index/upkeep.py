@@ -58,10 +58,8 @@ class Upkeep:
 
         Until `files_are_read`, a slice that waits for some is left alone, as it will grow again.
         """
-        if get_state(
-            self._db, "remaining", default=0
-        ):  # The slices are cut for mail still to come.
-            return False
+        if get_state(self._db, "remaining", default=0):
+            return False  # The slices are cut for mail still to come.
         slices = read_slices(self._db)
         if not files_are_read:
             newest_waiting = self._newest_waiting()

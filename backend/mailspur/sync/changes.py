@@ -52,7 +52,7 @@ class _ScannedBlock:
 
 
 class Changes:
-    """Found by `between`. Moves are then taken out with `take_moves`, and the rest is read."""
+    """Found by `scan`. Moves are then taken out with `take_moves`, and the rest is read."""
 
     def __init__(self, index: Writer) -> None:
         self._known = index.known
@@ -64,12 +64,6 @@ class Changes:
         self._scanned: list[_ScannedBlock] = []
         self.gone: set[str] = set()  # Messages that have no row left.
         self.without_file: set[str] = set()  # Indexed messages whose changed row has no file.
-
-    @classmethod
-    def between(cls, index: Writer, store: Store) -> Changes:
-        changes = cls(index)
-        changes._scan(store)
-        return changes
 
     def __len__(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM changed").fetchone()[0])
@@ -84,7 +78,7 @@ class Changes:
         if not copy.file:
             self.without_file.update(self._ids("id = ? AND copies_gone NOT NULL", copy.id))
 
-    def _scan(self, store: Store) -> None:
+    def scan(self, store: Store) -> None:
         present = []
         for block in store.blocks(self._known.fingerprints()):
             present.append(block.number)

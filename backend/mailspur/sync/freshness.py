@@ -41,7 +41,9 @@ class Freshness:
         self._unread_attachments = 0
         self._all_attachments = 0
         if index and settings.INDEX_ATTACHMENTS.is_on():
-            self._count_attachments(index)
+            self._unread_attachments = backlog.waiting_attachments(index)
+            if self._unread_attachments:  # Counting them all is slower, and only a notice needs it.
+                self._all_attachments = attachment_count(index)
 
         root = settings.MAIL_ROOT.path()
         fingerprint = access.fingerprint(root, self._state.database)
@@ -75,11 +77,6 @@ class Freshness:
             "synced_at": display.iso(synced_at) if synced_at else None,
             "stale": self.stale,
         }
-
-    def _count_attachments(self, index: Index) -> None:
-        self._unread_attachments = backlog.waiting_attachments(index)
-        if self._unread_attachments:  # Counting them all is slower, and only a notice needs it.
-            self._all_attachments = attachment_count(index)
 
     def _refresh(self, attempts: background.Attempts, fingerprint: str) -> None:
         if not self._sync_is_due():

@@ -39,13 +39,11 @@ class Overruled:
         return cls(**saved, witnesses=witnesses)
 
     def save(self, index: Writer) -> None:
-        witnesses = [[location.data_folder, location.row] for location in self.witnesses]
-        saved = json.dumps({**vars(self), "witnesses": witnesses})
         doubts = [
             f"A check of Mail’s store fails ({name}): {detail}."
             for name, detail in self.failed_checks.items()
         ]
-        index.save_overruled(saved, doubt=" ".join([*doubts, self.loss]).strip())
+        index.save_overruled(json.dumps(vars(self)), doubt=" ".join([*doubts, self.loss]).strip())
 
     def judge_checks(self, results: list[checks.Check], *, force: bool) -> None:
         """Raise if a check fails that the user has not overruled."""

@@ -131,12 +131,14 @@ def _follow(store: Store, *, rebuild: bool, force: bool, progress: Progress) -> 
             message_reader=entries.READER_VERSION, file_reader=formats.READER_VERSION
         )
         head_start = give_head_start(index, store)
-        changes = Changes.between(old, store)
+        changes = Changes(old)
+        changes.scan(store)
         overruled.judge_loss(old, store, changes, force=force)
         background.report_store_accepted()
         overruled.save(index)
         if rebuild:  # The old index was compared only to notice a sudden loss.
-            changes = Changes.between(index, store)
+            changes = Changes(index)
+            changes.scan(store)
         return head_start + update_messages(index, store, changes, progress)
 
 
