@@ -61,7 +61,7 @@ def jobs():
     os._exit(0)
 
 if __name__ == "__main__":
-    list(Pool(time.sleep, 2).map(jobs()))
+    list(Pool(time.sleep, 2, seconds=60).map(jobs()))
 else:  # The worker is held up just after it says that it is ready.
     send = Connection.send
     Connection.send = lambda *arguments: (send(*arguments), time.sleep(0.3))
@@ -82,7 +82,7 @@ def test_each_job_has_the_whole_of_its_time():
 
 def test_a_job_is_blamed_for_its_own_memory_only():
     first, second, greedy, last = results(
-        Pool(keep, 1, memory=170_000_000), [80_000_000, 90_000_000, 200_000_000, 1]
+        Pool(keep, 1, seconds=60, memory=170_000_000), [80_000_000, 90_000_000, 200_000_000, 1]
     )
     assert (first, second, last) == (80_000_000, 90_000_000, 1)
     assert isinstance(greedy, WorkerStopped) and greedy.over_limit
@@ -90,7 +90,7 @@ def test_a_job_is_blamed_for_its_own_memory_only():
 
 def test_a_worker_is_not_charged_with_its_parents_memory():
     ballast = b"x" * 200_000_000
-    assert results(Pool(keep, 1, memory=170_000_000), [1]) == [1]
+    assert results(Pool(keep, 1, seconds=60, memory=170_000_000), [1]) == [1]
     del ballast
 
 

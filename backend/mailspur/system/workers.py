@@ -25,8 +25,6 @@ Result = TypeVar("Result")
 
 _OUT_OF_MEMORY = 99
 _OUT_OF_TIME = -signal.SIGPROF
-# Processor time for a job whose pool sets no limit, so that no orphan spins for ever.
-_LONGEST_JOB_SECONDS = 900
 
 
 class WorkerStopped(Exception):
@@ -42,7 +40,7 @@ class _Terms:
     """What a worker runs, and within what limits for each job."""
 
     function: Callable[[Any], object]
-    seconds: float | None  # Of processor time, so that a busy or sleeping Mac uses none up.
+    seconds: float  # Of processor time, so that a busy or sleeping Mac uses none up.
     memory: int | None
     low_priority: bool
 
@@ -55,7 +53,7 @@ class Pool(Generic[Job, Result]):
         function: Callable[[Job], Result],
         processes: int,
         *,
-        seconds: float | None = None,
+        seconds: float,
         memory: int | None = None,
         low_priority: bool = False,
     ) -> None:
@@ -165,7 +163,7 @@ def _serve(pipe: Connection, pycache_prefix: str | None) -> None:
 def _run(terms: _Terms, job: object) -> object:
     # No Python code runs during one long C call, not even `_watch`. This timer needs none: when the
     # job has used its processor time, the kernel ends the process.
-    signal.setitimer(signal.ITIMER_PROF, terms.seconds or _LONGEST_JOB_SECONDS)
+    signal.setitimer(signal.ITIMER_PROF, terms.seconds)
     try:
         return terms.function(job)
     except MemoryError:
