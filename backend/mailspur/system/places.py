@@ -93,9 +93,9 @@ def obstacle() -> MailspurError | None:
     """What keeps this process from a guarded index, or from knowing whether there is one."""
     if state() is not IndexState.GUARDED:
         return None
-    error = _listing_error(guarded_folder())
+    error = listing_error(guarded_folder())
     if isinstance(error, FileNotFoundError):  # macOS may say so before it looks at the access.
-        error = _listing_error(_library_mail())
+        error = listing_error(_library_mail())
     if isinstance(error, PermissionError):
         is_known = is_signposted() or os.path.exists(guarded_index())
         return _unreachable() if is_known else no_access()
@@ -111,7 +111,16 @@ def has_disk_access() -> bool:
 
 
 def can_list(folder: str) -> bool:
-    return _listing_error(folder) is None
+    return listing_error(folder) is None
+
+
+def listing_error(folder: str) -> OSError | None:
+    """It takes a real read: `stat` works without Full Disk Access."""
+    try:
+        os.listdir(folder)
+    except OSError as error:
+        return error
+    return None
 
 
 def unasked_cache() -> Path:
@@ -192,15 +201,6 @@ def _how_to_open() -> str:
 
 def _library_mail() -> str:
     return settings.expand_home(settings.MAIL_ROOT.default)
-
-
-def _listing_error(folder: str) -> OSError | None:
-    """It takes a real read: `stat` works without Full Disk Access."""
-    try:
-        os.listdir(folder)
-    except OSError as error:
-        return error
-    return None
 
 
 def _is_same_folder(one: str, other: str) -> bool:

@@ -17,7 +17,7 @@ from typing import NoReturn
 import mailspur
 from mailspur import settings
 from mailspur.launcher.screen import Reach
-from mailspur.system import pacing
+from mailspur.system import pacing, places
 from mailspur.system.disk import identity, stamp
 
 _TIME_ZONE = "/etc/localtime"
@@ -96,11 +96,7 @@ class Resident:
 
 def lacks_disk_access() -> bool:
     """macOS may give a permission to new processes only, so one without it must not stay."""
-    try:
-        os.listdir(settings.MAIL_ROOT.path())
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return False
+    return isinstance(places.listing_error(settings.MAIL_ROOT.path()), PermissionError)
 
 
 def end() -> NoReturn:
