@@ -14,9 +14,11 @@ from typing import TYPE_CHECKING
 
 from mailspur import settings
 from mailspur.index import contacts
-from mailspur.index.reader import Index
+from mailspur.index.reader import Index, remembered
 from mailspur.index.records import Message
 from mailspur.model import GMAIL, Person, Role, plain_address
+from mailspur.query.parser import quoted
+from mailspur.text import display
 from mailspur.text.folding import words
 
 if TYPE_CHECKING:  # Only a sync passes these, and a keystroke is spared their import.
@@ -30,6 +32,7 @@ _SENT_UNDER_ANOTHER_NAME = 20  # A few messages can have been put in Sent by mis
 # Nobody has more addresses, and a Sent mailbox full of other people's mail would slow each sync.
 _MOST_SIGNERS = 30
 _FEWEST_CANDIDATES = 12
+_MOST_NAMESAKES = 50
 _UNKNOWN_ACCOUNT = "?"  # Under which a migration lists the addresses of all accounts.
 _ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
 
@@ -259,6 +262,63 @@ def possibly_meant(index: Index, typed: str) -> list[Contact]:
     is_whole_name = named and len(_name(typed)) > 1
     by_person = _by_person(named if is_whole_name else exchanged)
     return [contact for theirs in by_person for contact in _latest_first(_in_use(theirs)) or theirs]
+
+
+@dataclass(frozen=True)
+class Correspondent:
+    """A person, with all their addresses."""
+
+    name: str
+    addresses: list[str]  # The current one first.
+    last_used: int  # 0 if no mail came from them but in bulk, and the user sent them none.
+
+    @property
+    def query(self) -> str:
+        """The search for all mail with them."""
+        return f"person:{quoted(self.addresses[0])}"
+
+    def to_json(self) -> dict[str, object]:
+        last = display.iso(self.last_used) if self.last_used else None
+        return {
+            "name": self.name,
+            "addresses": self.addresses,
+            "last_exchange": last,
+            "query": self.query,
+        }
+
+
+def look_up(index: Index, typed: str, limit: int) -> list[Correspondent]:
+    """Those whose name or address has words that start so, the likeliest first."""
+    found: list[Correspondent] = []
+    for address, _ in contacts.most_written_to(index, typed, limit * _FEWEST_CANDIDATES):
+        if len(found) < limit and not any(address in each.addresses for each in found):
+            found.append(with_address(index, address))
+    return found
+
+
+@remembered
+def with_address(index: Index, address: str) -> Correspondent:
+    """A name of one word, such as Support, is too common to tie two addresses."""
+    name = contacts.person(index, address).name
+    candidates = contacts.most_written_to(index, name, _MOST_NAMESAKES) if name else []
+    theirs = [
+        _contact(index, other, written_to)
+        for other, written_to in candidates
+        if len(_name(name)) > 1 and _name(contacts.person(index, other).name) == _name(name)
+    ]
+    theirs = [contact for contact in theirs if not _is_borrowing(index, contact)]
+    if not any(contact.person.address == address for contact in theirs):
+        theirs = [_contact(index, address, written_to=0)]
+    in_use = _in_use(theirs)
+    theirs.sort(key=lambda each: (each not in in_use, not each.written_to, -each.last_used))
+    addresses = [contact.person.address for contact in theirs]
+    return Correspondent(name, addresses, max(contact.last_used for contact in theirs))
+
+
+def _is_borrowing(index: Index, contact: Contact) -> bool:
+    """Whether all its mail is in bulk, as that of a service which writes in people's names."""
+    address = contact.person.address
+    return not contact.last_used and bool(contacts.last_exchange(index, address, bulk=True))
 
 
 def _by_person(found: list[Contact]) -> list[list[Contact]]:

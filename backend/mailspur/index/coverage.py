@@ -1,4 +1,4 @@
-"""How much of each account the index holds, and why the rest is missing."""
+"""How much of each account and mailbox the index holds, and why the rest is missing."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from mailspur.index.reader import Index, remembered
+from mailspur.index.records import Mailbox, prominence
 from mailspur.model import BodyState, FileState
 
 
@@ -25,6 +26,16 @@ class AccountCoverage:
         }
 
 
+@dataclass(frozen=True)
+class MailboxCounts:
+    mailbox: Mailbox
+    messages: int
+    unread: int
+
+    def to_json(self) -> dict[str, object]:
+        return {**self.mailbox.to_json(), "messages": self.messages, "unread": self.unread}
+
+
 def by_account(index: Index) -> list[AccountCoverage]:
     """A message that is in two accounts counts in both."""
     # By name and id, since two accounts may have the same name.
@@ -35,6 +46,19 @@ def by_account(index: Index) -> list[AccountCoverage]:
         for account in accounts:
             states[account][BodyState(state)] += count
     return [_coverage(name, counts) for (name, _), counts in sorted(states.items())]
+
+
+def by_mailbox(index: Index) -> list[MailboxCounts]:
+    """Of every mailbox, the empty ones too."""
+    messages: Counter[Mailbox] = Counter()
+    unread: Counter[Mailbox] = Counter()
+    query = "SELECT place, count(*), sum(unread) FROM messages GROUP BY place"
+    for place, in_place, unread_in_place in index.rows(query):
+        for mailbox in index.mailboxes_at(place):
+            messages[mailbox] += in_place
+            unread[mailbox] += unread_in_place
+    listed = sorted(index.mailboxes.values(), key=lambda box: (box.account, prominence(box)))
+    return [MailboxCounts(box, messages[box], unread[box]) for box in listed]
 
 
 def attachment_states(index: Index) -> dict[FileState, int]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sqlite3
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 from mailspur.index.fulltext import FILES, Corpus, TextTable, tables, tables_with
 from mailspur.index.reader import Index, listed
 from mailspur.index.schema import json_list
+from mailspur.index.turns import HAS_TURN
 from mailspur.query import tree
 from mailspur.query.tree import END_OF_TIME, Column, Group, Logic, Match, Node, Trait
 
@@ -34,6 +36,14 @@ class Scope(Enum):
     KEPT = "NOT m.discarded"
     DISCARDED = "m.discarded"
     ALL = "1"
+
+
+class Tallied(Enum):
+    """What messages can be counted by. The values are SQL."""
+
+    DATE = "m.date"
+    PLACE = "m.place"
+    SENDER = "(SELECT sender_address FROM details WHERE details.seq = m.seq)"
 
 
 class Met(NamedTuple):
@@ -122,6 +132,14 @@ class QueryPlan:
                 if len(sizes) == up_to:
                     return sizes
         return sizes
+
+    def tally(self, what: Tallied) -> Counter[Any]:
+        """Of every match: how many have each value of it."""
+        counts: Counter[Any] = Counter()
+        for part in self._parts():
+            rows = self._select(part, what.value, self.text, [self.scope.value])
+            counts.update(value for (value,) in rows)
+        return counts
 
     def by_people(self, words: Sequence[Node], limit: int) -> list[tuple[int, int, bool]]:
         """The newest messages with these in place of the query's words, but for newsletters.
@@ -240,7 +258,8 @@ class QueryPlan:
         corpus = self.corpus
         # The plus keeps SQLite on the filters' own indexes, unless dates narrow the scan.
         key = corpus.key if has_dates else f"+{corpus.key}"
-        conditions = [_sql(each, corpus, None, []) for each in filters]
+        values: list[object] = []
+        conditions = [_sql(each, corpus, None, values) for each in filters]
         # Joined into one value, as a thousand rows take longer to hand over than to find.
         query = f"""
             SELECT count(*), group_concat(found) FROM (
@@ -248,7 +267,8 @@ class QueryPlan:
                 WHERE {" AND ".join(conditions)} AND {key} BETWEEN ? AND ? LIMIT {_FEW}
             )
         """
-        ((count, keys),) = self.index.remembered_rows(query, *self._key_range(0, END_OF_TIME))
+        values += self._key_range(0, END_OF_TIME)
+        ((count, keys),) = self.index.remembered_rows(query, *values)
         if count == _FEW:
             return None
         return frozenset(map(int, keys.split(",") if keys else []))
@@ -280,6 +300,9 @@ def _sql(node: Node, corpus: Corpus, text: TextTable | None, values: list[object
         return f"(m.place IN ({places}))"
     if isinstance(node, tree.AmongMessages):
         return f"(m.seq IN ({listed(node.seqs)}))"
+    if isinstance(node, tree.HasTrait) and node.trait in tree.TURNS:
+        values += ["\n".join(node.user), node.trait.value]
+        return HAS_TURN
     if isinstance(node, tree.HasTrait):
         return f"({_TRAITS[node.trait]})"
     if isinstance(node, tree.Constant):

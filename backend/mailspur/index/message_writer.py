@@ -228,6 +228,7 @@ class MessageWriter:
             conversation=seq,
             length=entry.body_length,
             is_newsletter=entry.is_newsletter,
+            is_from_a_person=entry.is_from_a_person,
         )
         self._insert_row(
             "details",

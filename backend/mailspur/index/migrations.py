@@ -65,8 +65,9 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     # Searches read these of many messages, and `messages` is the narrow table.
     db.execute("ALTER TABLE messages ADD COLUMN length")
     db.execute("ALTER TABLE messages ADD COLUMN is_newsletter")
+    db.execute("ALTER TABLE messages ADD COLUMN is_from_a_person")
     db.execute(
-        """UPDATE messages SET is_newsletter = false,
+        """UPDATE messages SET is_newsletter = false, is_from_a_person = NOT is_bulk,
            length = (SELECT length FROM details WHERE seq = messages.seq)"""
     )
     db.execute("ALTER TABLE details DROP COLUMN length")

@@ -17,6 +17,7 @@ from mailspur.index.records import File, Mailbox, Message, prominence
 from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, files_of_seq, json_list
 from mailspur.index.slices import Slice, read_slices
 from mailspur.index.state import State
+from mailspur.index.turns import define_turns
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 from mailspur.system import disk, pacing, places
 
@@ -56,7 +57,9 @@ class _Connections:
         if not stamp:
             raise no_index()
         storage.require_ours(path)
-        return _Connection(storage.connect(path), stamp)
+        db = storage.connect(path)
+        define_turns(db)
+        return _Connection(db, stamp)
 
     def give_back(self, connection: _Connection) -> None:
         with self._lock:

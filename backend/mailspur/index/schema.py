@@ -73,7 +73,8 @@ CREATE TABLE places (place INTEGER, mailbox INTEGER, PRIMARY KEY (place, mailbox
 
 CREATE TABLE messages (
     seq INTEGER PRIMARY KEY, date, size, place, unread, flag, discarded, has_files, is_bulk,
-    has_links, has_own_text, is_automatic, length, is_newsletter, is_draft, conversation INTEGER
+    has_links, has_own_text, is_automatic, length, is_newsletter, is_from_a_person, is_draft,
+    conversation INTEGER
 );
 CREATE INDEX by_conversation ON messages (conversation);
 CREATE INDEX by_place ON messages (place);

@@ -124,6 +124,16 @@ def is_discussion(headers: Headers) -> bool:
     return has_a_manager or "mailto:" in headers.get("List-Post").lower()
 
 
+def is_posted_by_a_person(sender: Person, headers: Headers | None) -> bool:
+    """To a list. Trackers send their notifications as if by a list too."""
+    return (
+        headers is not None
+        and is_discussion(headers)
+        and not _ROBOT.match(sender.address)
+        and not headers.get("Auto-Submitted").lower().startswith("auto-")
+    )
+
+
 def is_bulk(sender: Person, headers: Headers | None) -> bool:
     """A newsletter, a list or a notification. Mail's own columns miss many."""
     if _ROBOT.match(sender.address):

@@ -8,7 +8,7 @@ from typing import Union
 
 from mailspur.documents.formats import FileKind
 from mailspur.model import Role
-from mailspur.query.tree import Column, Trait
+from mailspur.query.tree import TURNS, Column, Trait
 
 Choice = Union[Trait, FileKind]
 
@@ -25,7 +25,11 @@ SYNONYMS = {
     "draft": "drafts",
 }
 # For the choices whose name does not say enough.
-_GLOSSES: dict[Choice, str] = {Trait.BULK: "a newsletter, list or notification"}
+GLOSSES: dict[Choice, str] = {
+    Trait.UNANSWERED: "someone wrote to you last",
+    Trait.AWAITING: "you wrote last",
+    Trait.BULK: "a newsletter, list or notification",
+}
 
 
 class Value(Enum):
@@ -64,7 +68,7 @@ class Operator:
 
 def _one_of(name: str, verb: str, *choices: Choice) -> Operator:
     """An operator whose example and meaning are made from its choices."""
-    *others, last = [f"{each} ({_GLOSSES[each]})" if each in _GLOSSES else each for each in choices]
+    *others, last = [f"{each} ({GLOSSES[each]})" if each in GLOSSES else each for each in choices]
     meaning = f"{verb} {', '.join(others)} or {last}"
     return Operator(f"{name}:{choices[0]}", meaning, Value.CHOICE, choices=choices)
 
@@ -76,11 +80,17 @@ _OPERATORS = (
     Operator("cc:martin", "Copied to", Value.PERSON, (Column.CC,)),
     Operator("bcc:martin", "Blind-copied to, in mail you sent", Value.PERSON, (Column.BCC,)),
     Operator("with:dupont", "From, to or copied to", Value.PERSON, _EVERYONE),
+    Operator(
+        "person:jean@b.example",
+        "With this person, under any of their addresses",
+        Value.PERSON,
+        _EVERYONE,
+    ),
     Operator("subject:devis", "In the subject", Value.WORDS, (Column.SUBJECT,)),
     Operator("body:toiture", "In the text of the message", Value.WORDS, (Column.BODY,)),
     Operator("filename:pdf", "In an attachment’s name", Value.WORDS, (Column.FILENAMES,)),
     _one_of("has", "Has an", Trait.ATTACHMENT, FileKind.PDF, FileKind.SPREADSHEET, Trait.LINK),
-    _one_of("is", "Is", Trait.UNREAD, Trait.READ, Trait.FLAGGED, Trait.BULK),
+    _one_of("is", "Is", Trait.UNREAD, Trait.READ, Trait.FLAGGED, *TURNS, Trait.BULK),
     Operator("in:inbox", f"In {', '.join(ROLES)}, anywhere, or a mailbox by name", Value.MAILBOX),
     Operator("label:chantiers", "Has a Gmail label, or is in that mailbox", Value.MAILBOX),
     Operator("id:a1@b.example", "Has this Message-ID", Value.MESSAGE_ID),
@@ -102,6 +112,20 @@ _OPERATORS = (
 OPERATORS = {operator.name: operator for operator in _OPERATORS}
 _FRENCH = {"de": "from", "à": "to", "a": "to", "objet": "subject"}
 FRENCH_NAMES = {french: OPERATORS[name] for french, name in _FRENCH.items()}
+
+# What `?` lists first.
+ESSENTIALS = {
+    "from:dupont": "Sent by a name, address, domain or me",
+    "is:unanswered": "Conversations in which someone wrote to you last",
+    "is:awaiting": "Conversations in which you wrote last",
+    "is:unread": "Not read yet",
+    "has:attachment": "With a file; also has:pdf, has:spreadsheet and has:link",
+    "in:inbox": "In a mailbox; in:anywhere takes in Trash and Junk",
+    "date:2023-04": "During a year, month or day; today, last-week…; or A..B",
+    "subject:devis": "In the subject",
+    '"gros oeuvre"': "These words, in this order",
+    "-newsletter": "Without a word, phrase, operator or group",
+}
 
 SYNTAX = {
     '"gros oeuvre"': "These words, in this order",

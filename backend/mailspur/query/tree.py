@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -36,15 +36,20 @@ class Logic(TextEnum):
 class Trait(TextEnum):
     """Something that a message either has or has not. The values are typed, as in `is:read`.
 
-    Each is a choice in a row of `operators.py`, and has its SQL in `index/matching.py`.
+    Each is a choice in a row of `operators.py`, and has its SQL in `index/`.
     """
 
     UNREAD = "unread"
     READ = "read"
     FLAGGED = "flagged"
+    UNANSWERED = "unanswered"
+    AWAITING = "awaiting"
     ATTACHMENT = "attachment"
     BULK = "bulk"
     LINK = "link"
+
+
+TURNS = (Trait.UNANSWERED, Trait.AWAITING)
 
 
 class Node:
@@ -141,6 +146,7 @@ class AmongMessages(Leaf):
 @dataclass
 class HasTrait(Leaf):
     trait: Trait
+    user: Sequence[str] = ()  # Their addresses, for a trait that depends on who wrote last.
 
 
 @dataclass

@@ -11,7 +11,17 @@ from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import prominence
 from mailspur.model import WHY_UNREAD, FileState
-from mailspur.query.operators import ANYWHERE, ME, OPERATORS, ROLES, SYNTAX, Operator, Value
+from mailspur.query.operators import (
+    ANYWHERE,
+    ESSENTIALS,
+    GLOSSES,
+    ME,
+    OPERATORS,
+    ROLES,
+    SYNTAX,
+    Operator,
+    Value,
+)
 from mailspur.query.parser import Parsed, Term, parse, quoted
 from mailspur.query.tree import Match
 from mailspur.search.answer import Answer, Proposal, ProposalKind
@@ -34,14 +44,21 @@ _KINDS = {
 
 
 def syntax_help() -> list[Proposal]:
-    operators = [
-        Proposal(ProposalKind.OPERATOR, f"{name}:", operator.example, operator.meaning)
-        for name, operator in OPERATORS.items()
+    """What most people need, and then the rest."""
+    others = {operator.example: operator.meaning for operator in OPERATORS.values()} | SYNTAX
+    listed = ESSENTIALS | {key: meaning for key, meaning in others.items() if key not in ESSENTIALS}
+    return [
+        Proposal(ProposalKind.OPERATOR, _to_start_from(example), example, meaning)
+        for example, meaning in listed.items()
     ]
-    return operators + [
-        Proposal(ProposalKind.OPERATOR, example, example, meaning)
-        for example, meaning in SYNTAX.items()
-    ]
+
+
+def _to_start_from(example: str) -> str:
+    """An operator without its made-up value, or with one that is a choice."""
+    operator = OPERATORS.get(example.partition(":")[0])
+    if operator and operator.value in (Value.CHOICE, Value.MAILBOX) and example in ESSENTIALS:
+        return f"{example} "
+    return f"{operator.name}:" if operator and example == operator.example else example
 
 
 def completions(index: Index, parsed: Parsed, term: Term) -> list[Proposal]:
@@ -94,7 +111,7 @@ def _values(index: Index, operator: Operator, typed: str, account: str) -> dict[
     elif operator.value is Value.ACCOUNT:
         details = dict.fromkeys(sorted(box.account for box in mailboxes), "Account")
     else:
-        details = {choice.value: operator.meaning for choice in operator.choices}
+        details = {each.value: GLOSSES.get(each, "").capitalize() for each in operator.choices}
     starts = words(typed)
     return {value: text for value, text in details.items() if starts_words(starts, words(value))}
 
@@ -120,7 +137,8 @@ def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan)
         )
     if unread := coverage.unread_attachments(index):
         hints.append(_unread_attachments(unread))
-    hints.append(f"Searched {total:,} messages for {query.explanation}.")
+    but = ", leaving out Trash and Junk" if query.scope is Scope.KEPT else ""
+    hints.append(f"Searched {total:,} messages{but}.")
     message = "No match. Try fewer or other words."
     if answer.near:
         message = "No exact match. These come nearest."

@@ -41,6 +41,13 @@ class ResolvedQuery:
         text = tree.describe(self.tree) if self.tree else "all mail"
         return f"{text}, leaving out Trash and Junk" if self.scope is Scope.KEPT else text
 
+    @property
+    def mailboxes(self) -> frozenset[int]:
+        """The keys of those that it names or, failing that, of its accounts'. Empty for neither."""
+        named = [leaf for leaf in tree.sought_in(self.tree) if isinstance(leaf, tree.InMailboxes)]
+        folders = [leaf for leaf in named if not leaf.is_account]
+        return frozenset(key for leaf in folders or named for key in leaf.keys)
+
 
 def resolve(parsed: Parsed, index: Index) -> ResolvedQuery:
     query = ResolvedQuery(parsed)
@@ -138,6 +145,8 @@ class _Resolver:
                 raise MailspurError("no_own_address", cause, "Search for your address instead.")
         elif "@" in typed and contacts.is_known(self._index, typed):
             addresses = [typed]
+            if operator.name == "person":
+                addresses = people.with_address(self._index, typed).addresses
         else:
             return self._word_reader.match(term)
         matches = [
@@ -149,7 +158,8 @@ class _Resolver:
     def _choice(self, operator: Operator, term: Term) -> Node | None:
         choice = filters.choice(operator, term)
         if isinstance(choice, Trait):
-            return tree.HasTrait(f"{operator.name} {choice}", choice)
+            user = people.own_addresses(self._index) if choice in tree.TURNS else []
+            return tree.HasTrait(f"{operator.name} {choice}", choice, user)
         # In the index, a mark ends each file's name.
         endings = [
             Match(f"a .{extension} file", [extension, MARK], (Column.FILENAMES,))

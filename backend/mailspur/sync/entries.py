@@ -29,7 +29,13 @@ from mailspur.index.entry import (
 from mailspur.index.records import is_draft_in
 from mailspur.index.schema import FILE_SHIFT, MARK, address_token
 from mailspur.mime.content import Attachment, Content, TextPart
-from mailspur.mime.headers import is_automatic, is_bulk, is_discussion, is_from_a_list
+from mailspur.mime.headers import (
+    is_automatic,
+    is_bulk,
+    is_discussion,
+    is_from_a_list,
+    is_posted_by_a_person,
+)
 from mailspur.mime.parse import Unreadable
 from mailspur.mime.pictures import has_made_up_name
 from mailspur.model import BodyState, FileState, Person, Role
@@ -199,6 +205,8 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     message_id = (content and content.message_id) or lead.message_id
     headers = content.headers if content else None
     date = min(copy.date for copy in copies)
+    bulk = lead.from_a_list or lead.automated or is_bulk(lead.sender, headers)
+    automatic = is_automatic(lead.sender, headers)
     return Entry(
         id=id,
         copies=[known_copy(copy, id, copy.checksum) for copy in copies],
@@ -215,9 +223,11 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         body_state=reading.state,
         body_length=len(text.own or reading.body),
         has_links=bool(content and content.links),
-        is_bulk=lead.from_a_list or lead.automated or is_bulk(lead.sender, headers),
+        is_bulk=bulk,
         is_newsletter=not attachments and _is_newsletter(lead, content),
-        is_automatic=is_automatic(lead.sender, headers),
+        is_automatic=automatic,
+        is_from_a_person=not automatic
+        and (not bulk or is_posted_by_a_person(lead.sender, headers)),
         text=text,
         text_digest=text_digest(date, attachments, text),
         topic=" ".join(words(ANY_PREFIXES.sub("", lead.subject))),

@@ -57,7 +57,7 @@ class Link:
 def written_links(text: str) -> list[Link]:
     """The addresses that are written out in plain text."""
     links: list[Link] = []
-    if "://" not in text and "www." not in text:  # Spares most texts the expression.
+    if "://" not in text and "www." not in text.lower():  # Spares most texts the expression.
         return links
     for match in _URL.finditer(text):
         address = match[0].rstrip(".,;:!?)]'»")

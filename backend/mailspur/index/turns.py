@@ -1,0 +1,45 @@
+"""Who wrote last in a conversation: `is:unanswered` and `is:awaiting`.
+
+It is worked out when asked, since it depends on who the user is, and a sync may revise that.
+"""
+
+from __future__ import annotations
+
+import sqlite3
+
+from mailspur.index.records import unpack_recipients
+from mailspur.query.tree import Trait
+
+_NEITHER = ""
+
+# A condition on the message `m`. Its values are the user's addresses, a line each, and the trait.
+HAS_TURN = """(m.is_from_a_person AND NOT m.is_draft AND (
+    SELECT turn_after(?, sender_address, recipients, sent, said.is_bulk, said.discarded) AS turn
+    FROM messages said CROSS JOIN details USING (seq)
+    WHERE said.conversation = m.conversation AND said.is_from_a_person AND NOT said.is_draft
+    AND turn NOT NULL ORDER BY said.seq DESC LIMIT 1
+) IS ?)"""
+
+
+def define_turns(db: sqlite3.Connection) -> None:
+    db.create_function("turn_after", 6, _turn_after, deterministic=True)
+
+
+def _turn_after(
+    user: str, sender: str, recipients: str, is_sent: bool, is_on_a_list: bool, is_discarded: bool
+) -> str | None:
+    """How a conversation stands after this message. None if the message leaves it as it was."""
+    own = set(user.splitlines())
+    people = unpack_recipients(recipients)
+    own_fields = {field for field, person in people if person.address in own}
+    if sender in own:
+        is_to_others = any(person.address not in own for _, person in people)
+        if is_discarded:  # It may be an abandoned draft.
+            return None
+        if is_to_others:
+            return Trait.AWAITING.value
+        # A note to oneself is in Sent. A web form only borrows the address.
+        return None if is_sent else Trait.UNANSWERED.value
+    # Mail that names the user nowhere may have come by an alias, unless it came by a list.
+    is_to_user = "to" in own_fields or not (own_fields or is_on_a_list)
+    return Trait.UNANSWERED.value if is_to_user and not is_discarded else _NEITHER
