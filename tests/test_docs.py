@@ -62,6 +62,8 @@ def variables():
 
 
 def alfred_key(action):
+    if action.variant_of:
+        return f"⌘↩ on {catalog.BY_NAME[action.variant_of].title}, in the list"
     if action.alfred:
         return key_label(action.alfred)
     return "⌘C" if action.effect is Effect.COPY else "in the list"
@@ -111,6 +113,7 @@ TABLES = {
     "settings": settings_table,
     "variables": variables,
     "message_keys": lambda: keys(catalog.ON_MESSAGES, LIST_ALL, ("Quick Look", "⌘Y", "")),
+    "person_keys": lambda: keys(catalog.ON_PEOPLE),
     "file_keys": lambda: keys(
         [*catalog.ON_FILES, catalog.SAVE_ALL, catalog.ATTACH_ALL], LIST_ALL, QUICK_LOOK
     ),

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import os
+from stat import S_ISREG
+
 from mailspur.applemail import access, layout
 from mailspur.applemail.emlx import read_content
 from mailspur.errors import NoBodyError
@@ -19,6 +22,8 @@ def original(index: Index, message: Message) -> Content:
     incomplete, reason = [], "it has not been downloaded to this Mac, or has been moved"
     for path in _possible_paths(index, message):
         try:
+            if not S_ISREG(os.stat(path).st_mode):  # Opening a pipe would never return.
+                continue
             content = read_content(path)
         except FileNotFoundError:
             continue

@@ -291,7 +291,8 @@ def look_up(index: Index, typed: str, limit: int) -> list[Correspondent]:
     """Those whose name or address has words that start so, the likeliest first."""
     found: list[Correspondent] = []
     for address, _ in contacts.most_written_to(index, typed, limit * _FEWEST_CANDIDATES):
-        if len(found) < limit and not any(address in each.addresses for each in found):
+        is_new = "@" in address and not any(address in each.addresses for each in found)
+        if is_new and len(found) < limit:
             found.append(with_address(index, address))
     return found
 

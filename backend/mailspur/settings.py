@@ -143,7 +143,7 @@ MCP_ACCOUNTS = Setting(
 MCP_ALLOW_CHANGES = Switch(
     "MAILSPUR_MCP_ALLOW_CHANGES",
     "Assistant May Change Mail",
-    "Lets it mark, flag, move, trash and discard.",
+    "Lets it mark, flag, archive, move, trash and discard.",
     "0",
 )
 MCP_ALLOW_SEND = Switch(

@@ -57,8 +57,8 @@ def test_nonsense_is_refused_even_where_it_would_not_run(line):
 @pytest.mark.parametrize(
     ("verb", "message_id", "subject", "outcome"),
     [
-        ("open", "a@x.example", "Autre", "done"),
-        ("open", "", "Devis", "done"),
+        ("open", "a@x.example", "Autre", None),
+        ("open", "", "Devis", None),
         ("open", "A@x.example", "Devis", 9001),
         ("open", "", "Autre", 9001),
         ("erase", "a@x.example", "Devis", -1708),
@@ -68,13 +68,13 @@ def test_only_the_expected_message_is_touched(mac, verb, message_id, subject, ou
     row = mac.store.add(mail(message_id="a@x.example"), mac.inbox)
     mac.store.commit()
     desktop = Desktop()
-    values = [verb, str(row), mac.account.uuid, "INBOX", message_id, subject]
-    assert (
-        run("message", desktop, *values, mailboxes=Mailboxes(mac.folder / "Library", desktop))
-        == outcome
+    values = [verb, str(row), mac.account.uuid, "INBOX", message_id, subject, "", ""]
+    failures = run(
+        "message", desktop, *values, mailboxes=Mailboxes(mac.folder / "Library", desktop)
     )
+    assert failures.split()[:2] == ([str(row), str(outcome)] if outcome else [])
     assert (desktop.events, desktop.front) == (
-        ([["open", row]], "Mail") if outcome == "done" else ([], "Terminal")
+        ([], "Terminal") if outcome else ([["open", row]], "Mail")
     )
 
 

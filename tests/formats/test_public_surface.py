@@ -62,6 +62,18 @@ COMMAND_LINES = [
     "check",
     "doctor --menu",
     "doctor --report",
+    "count --by sender is:unanswered",
+    "count is:awaiting",
+    "mailboxes",
+    "people --limit 2 dupont",
+    "mark --unread --conversation CARRIER QUOTE",
+    "flag --conversation CARRIER",
+    "archive --in inbox --conversation QUOTE",
+    "move --conversation CARRIER inbox",
+    "trash --conversation CARRIER 0000000000000000",
+    "draft edit --no-quotation EDITED",
+    "draft list --sent",
+    "index-access",
     "demo --keep KEPT devis",
 ]
 
@@ -77,6 +89,7 @@ def values(mac):
         "ID": first["id"],
         "OTHER": second["id"],
         "CARRIER": file["message"]["id"],
+        "QUOTE": mac.one("lucarnes")["id"],
         "FILE": file["id"],
         "DRAFT": draft,
         "EDITED": mac.json("draft new", "--no-open", "--subject", "Plan", note)["draft"]["path"],
@@ -98,6 +111,11 @@ def keys(value, path=""):
     return {f"{path}: {type(value).__name__}"}
 
 
+def nullable(found):
+    """A key that was null for some message may have a value for it now."""
+    return {f"{key.partition(':')[0]}: NoneType" for key in found}
+
+
 def surface(mac):
     mac.env["MAILSPUR_ALLOW_SEND"] = "1"
     known = values(mac)
@@ -113,7 +131,7 @@ def test_nothing_that_a_release_had_is_gone(demo):
     assert RELEASED
     today = surface(demo)
     gone = {
-        (release.stem, line): set(promised) - today[line]
+        (release.stem, line): set(promised) - today[line] - nullable(today[line])
         for release in RELEASED
         for line, promised in json.loads(release.read_text(encoding="utf-8")).items()
     }

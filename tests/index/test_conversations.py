@@ -56,7 +56,7 @@ def test_it_follows_flags_and_moves_that_read_no_file(mac):
     assert rows(mac, "in:anywhere toiture ") == [("b", "2 messages", True)]
     mac.store.move(first, mac.trash)
     mac.sync()
-    assert rows(mac, "in:trash subject:a ") == [("a", "2 messages", False)]
+    assert rows(mac, "in:trash subject:a ") == [("a", "2 messages", True)]
     mac.assert_equals_fresh_build()
 
 

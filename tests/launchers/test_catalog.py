@@ -8,7 +8,7 @@ import pytest
 from mailspur.errors import Notice
 from mailspur.launcher import alfred, catalog, raycast
 from mailspur.launcher.rows import notice_row
-from mailspur.launcher.screen import SHOWS_A_SCREEN, Effect, NeedsOwnProcessError, Reach
+from mailspur.launcher.screen import PERFORMS, SHOWS_A_SCREEN, Effect, NeedsOwnProcessError, Reach
 from tests.support.drafting import write
 from tests.support.launchers import answer, in_alfred, in_raycast, on
 from tests.support.mac import Mac, wait_until
@@ -16,7 +16,7 @@ from tests.support.store import APRIL_2023, mail
 
 ICONS = Path(__file__).parents[2] / "icons/png"
 DONE_BY_THE_LAUNCHER = (Effect.COPY, Effect.SHOW, Effect.SET_QUERY, Effect.PREFERENCES)
-ACTIONS = list(catalog.declared())
+ACTIONS = list(dict.fromkeys(catalog.declared()))
 each_action = pytest.mark.parametrize("action", ACTIONS, ids=lambda action: action.name)
 
 
@@ -32,6 +32,7 @@ def test_an_action_has_its_own_name_its_icon_and_its_function(action):
     [
         catalog.ON_MESSAGES,
         catalog.ON_DRAFTS,
+        catalog.ON_PEOPLE,
         (*catalog.ON_FILES, catalog.SAVE_ALL, catalog.ATTACH_ALL),
     ],
 )
@@ -63,7 +64,7 @@ def test_an_unknown_name_is_an_error_and_so_is_the_wrong_verb(mac, verb, name):
 
 def test_no_resident_process_acts():
     for action in ACTIONS:
-        if action.effect is Effect.RUN:
+        if action.effect in PERFORMS:
             with pytest.raises(NeedsOwnProcessError):
                 alfred.respond(["run", action.name], {}, Reach.INDEX)
             with pytest.raises(NeedsOwnProcessError):
@@ -75,12 +76,15 @@ def test_alfreds_resident_process_shows_only_what_a_search_shows():
     assert allowed == {
         "mail",
         "files",
-        "read",
+        "pane",
+        "idle",
         "thread",
         "person",
-        "flag",
+        "their-mail",
+        "their-files",
+        "flag-color",
         "move",
-        "links-to-open",
+        "links",
         "links-to-copy",
         "details",
     }
@@ -156,8 +160,11 @@ def test_every_action_can_be_reached_in_both_launchers(tmp_path, forked_workers)
     mac = Mac(tmp_path).with_default_folders().with_one_account()
     lost = mac.receive(*(mail(f"Lot {n}") for n in range(10)))
     mac.store.add(
-        mail("Avis", "Code : 048213 https://a.example", date=APRIL_2023 + 9), mac.inbox, read=False
+        mail("Avis", "Code : 048213 https://a.example", date=APRIL_2023 + 9, references=["0"]),
+        mac.inbox,
+        read=False,
     )
+    mac.store.add(mail("Début", message_id="0"), mac.inbox)
     mac.receive(mail("Reçus", files=[(f"ticket {n}.txt", b"%02d" % n) for n in range(51)]))
     mac.json("draft discard", mac.json("draft new", "--no-open", "--subject=Un")["draft"]["path"])
     mac.json("draft new", "--no-open", "--subject=Deux")
@@ -166,7 +173,7 @@ def test_every_action_can_be_reached_in_both_launchers(tmp_path, forked_workers)
     searches = [
         *(
             ("mail", query)
-            for query in ("avis", "reçus", "zzz", "from:dup", "date:11/04/2023", ">")
+            for query in ("avis", "reçus", "zzz", "dupont", "from:dup", "date:11/04/2023", ">")
         ),
         *(("files", query) for query in ("ticket", "ticket 1")),
         *(("drafts", query) for query in ("", "discarded:", str(path), f"{path} ")),
@@ -193,7 +200,7 @@ def test_every_action_can_be_reached_in_both_launchers(tmp_path, forked_workers)
         found[launcher] |= names
     wait_until(lambda: not mac.is_syncing())
 
-    on_no_row = {*catalog.STARTS, *catalog.FOR_RAYCAST}
+    on_no_row = {catalog.IDLE, *catalog.STARTS, *catalog.FOR_RAYCAST}
     expected = {action.name for action in ACTIONS if action not in on_no_row}
     assert found["Alfred"] - {"actions"} == expected - {"syntax"}  # It would lose the query.
     # The extension's own tests press the buttons of its forms.

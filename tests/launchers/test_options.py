@@ -3,7 +3,7 @@
 import pytest
 
 from mailspur.errors import MailspurError
-from tests.support.launchers import answer, titles
+from tests.support.launchers import answer, choose, in_alfred, in_raycast, offer, titles
 from tests.support.store import mail
 
 
@@ -24,6 +24,54 @@ def test_another_account_is_offered_only_by_its_name(mac):
     assert offered("expenses") == []
     assert offered("exchange archive") == ["Exchange ▸ Archive"]
     assert offered("exch") == ["Exchange ▸ Expenses", "Exchange ▸ Archive"]
+
+
+def test_real_destinations_come_first(mac):
+    for name, role in (
+        ("Brouillons", "drafts"),
+        ("Notes", ""),
+        ("Archive", "archive"),
+        ("Élus", ""),
+    ):
+        mac.store.add_mailbox(mac.account, name, role)
+    mac.store.add_mailbox(mac.store.add_account("Autre"), "Achats")
+    mac.receive(mail())
+    (row,) = answer(mac, "mail").rows
+    assert titles(choose(mac, offer(row, "move")).rows) == [
+        *("Chantiers/Rénovations", "Élus", "Archive", "Trash"),
+        *("Brouillons", "Notes", "Sent", "Autre ▸ Achats"),
+    ]
+
+
+def test_an_action_with_nothing_to_act_on_is_not_listed(mac):
+    mac.store.add(mail(), mac.archive)
+    mac.receive(mail("Avis", "Code : 048213, sur WWW.BANQUE.EXAMPLE"))
+
+    def listed(query):
+        (item,) = in_alfred(mac, "mail", query)["items"]
+        actions = in_alfred(mac, "actions", **item["mods"]["shift"]["variables"])
+        return [each["title"] for each in actions["items"]]
+
+    assert listed("devis") == [
+        *("Open in Mail", "Read", "All Mail with This Person", "Reply", "Reply All"),
+        *("Reply with a File", "Reply All with a File", "Forward", "Copy Link"),
+        *("Mark as Unread", "Flag", "Move to Mailbox", "Move to Trash"),
+    ]
+    assert set(listed("avis")) - set(listed("devis")) == {
+        "Archive",
+        "Open or Copy a Link in It",
+        "Copy Code, Phone or IBAN",
+    }
+    assert in_raycast(mac, "data", "idle", target=mac.one("avis")["id"]) == {"names": []}
+
+
+def test_flag_toggles(mac):
+    mac.receive(mail())
+    for title, color in (("Flag", "red"), ("Clear Flag", None)):
+        (row,) = answer(mac, "mail").rows
+        assert offer(row, "flag").title == title
+        choose(mac, offer(row, "flag"))
+        assert mac.one("devis")["flag_color"] == color
 
 
 def test_a_move_to_a_mailbox_that_has_gone_since_it_was_listed(mac):

@@ -29,6 +29,6 @@ def test_a_spreadsheet_opens_at_the_match_under_its_titles(mac):
 def test_a_resident_process_gives_a_message_and_says_what_it_lacks(mac):
     mac.receive(mail())
     asked = {"target": mac.one("devis")["id"], "reach": Reach.INDEX}
-    assert answer(mac, "read", "bonjour", **asked).pieces == [("Bonjour", True)]
+    assert answer(mac, "pane", "bonjour", **asked).pieces == [("Bonjour", True)]
     with pytest.raises(MailspurError, match="This message has no link"):
-        answer(mac, "links-to-open", **asked)
+        answer(mac, "links", **asked)

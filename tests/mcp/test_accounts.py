@@ -121,6 +121,10 @@ def calls(mac):
     first, plans, note, in_both, hidden = (ids[f"{day}@x.example"] for day in (1, 5, 8, 20, 0))
     planned = [("status", {}), ("mailboxes", {})]
     planned += [("search", {"query": query}) for query in QUERIES]
+    for by in ("sender", "domain", "month", "account", "mailbox"):
+        planned.append(("count", {"query": "in:anywhere", "by": by}))
+    planned += [("count", {"query": query}) for query in ("is:unanswered", "is:awaiting")]
+    planned += [("people", {"query": name}) for name in ("", "zqdarling", "dupont", "mueller")]
     planned += [("files", {"query": query}) for query in ("", "charpente", "charpante ", "bin")]
     for id in (first, in_both, hidden):
         planned += [(tool, {"id": id}) for tool in ("show", "thread", "conversation")]
@@ -151,6 +155,8 @@ def calls(mac):
         ("trash", {"id": hidden}),
         ("move", {"id": hidden, "mailbox": "inbox"}),
         ("move", {"id": in_both, "mailbox": "sante"}),
+        ("archive", {"ids": [hidden, in_both]}),
+        ("mark", {"id": first, "read": False, "conversation": True}),
         ("flag", {"id": in_both}),
         ("trash", {"id": in_both}),
         ("sync", {}),

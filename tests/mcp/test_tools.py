@@ -1,5 +1,6 @@
 """`mailspur mcp`, through the SDK's own client."""
 
+import json
 import sys
 import time
 from pathlib import Path
@@ -12,7 +13,7 @@ from tests.support.store import APRIL_2023, DUPONT, ME, mail
 
 pytest.importorskip("mcp", reason="needs Python 3.10")
 
-CHANGING = {"mark", "flag", "move", "trash", "draft_discard", "draft_restore"}
+CHANGING = {"mark", "flag", "archive", "move", "trash", "draft_discard", "draft_restore"}
 QUERY_ARGUMENTS = {
     "search": "query",
     "files": "query",
@@ -41,14 +42,56 @@ def test_by_default_it_reads_and_cannot_change_or_send(demo):
             "id"
         ]
         assert len((await assistant.call("thread", id=demo.one("lucarnes")["id"]))["results"]) == 3
-        assert {"account": "Atelier", "mailbox": "Corbeille", "role": "trash"} in (
-            await assistant.call("mailboxes")
-        )["mailboxes"]
+        assert {
+            "account": "Atelier",
+            "mailbox": "Corbeille",
+            "role": "trash",
+            "messages": 1,
+            "unread": 0,
+        } in (await assistant.call("mailboxes"))["mailboxes"]
         assert len((await assistant.call("status"))["accounts"]) == 5
         assert "no_such_mailbox" in await assistant.refusal("search", query="in:nowhere")
 
     converse(demo, conversation, MAILSPUR_ALLOW_SEND="1")
     assert demo.calls("osascript") == []
+
+
+def test_it_counts_looks_people_up_and_pays_for_no_white_space(demo):
+    async def conversation(assistant):
+        counted = await assistant.call("count", by="sender", limit=1)
+        assert (counted["groups"], counted["more"]) == (
+            demo.json("count", "--by=sender")["groups"][:1],
+            True,
+        )
+        (person,) = (await assistant.call("people", query="helene"))["people"]
+        assert (await assistant.call("count", query=person["query"]))["total"] == len(
+            demo.search("with:helene.martin")
+        )
+        tools = (await assistant.client.list_tools()).tools
+        assert len({tool.title for tool in tools} - {None}) == len(tools)
+        result = await assistant.client.call_tool("search", {"query": "décompte"})
+        compact = json.dumps(result.structured_content, ensure_ascii=False, separators=(",", ":"))
+        assert result.content[0].text == compact
+
+    converse(demo, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1", MAILSPUR_MCP_ALLOW_SEND="1")
+
+
+def test_several_messages_are_archived_and_each_failure_is_named(mac):
+    mac.store.add_mailbox(mac.account, "Archive", "archive")
+    mac.receive(mail("Un"), mail("Deux"))
+    ids = [each["id"] for each in mac.search()]
+
+    async def conversation(assistant):
+        answer = await assistant.call("archive", ids=[*ids, "0" * 16])
+        assert answer["done"] == ids
+        assert [(each["id"], each["code"]) for each in answer["failed"]] == [
+            ("0" * 16, "no_such_message")
+        ]
+        assert "already_there" in await assistant.refusal("archive", id=ids[0])
+        assert "No message was named" in await assistant.refusal("trash")
+
+    converse(mac, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1")
+    assert (len(mac.script_calls()), mac.subjects("in:inbox")) == (1, [])
 
 
 def test_a_refused_sync_is_explained_and_can_be_forced(mac):

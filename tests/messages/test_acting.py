@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from mailspur.messages import in_mail
+from mailspur.messages import filing, in_mail
 from tests.support.mac import wait_until
 from tests.support.store import APRIL_2023, mail
 
@@ -27,7 +27,7 @@ def places(mac):
 def test_replies_are_mails_own_from_the_inbox_copy(mac, id, command, verb):
     assert "Work ▸ INBOX" in mac.json(command, id)["summary"]
     assert mac.script_calls() == [
-        ["message", verb, "2", mac.account.uuid, "INBOX", "a@x.example", "Devis"]
+        ["message", verb, "2", mac.account.uuid, "INBOX", "a@x.example", "", "", ""]
     ]
     assert (mac.desktop.events, mac.desktop.front) == ([[verb.replace("-", " to "), 2]], "Mail")
 
@@ -72,7 +72,7 @@ def test_marks_and_flags_take_every_copy_and_show_in_the_next_search(mac, id):
     mac.json("mark", "--read", id)
     mac.json("flag", "--color", "Purple", id)
     assert mac.one("is:read")["flag_color"] == "purple"
-    assert sorted(call[2] for call in mac.script_calls()) == ["1", "1", "2", "2"]
+    assert [sorted(call[2::7]) for call in mac.script_calls()] == [["1", "2"], ["1", "2"]]
     mac.json("flag", "--clear", id)
     mac.json("mark", "--unread", id)
     assert mac.subjects("is:unread -is:flagged") == ["Devis"]
@@ -82,7 +82,7 @@ def test_a_move_says_which_copy_it_took(mac, id):
     said = mac.json("move", id, "renovations")["summary"]
     assert (
         said
-        == "Moved from Work ▸ INBOX to Work ▸ Chantiers/Rénovations. Another copy stays in Home ▸ Archive."
+        == "Moved 1 message from Work ▸ INBOX to Work ▸ Chantiers/Rénovations. Another copy stays in Home ▸ Archive."
     )
     mac.json("move", "--in", "home archive", id, "work inbox")
     assert places(mac) == ["INBOX", "Chantiers/Rénovations"]
@@ -91,7 +91,7 @@ def test_a_move_says_which_copy_it_took(mac, id):
 
 
 def test_a_move_that_mail_reports_and_does_not_make_is_a_failure(mac, id, monkeypatch):
-    monkeypatch.setattr(in_mail, "SECONDS_FOR_MOVE", 0.3)
+    monkeypatch.setattr(filing, "SECONDS_FOR_MOVE", 0.3)
     mac.script_answers("message", out="done")
     assert mac.error("move", id, "sent")["code"] == "move_failed"
     with mac.without_disk_access():

@@ -147,6 +147,7 @@ class System:
         self.delimiter = ""
         self.clock, self.activated_at = 0, None
         self.target = None
+        self.has_moved = False
 
     def perform(self, method, targets, values):
         self.target = targets[-1] if targets else None
@@ -201,6 +202,9 @@ class System:
         self._note("forward", message)
 
     def move(self, message, mailbox):
+        if self.has_moved and "hangs after one move" in self.desktop.quirks:
+            raise ScriptError("AppleEvent timed out.", -1712)
+        self.has_moved = True
         self.mailboxes.move(message, mailbox)
 
     def _note(self, event, message):

@@ -160,10 +160,8 @@ def index_contents(path):
         db.execute("SELECT * FROM state WHERE name IN ('accounts', 'own_addresses')")
     )
     contents["conversations"] = {
-        (frozenset(members[name]), size, ids[latest], ids[to_answer], unread_ids)
-        for name, _, size, latest, to_answer, unread_ids in db.execute(
-            "SELECT * FROM conversations"
-        )
+        (frozenset(members[name]), size, ids[latest], ids[to_answer])
+        for name, _, size, latest, to_answer in db.execute("SELECT * FROM conversations")
     }
     contents["in_conversations"] = set(map(frozenset, members.values()))
     for kind, (_, shift) in TEXT_TABLES.items():

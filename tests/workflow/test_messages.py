@@ -37,7 +37,6 @@ def effects(alfred, mac, query):
     [
         "open",
         "read",
-        "thread",
         "person",
         "reply",
         "reply-all",
@@ -49,6 +48,7 @@ def effects(alfred, mac, query):
         "mark-read",
         "mark-unread",
         "flag",
+        "flag-color",
         "move",
         "trash",
     ],
@@ -58,10 +58,10 @@ def test_an_action_is_in_the_list_and_does_only_what_it_says(alfred, demo, name)
     query = "subject:cave" if action.name == "mark-read" else 'subject:"notre facture"'
     link = demo.one(query)["link"]
     with_dupont = alfred.keyword(f"mail with:{DUPONT} ").titles if action.name == "person" else None
+    back = {"listed": ["Notre facture"]}
     expected = {
         "open": {"opened": [[link]]},
         "read": {"read": "Ci-joint la facture des travaux."},
-        "thread": {"listed": ["Notre facture"]},
         "person": {"listed": with_dupont},
         "reply": {"started": ["reply"]},
         "reply-all": {"started": ["reply-all"]},
@@ -70,18 +70,23 @@ def test_an_action_is_in_the_list_and_does_only_what_it_says(alfred, demo, name)
         "forward": {"started": ["forward"]},
         "save": {"saved": ["facture.pdf"]},
         "copy-link": {"copied": link},
-        "mark-read": {"unread": False},
-        "mark-unread": {"unread": True},
-        "flag": {"flag": "green"},
-        "move": {"roles": ["inbox"]},
-        "trash": {"roles": ["trash"]},
+        "mark-read": {"unread": False, "listed": ["Clés de la cave"]},
+        "mark-unread": {"unread": True, **back},
+        "flag": {"flag": "red", **back},
+        "flag-color": {"flag": "green", **back},
+        "move": {"roles": ["inbox"], **back},
+        "trash": {"roles": ["trash"], "listed": ["The only matches are in Trash or Junk."]},
     }[action.name]
     before = effects(alfred, demo, query) | {"listed": None}
     assert before | expected != before
 
-    alfred.keyword(f"mail {query}").enter(mod="shift").enter(action.title)
-    if name in ("flag", "move"):
-        alfred.type({"flag": "green", "move": "inbox"}[action.name]).enter()
+    alfred.keyword(f"mail {query}").enter(mod="shift")
+    if name == "flag-color":
+        alfred.enter("Flag", mod="cmd")
+    else:
+        alfred.enter(action.title)
+    if name in ("flag-color", "move"):
+        alfred.type({"flag-color": "green", "move": "inbox"}[action.name]).enter()
     assert effects(alfred, demo, query) == before | expected
     assert all(
         said.startswith(("Saved", "Marked", "Flagged", "Moved")) for said in alfred.notifications

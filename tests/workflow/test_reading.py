@@ -54,8 +54,8 @@ def test_open_a_link_then_copy_it_and_a_code(person, mac):
     assert listed == ["paiement.example · banque.example", "aide@banque.example"]
     person.take_first()
     assert (mac.calls("open"), person.keys) == ([[PAY]], 18)
-    person.act("mail avis", "copy it")
-    assert (person.take_first().clipboard, person.keys) == (PAY, 19)
+    assert person.act("mail avis", "open l").enter(mod="cmd").clipboard == PAY
+    assert len(mac.calls("open")) == 1
     person.act("mail avis", "cod")
     assert (person.take_first().clipboard, person.keys) == ("048213", 15)
 

@@ -42,8 +42,9 @@ def test_a_message_that_no_link_can_name_is_opened_by_its_row(workflow, mac, mes
     mac.sync()
     Alfred(workflow, mac.env).keyword("mail un").enter()
     folder = "Chantiers/Re\u0301novations"
+    expected = [message_id, ""] if message_id else ["", subject]
     assert mac.script_calls() == [
-        ["message", "open", str(row), mac.account.uuid, folder, message_id, subject]
+        ["message", "open", str(row), mac.account.uuid, folder, *expected, "", ""]
     ]
     assert mac.calls("open") == []
 
@@ -300,7 +301,7 @@ def test_a_conversation_is_one_row_that_says_the_words(workflow, mac):
     assert alfred.type("dupont ").titles[0] == "Re: Lot 4 (3)"
 
     alfred.type("gouttieres posees cuivre")
-    assert alfred.titles[:2] == ["Zinc", "No exact match. These come nearest."]
+    assert alfred.titles == ["Zinc"]
     assert alfred.item()["subtitle"].startswith("≈ lacks “cuivre” · Jean Dupont")
 
 

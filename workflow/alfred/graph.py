@@ -20,6 +20,7 @@ _KEYWORDS = [
 # Where the router sends each effect. That of a query to try never leaves its Script Filter.
 _ROUTES = {
     Effect.RUN: "hide",
+    Effect.CHANGE: "change",
     Effect.PREFERENCES: "hide",  # launch.sh opens them, so that it works without Python.
     Effect.SCREEN: "show screen",
     Effect.LIST: "show screen",
@@ -58,6 +59,7 @@ _COLUMNS: list[dict[str, Plist]] = [
     {"router": objects.switch("effect", [effect.value for effect in _ROUTES])},
     {
         "hide": make("utility.hidealfred", 1, unstackview=False),
+        "change": objects.run_script('run "$command"'),
         "show screen": objects.call_trigger("screen"),
         "read": objects.run_script('read "$command"'),
         "hide copy": make("utility.hidealfred", 1, unstackview=False),
@@ -66,6 +68,7 @@ _COLUMNS: list[dict[str, Plist]] = [
     },
     {
         "run": objects.run_script('run "$command"'),
+        "back": objects.run_script("show list"),
         "text view": objects.text_view(footer="↩ Open the original"),
         "copy": objects.clipboard(),
         "check": objects.run_script('prepare "$command"'),
@@ -73,6 +76,7 @@ _COLUMNS: list[dict[str, Plist]] = [
     {
         "open": objects.run_script('run "$after_reading"'),
         "show checks": objects.call_trigger("screen"),
+        "show list": objects.call_trigger("screen"),
     },
     {"notify": objects.notification()},
 ]
@@ -97,6 +101,9 @@ _CONNECTIONS = [
     ("open", "notify", ""),
     ("hide", "run", ""),
     ("run", "notify", ""),
+    ("change", "notify", ""),
+    ("change", "back", ""),
+    ("back", "show list", ""),
 ]
 _STARTED_IN_WINDOW = ("selected text", "selected files", "fallback")
 _REACHED_IN_WINDOW = ("router", "text view", "whole text")

@@ -1,16 +1,21 @@
-"""The commands that have Mail act on a message."""
+"""The commands that have Mail act on messages."""
 
 from __future__ import annotations
 
 import click
 
 from mailspur.cli.output import Report, reporting
-from mailspur.messages import in_mail
+from mailspur.messages import filing, in_mail
+from mailspur.messages.selection import Selection
 from mailspur.model import FlagColor
 
 source_option = click.option(
     "--in", "source", metavar="MAILBOX", default="", help="Take the copy in this mailbox."
 )
+conversation_option = click.option(
+    "--conversation", is_flag=True, help="Take the whole conversation of each. Sent mail stays."
+)
+ids_argument = click.argument("ids", metavar="ID...", nargs=-1, required=True)
 
 
 @click.command("open")
@@ -43,13 +48,14 @@ def forward(id: str, source: str) -> Report:
 @click.command()
 @click.option("--read", is_flag=True, help="As read.")
 @click.option("--unread", is_flag=True, help="As unread.")
-@click.argument("id")
+@conversation_option
+@ids_argument
 @reporting
-def mark(id: str, read: bool, unread: bool) -> Report:
-    """Mark every copy of a message as read or unread."""
+def mark(ids: tuple[str, ...], conversation: bool, read: bool, unread: bool) -> Report:
+    """Mark every copy of some messages as read or unread."""
     if read == unread:
         raise click.UsageError("Give either --read or --unread.")
-    return _done(in_mail.mark(id, read=read))
+    return _report(filing.mark(Selection(ids, conversation), read=read))
 
 
 @click.command()
@@ -60,31 +66,51 @@ def mark(id: str, read: bool, unread: bool) -> Report:
     help="By default, red.",
 )
 @click.option("--clear", is_flag=True, help="Remove the flag.")
-@click.argument("id")
+@conversation_option
+@ids_argument
 @reporting
-def flag(id: str, color: str, clear: bool) -> Report:
-    """Flag every copy of a message."""
-    return _done(in_mail.flag(id, None if clear else color))
+def flag(ids: tuple[str, ...], conversation: bool, color: str, clear: bool) -> Report:
+    """Flag every copy of some messages."""
+    return _report(filing.flag(Selection(ids, conversation), None if clear else color))
 
 
 @click.command()
 @source_option
-@click.argument("id")
+@conversation_option
+@ids_argument
+@reporting
+def archive(ids: tuple[str, ...], conversation: bool, source: str) -> Report:
+    """Move messages to the archive of their account, and verify it."""
+    return _report(filing.archive(Selection(ids, conversation, source)))
+
+
+@click.command()
+@source_option
+@conversation_option
+@ids_argument
 @click.argument("mailbox")
 @reporting
-def move(id: str, mailbox: str, source: str) -> Report:
-    """Move a message, and verify it. MAILBOX is a role, or words of a name and account."""
-    return _done(in_mail.move(id, mailbox, source))
+def move(ids: tuple[str, ...], mailbox: str, conversation: bool, source: str) -> Report:
+    """Move messages, and verify it. MAILBOX is a role, or words of a name and account."""
+    return _report(filing.move(Selection(ids, conversation, source), mailbox))
 
 
 @click.command()
 @source_option
-@click.argument("id")
+@conversation_option
+@ids_argument
 @reporting
-def trash(id: str, source: str) -> Report:
-    """Move a message to the Trash. Nothing is ever deleted for good."""
-    return _done(in_mail.trash(id, source))
+def trash(ids: tuple[str, ...], conversation: bool, source: str) -> Report:
+    """Move messages to the Trash. Nothing is ever deleted for good."""
+    return _report(filing.trash(Selection(ids, conversation, source)))
 
 
 def _done(summary: str) -> Report:
     return Report({"summary": summary}, [summary])
+
+
+def _report(filed: filing.Filed) -> Report:
+    lines = [] if filed.failed else [filed.summary]
+    if len(filed.done) + len(filed.failed) > 1:
+        lines += [f"{id}  {error.message}" for id, error in filed.failed.items()]
+    return Report(filed.to_json(), lines, failure=filed.failure)

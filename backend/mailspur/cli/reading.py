@@ -47,7 +47,7 @@ def conversation(id: str) -> Report:
     """Read the whole conversation, oldest first, without repeated quotations."""
     whole = read_conversation(id)
     data = {"messages": whole.messages, "notices": whole.notices}
-    return Report(data, [str(whole)], whole.notices)
+    return Report(data, [whole.text()], whole.notices)
 
 
 @click.command()

@@ -60,7 +60,10 @@ def search_report(
 @reporting
 def thread(id: str) -> Report:
     """List the whole conversation, oldest first."""
+    from mailspur.messages.highlights import add_excerpts
+
     answer = find_thread(id, limit=sys.maxsize)
+    add_excerpts(answer, hurried=len(answer.hits) > _MOST_WITH_EXCERPTS)
     return _report(answer, _describe(answer.hits))
 
 

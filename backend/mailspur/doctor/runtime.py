@@ -18,7 +18,7 @@ from mailspur.applemail.layout import read_plist
 from mailspur.doctor import report
 from mailspur.doctor.findings import REPORT_IT, Caution, Probing, needs_a_mac
 from mailspur.documents import macos
-from mailspur.documents.extract import Readers
+from mailspur.documents.extract import LIBRARIES, Readers
 from mailspur.documents.pieces import Source
 from mailspur.errors import BadSettingError, MailspurError
 from mailspur.handoff import file_copies
@@ -29,8 +29,6 @@ from mailspur.system.subprocesses import run_program
 MAIL_INFO = Path("/System/Applications/Mail.app/Contents/Info.plist")
 ZSH = "/bin/zsh"  # What Alfred runs, whatever PATH has.
 SAMPLE = Path(__file__).parent / "samples/sample.pdf"
-# Those that read the other formats. They are pure Python, so what loads reads the same on any Mac.
-_LIBRARIES = ("openpyxl", "xlrd", "olefile", "oxmsg", "compressed_rtf")
 _OLDEST_SQLITE = (3, 39)
 _SECONDS = 120  # Nothing waits that long for a probe, but a program that hangs must still end.
 # The modules that workflow/client.zsh needs, and a connection to itself in the folder $1.
@@ -144,7 +142,7 @@ def bundled_readers() -> Probing:
     """A PDF is read in a worker process, as in a sync."""
     hint = "Install Mailspur again. If that does not help, report this as a bug."
     try:
-        for library in _LIBRARIES:
+        for library in LIBRARIES:  # Pure Python, so what loads reads the same on any Mac.
             importlib.import_module(library)
         with Readers(1) as readers:
             sample = Source.of_bytes(SAMPLE.name, SAMPLE.read_bytes())

@@ -31,7 +31,7 @@ from mailspur.system.workers import Key, Pool, WorkerStopped
 from mailspur.text.terms import terms_of
 
 # What the readers import only when a file calls for it.
-_LIBRARIES = ("ftfy", "openpyxl", "playa", "xlrd", "compressed_rtf", "olefile", "oxmsg", "striprtf")
+LIBRARIES = ("ftfy", "openpyxl", "playa", "xlrd", "compressed_rtf", "olefile", "oxmsg", "striprtf")
 
 
 class Readers:
@@ -193,7 +193,7 @@ def _state_after(error: Exception) -> FileState:
     if isinstance(error, ImportError):
         # If this fails too the installation is at fault. If not, the file called for an optional
         # library.
-        for library in _LIBRARIES:
+        for library in LIBRARIES:
             import_module(library)
         return FileState.UNSUPPORTED
     return FileState.DAMAGED

@@ -35,21 +35,23 @@ _NOT_FOUND = (-1728, -1719)
 _NOT_FOUND_MEANS = {"message": 9001, "send-again": 9002, "permissions": -25211}
 
 
-def run_script(name: str, *values: str) -> str:
-    done = _run("osascript", str(SCRIPTS / f"{name}.applescript"), _FIRST_ARGUMENT, *values)
+def run_script(name: str, *values: str, more_seconds: int = 0) -> str:
+    script = str(SCRIPTS / f"{name}.applescript")
+    done = _run("osascript", script, _FIRST_ARGUMENT, *values, seconds=_SECONDS + more_seconds)
     if done.returncode == 0:
         return done.stdout.removesuffix("\n")
     # The text is localised and can echo the user's own, so only the trailing number is trusted.
     trailing = re.search(r"\((-?\d+)\)\s*\Z", done.stderr)
-    number = int(trailing[1]) if trailing else 0
+    text = done.stderr.partition("error: ")[2] or done.stderr
+    raise script_failure(name, int(trailing[1]) if trailing else 0, text)
+
+
+def script_failure(name: str, number: int, text: str) -> MailspurError:
     if number in _NOT_FOUND:
         number = _NOT_FOUND_MEANS.get(name, number)
-    if failure := failures().get(number):
-        raise failure
-    cause = one_line(done.stderr).partition("error: ")[2] or one_line(done.stderr)
-    raise MailspurError(
-        "mail_failed", f"Mail refused: {cause}", "Restart Mail, or do it in Mail itself."
-    )
+    hint = "Restart Mail, or do it in Mail itself."
+    refusal = MailspurError("mail_failed", f"Mail refused: {one_line(text)}", hint)
+    return failures().get(number, refusal)
 
 
 def compile_script(path: Path, output: Path) -> str:
@@ -131,9 +133,11 @@ def failures() -> dict[int, MailspurError]:
     }
 
 
-def _run(program: str, *arguments: str) -> subprocess.CompletedProcess[str]:
+def _run(
+    program: str, *arguments: str, seconds: int = _SECONDS
+) -> subprocess.CompletedProcess[str]:
     try:
-        return run_program([program, *arguments], seconds=_SECONDS)
+        return run_program([program, *arguments], seconds=seconds)
     except FileNotFoundError:
         raise NotMacOSError(f"`{program}` was not found.", "This needs a Mac.") from None
     except subprocess.TimeoutExpired:

@@ -27,7 +27,7 @@ TIED_TO = """
     UNION SELECT ?1
 """
 MEMBERS = """
-    SELECT date, id, seq, unread, discarded, is_automatic, is_draft
+    SELECT date, id, seq, discarded, is_automatic, is_draft
     FROM messages CROSS JOIN details USING (seq) WHERE conversation = ?
 """
 
@@ -38,7 +38,6 @@ class Member(NamedTuple):
     date: int
     id: str
     seq: int
-    unread: bool
     is_discarded: bool
     is_automatic: bool
     is_draft: bool
@@ -51,7 +50,6 @@ class Standing(NamedTuple):
     size: int
     latest: int  # It is no unsent draft, unless all are.
     to_answer: int  # The latest that is no bounce or out-of-office answer either.
-    unread_ids: str  # With spaces between.
 
     @classmethod
     def of(cls, members: list[Member], found: Iterable[int] = ()) -> Standing:
@@ -65,7 +63,6 @@ class Standing(NamedTuple):
             size=len(members),
             latest=min(said, key=_newest_first).seq,
             to_answer=min(by_people, key=_newest_first).seq,
-            unread_ids=" ".join(sorted(each.id for each in said if each.unread)),
         )
 
 
@@ -128,7 +125,7 @@ class ConversationChanges:
     def _restate(self, conversation: int) -> None:
         members = list(map(Member._make, self._db.execute(MEMBERS, (conversation,))))
         if len(members) > 1:
-            query = "INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?, ?)"
+            query = "INSERT OR REPLACE INTO conversations VALUES (?, ?, ?, ?, ?)"
             self._db.execute(query, (conversation, *Standing.of(members)))
         else:
             self._db.execute("DELETE FROM conversations WHERE conversation = ?", (conversation,))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from mailspur.index.conversations import MEMBERS, TIED_TO, Member, Standing
 from mailspur.index.matching import Scope
 from mailspur.index.reader import Index, is_restricted, remembered
-from mailspur.index.records import File, Message, StoredCopy, prominence
+from mailspur.index.records import File, Mailbox, Message, StoredCopy, prominence
 from mailspur.index.schema import FILE_SHIFT
 
 _DATED_FILES = f"attachments CROSS JOIN messages m ON seq = file >> {FILE_SHIFT}"
@@ -84,6 +84,27 @@ def standings(index: Index, conversations: Iterable[int]) -> dict[int, Standing]
 
 def members(index: Index, conversation: int) -> list[Member]:
     return list(map(Member._make, index.rows(MEMBERS, (conversation,))))
+
+
+class Lot(NamedTuple):
+    """Messages of one conversation that are in the same mailboxes, and all read or all unread."""
+
+    mailboxes: list[Mailbox]
+    unread: bool
+    size: int
+    latest: int  # A date.
+    seqs: str  # With commas between. Only an action has a use for them.
+
+
+@remembered
+def lots(index: Index, seq: int, bounds: str) -> list[Lot]:
+    """The conversation of this message, as far as it passes `matching.bounds_of`."""
+    query = f"""
+        SELECT place, unread, count(*), max(date), group_concat(seq) FROM messages m
+        WHERE conversation = (SELECT conversation FROM messages WHERE seq = ?) AND +({bounds})
+        GROUP BY place, unread
+    """
+    return [Lot(index.mailboxes_at(place), *rest) for place, *rest in index.rows(query, (seq,))]
 
 
 def conversation_of(index: Index, seq: int) -> list[int]:

@@ -11,7 +11,7 @@ from heapq import heappop, heappush
 from itertools import chain
 from typing import Any, NamedTuple
 
-from mailspur.index.fulltext import FILES, Corpus, TextTable, tables, tables_with
+from mailspur.index.fulltext import FILES, MESSAGES, Corpus, TextTable, tables, tables_with
 from mailspur.index.reader import Index, listed
 from mailspur.index.schema import json_list
 from mailspur.index.turns import HAS_TURN
@@ -272,6 +272,19 @@ class QueryPlan:
         if count == _FEW:
             return None
         return frozenset(map(int, keys.split(",") if keys else []))
+
+
+def bounds_of(clauses: Iterable[Node], scope: Scope) -> str:
+    """A condition on `m`, from those clauses that say only where, when or how large it is."""
+    return " AND ".join(
+        [scope.value, *(_sql(c, MESSAGES, None, []) for c in clauses if _is_bound(c))]
+    )
+
+
+def _is_bound(node: Node) -> bool:
+    if isinstance(node, Group):
+        return all(map(_is_bound, node.children))
+    return not isinstance(node, (Match, tree.HasTrait))
 
 
 def _has_text(node: Node) -> bool:

@@ -116,7 +116,7 @@ def _add_conversations(db: sqlite3.Connection) -> None:
     db.execute("CREATE INDEX by_conversation ON messages (conversation)")
     db.execute(
         """CREATE TABLE conversations (
-               conversation INTEGER PRIMARY KEY, last, size, latest, to_answer, unread_ids
+               conversation INTEGER PRIMARY KEY, last, size, latest, to_answer
            )"""
     )
 

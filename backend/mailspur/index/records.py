@@ -10,6 +10,7 @@ from urllib.parse import quote
 from mailspur.index.schema import FIELD_SEPARATOR, FILE_SHIFT, RECORD_SEPARATOR
 from mailspur.model import BodyState, FileState, FlagColor, Person, Role
 
+GMAIL_FOLDERS = ("[Gmail]/", "[Google Mail]/")
 _ROLE_ORDER = {role: position for position, role in enumerate(Role)}
 
 
@@ -22,6 +23,11 @@ class Mailbox:
     name: str
     role: Role
     data_folder: str
+
+    @property
+    def is_gmails_choice(self) -> bool:
+        """Important and Starred are no places: Gmail lists there mail that is elsewhere."""
+        return self.role is Role.NONE and self.name.startswith(GMAIL_FOLDERS)
 
     def __str__(self) -> str:
         return f"{self.account} ▸ {self.name}"
@@ -67,6 +73,10 @@ class Message:
         first = self.seq << FILE_SHIFT
         return range(first, first + len(self.filenames))
 
+    def first_recipients(self, most: int) -> list[Person]:
+        first = self.packed_recipients.split(RECORD_SEPARATOR, most)[:most]
+        return [person for _, person in unpack_recipients(RECORD_SEPARATOR.join(first))]
+
     def recipients(self, header: str) -> list[Person]:
         """Those in `to`, `cc` or `bcc`."""
         return [
@@ -104,7 +114,8 @@ class File:
 
 def prominence(mailbox: Mailbox) -> tuple[int, str, str]:
     """Sorts first the mailbox that best says where a message is."""
-    return _ROLE_ORDER[mailbox.role], mailbox.account, mailbox.name
+    rank = len(_ROLE_ORDER) if mailbox.is_gmails_choice else _ROLE_ORDER[mailbox.role]
+    return rank, mailbox.account, mailbox.name
 
 
 def is_draft_in(roles: set[Role]) -> bool:

@@ -98,9 +98,7 @@ CREATE INDEX by_digest ON attachments (digest) WHERE digest NOT NULL;
 
 CREATE TABLE links (link INTEGER, seq INTEGER, own, PRIMARY KEY (link, seq, own)) WITHOUT ROWID;
 CREATE INDEX links_of ON links (seq);
-CREATE TABLE conversations (
-    conversation INTEGER PRIMARY KEY, last, size, latest, to_answer, unread_ids
-);
+CREATE TABLE conversations (conversation INTEGER PRIMARY KEY, last, size, latest, to_answer);
 
 CREATE TABLE people (
     address TEXT, name TEXT, words, messages, written_to, written_as, PRIMARY KEY (address, name)

@@ -12,11 +12,13 @@ import re
 import sys
 import zlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from mailspur.index.reader import Index
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.screen import (
+    PERFORMS,
     SHOWS_A_SCREEN,
     Action,
     Effect,
@@ -41,10 +43,19 @@ Item = dict[str, Any]
 VARIABLES = ("command", "target", "value", "answered", "found_by")
 PAGE = 20
 ALL_ACTIONS = "shift"  # The modifier that lists a row's actions.
+_VARIANT = "cmd"  # In that list, the modifier for another way to do an action.
 _LIST_ACTIONS = Action("actions", "All actions", "", Effect.LIST)
 _WHILE_CHECKING = "Checking this Mac. The results come up in a few seconds."
 _SYMBOLS = {"cmd": "⌘", "alt": "⌥", "ctrl": "⌃", "shift": "⇧", "fn": "fn "}
 _PAGE_MARK = re.compile(r"page:(?P<number>[0-9]{1,5})(?:\.(?P<check>[0-9a-f]{3}))?(?: |$)")
+
+
+class _Search(NamedTuple):
+    """The last one shown. Alfred has no way back to a screen, so it is opened anew."""
+
+    command: str
+    target: str
+    typed: str
 
 
 def main(arguments: list[str]) -> None:
@@ -58,7 +69,7 @@ def respond(
 
     `screen NAME QUERY` is a Script Filter's, and `prepare NAME` makes a slow list for it. What
     `run NAME` prints is a notification, and what `read NAME` prints goes to the Text View.
-    `take files PATH...` starts a draft from the selection.
+    `take files PATH...` starts a draft from the selection, and `show list` goes back to a search.
     """
     script, name, *given = arguments
     request = Request(variables.get("target", ""), variables.get("value", ""), reach=reach)
@@ -68,6 +79,9 @@ def respond(
     request.require(Reach.ANYTHING)
     if script == "take":
         return _take_files(given)
+    if script == "show":
+        listed = _Search(*json.loads(variables["listed"]))
+        return _for_next_screen(listed.command, target=listed.target, query=listed.typed)
     if script == "prepare":
         return _for_next_screen(name, _pack_rows(_prepare(name, request).rows))
     try:
@@ -75,7 +89,7 @@ def respond(
             request.query = variables.get("found_by", "")
             text: Text = catalog.named(name, Effect.READ).answer(request)
             return "".join(piece for piece, _ in text.pieces)
-        outcome: Outcome = catalog.named(name, Effect.RUN).answer(request)
+        outcome: Outcome = catalog.named(name, *PERFORMS).answer(request)
     except Exception as failure:  # noqa: BLE001 - the edge of the program
         outcome = Outcome(notices=[explain(failure)])
     notices = [f"{notice.message} {notice.hint}" for notice in outcome.notices]
@@ -113,6 +127,7 @@ def _script_filter(name: str, request: Request, typed: str, answered: str) -> It
         drawn["variables"] = {
             "answered": asked_again if request.pauses else asked,
             "found_by": request.query,
+            "listed": json.dumps(_Search(name, request.target, typed)),
         }
     elif screen.kept:
         drawn["variables"] = {"value": screen.kept}
@@ -147,13 +162,26 @@ def _all_actions(request: Request) -> Screen:
     # On the row of a conversation, the message taken differs from one action to the next.
     taken = {offer.target for offer in offers if offer.action in catalog.ON_MESSAGES}
     about_messages = {id: _about_message(id) for id in taken}
+    idle = catalog.IDLE.answer(request)["names"] if taken else []
+    starts = words(request.query)
+    named = {
+        offer.action.name: offer
+        for offer in offers
+        if offer.action.name not in idle and starts_words(starts, words(offer.title))
+    }
     listed = []
-    for offer in offers:
-        if starts_words(words(request.query), words(offer.title)):
-            keys = offer.action.alfred
-            facts = [f"{key_label(keys)} on its row"] if keys else []
-            facts += about_messages.get(offer.target, about_row)
-            listed.append(Row(offer.action.name, offer.title, offer.action.icon, facts, [offer]))
+    for name, offer in named.items():
+        if offer.action.variant_of in named:
+            continue
+        keys = offer.action.alfred
+        facts = [f"{key_label(keys)} on its row"] if keys else []
+        row = Row(name, offer.title, offer.action.icon, facts, [offer])
+        for variant in offers:
+            if variant.action.variant_of == name:
+                facts.append(f"{key_label(_VARIANT)} {variant.title}")
+                row.offers.append(replace(variant, action=replace(variant.action, alfred=_VARIANT)))
+        facts += about_row if offer.own_title else about_messages.get(offer.target, about_row)
+        listed.append(row)
     return Screen(listed)
 
 
@@ -174,13 +202,13 @@ def _take_files(selection: list[str]) -> str:
         paths += [selected] if os.path.lexists(selected) else selected.split("\t")
     files = [os.path.normpath(path) for path in paths if path.startswith("/")]
     if not files:
-        return _for_next_screen("drafts", "")
+        return _for_next_screen("drafts")
     return _for_next_screen(catalog.COMPOSE.name, DraftPlan(files).packed())
 
 
-def _for_next_screen(command: str, value: str) -> str:
-    variables = {"command": command, "target": "", "value": value}
-    return json.dumps({"alfredworkflow": {"arg": "", "variables": variables}})
+def _for_next_screen(command: str, value: str = "", *, target: str = "", query: str = "") -> str:
+    variables = {"command": command, "target": target, "value": value}
+    return json.dumps({"alfredworkflow": {"arg": query, "variables": variables}})
 
 
 def _pack_rows(listed: list[Row]) -> str:
@@ -278,7 +306,7 @@ def _leads_on(row: Row) -> bool:
 
 def _subtitle(row: Row) -> str:
     """Alfred does not say what Return does, so a row says it where that is not plain."""
-    if row.kind is RowKind.PROPOSAL:
+    if row.kind is RowKind.PROPOSAL and not _leads_on(row):
         return f"⇥ {row.subtitle}"
     if row.kind is RowKind.NOTICE and _leads_on(row):
         remedy = row.offers[0]

@@ -1,19 +1,22 @@
 """Everything that a launcher can show or do.
 
-The actions of a message, a file or a draft are in the order in which they are offered, and the
-first is what Return does.
+The actions of a message, a person, a file or a draft are in the order in which they are offered,
+and the first is what Return does.
 """
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from mailspur.drafts import DAYS_RESTORABLE
 from mailspur.errors import MailspurError
 from mailspur.launcher.screen import Action, Effect, Reach
-from mailspur.model import Role
+from mailspur.model import FlagColor
 from mailspur.query.parser import quoted
+from mailspur.search.listed import Verb
+from mailspur.text import display
 
 
 def _only_if(applies: Callable[[Any], object]) -> Callable[[Any], str | None]:
@@ -46,6 +49,35 @@ _AN_ANSWER: dict[str, Any] = {
     "takes": lambda hit: hit.to_answer.id,
     "value": _only_if(lambda hit: not hit.to_answer.is_draft),
 }
+
+
+def _filing(name: str, title: str, icon: str, verb: Verb, **more: Any) -> Action:
+    """An action on as much of a row's conversation as is in the list. Its value says how much."""
+
+    def shown(hit: Any) -> str | None:
+        # The two marks take turns.
+        is_idle = not hit.listed.count(verb) or (
+            verb is Verb.UNREAD and hit.listed.count(Verb.READ)
+        )
+        return None if is_idle else str(hit.listed.shown)
+
+    def counted(hit: Any) -> str:
+        how_many = display.count(hit.listed.count(verb), "message")
+        return "" if hit.listed.is_alone else f"{title} ({how_many})"
+
+    return Action(name, title, icon, value=shown, own_title=counted, **more)
+
+
+FLAG = Action(
+    "flag",
+    "Flag",
+    "flag",
+    Effect.CHANGE,
+    "actions.messages:set_flag",
+    raycast="cmd+shift+l",
+    value=lambda hit: "" if hit.message.flag else FlagColor.RED.value,
+    own_title=lambda hit: "Clear Flag" if hit.message.flag else "",
+)
 ON_MESSAGES = (
     Action("open", "Open in Mail", "message", Effect.RUN, "actions.messages:open_in_mail"),
     Action(
@@ -53,8 +85,7 @@ ON_MESSAGES = (
         "Read",
         "read",
         Effect.READ,
-        "actions.reading:message",
-        reach=Reach.INDEX,
+        "actions.reading:from_match",
         alfred="fn",
         raycast="cmd+y",
     ),
@@ -67,6 +98,7 @@ ON_MESSAGES = (
         reach=Reach.INDEX,
         alfred="alt",
         raycast="cmd+t",
+        value=_only_if(lambda hit: hit.thread_size > 1),
     ),
     Action(
         "person",
@@ -78,7 +110,7 @@ ON_MESSAGES = (
         raycast="cmd+shift+t",
         takes=lambda hit: hit.to_answer.id,
         value=_only_if(lambda hit: hit.to_answer.correspondent.address),
-        query=lambda hit: f"with:{quoted(hit.to_answer.correspondent.address)} ",
+        query=lambda hit: f"person:{quoted(hit.to_answer.correspondent.address)} ",
     ),
     Action(
         "reply",
@@ -147,76 +179,62 @@ ON_MESSAGES = (
         raycast="cmd+shift+c",
         value=lambda hit: hit.message.link or None,
     ),
-    Action(
+    _filing(
+        "archive",
+        "Archive",
+        "archive",
+        Verb.ARCHIVE,
+        effect=Effect.CHANGE,
+        function="actions.messages:archive",
+        alfred="cmd+alt",
+        raycast="ctrl+cmd+a",
+    ),
+    _filing(
         "mark-read",
         "Mark as Read",
         "message",
-        Effect.RUN,
-        "actions.messages:mark_read",
+        Verb.READ,
+        effect=Effect.CHANGE,
+        function="actions.messages:mark_read",
         raycast="cmd+shift+u",
-        value=lambda hit: " ".join(hit.unread_ids) or None,
     ),
-    Action(
+    _filing(
         "mark-unread",
         "Mark as Unread",
         "unread",
-        Effect.RUN,
-        "actions.messages:mark_unread",
+        Verb.UNREAD,
+        effect=Effect.CHANGE,
+        function="actions.messages:mark_unread",
         raycast="cmd+shift+u",
-        value=_only_if(lambda hit: not hit.unread_ids),
     ),
-    Action(
-        "flag",
-        "Flag",
-        "flag",
-        Effect.LIST,
-        "screens.options:flags",
-        reach=Reach.INDEX,
-        raycast="cmd+shift+l",
-    ),
-    Action(
+    FLAG,
+    _filing(
         "move",
         "Move to Mailbox",
         "mailbox",
-        Effect.SCREEN,
-        "screens.options:mailboxes",
+        Verb.MOVE,
+        effect=Effect.SCREEN,
+        function="screens.options:mailboxes",
         reach=Reach.INDEX,
         raycast="cmd+shift+m",
     ),
-    Action(
+    _filing(
         "trash",
         "Move to Trash",
         "trash",
-        Effect.RUN,
-        "actions.messages:trash",
+        Verb.TRASH,
+        effect=Effect.CHANGE,
+        function="actions.messages:trash",
         raycast="ctrl+x",
-        value=_only_if(lambda hit: hit.message.mailboxes[0].role is not Role.TRASH),
     ),
     Action(
-        "conversation",
-        "Read Conversation",
-        "thread",
-        Effect.READ,
-        "actions.reading:conversation",
-        raycast="cmd+shift+y",
-    ),
-    Action(
-        "links-to-open",
-        "Open a Link in It",
+        "links",
+        "Open or Copy a Link in It",
         "link",
         Effect.LIST,
-        "screens.options:links_to_open",
+        "screens.options:links",
         reach=Reach.INDEX,
         raycast="cmd+l",
-    ),
-    Action(
-        "links-to-copy",
-        "Copy a Link in It",
-        "link",
-        Effect.LIST,
-        "screens.options:links_to_copy",
-        reach=Reach.INDEX,
-        raycast="cmd+opt+l",
     ),
     Action(
         "details",
@@ -227,16 +245,93 @@ ON_MESSAGES = (
         reach=Reach.INDEX,
         raycast="cmd+shift+k",
     ),
+    Action(
+        "flag-color",
+        "Flag with a Color",
+        "flag",
+        Effect.LIST,
+        "screens.options:colors",
+        reach=Reach.INDEX,
+        variant_of="flag",
+    ),
+    Action(
+        "from-start",
+        "Start of the Conversation",
+        "thread",
+        Effect.READ,
+        "actions.reading:from_start",
+        raycast="cmd+shift+y",
+        variant_of="read",
+        value=_only_if(lambda hit: hit.thread_size > 1),
+    ),
+    Action(
+        "links-to-copy",
+        "Copy a Link in It",
+        "link",
+        Effect.LIST,
+        "screens.options:links_to_copy",
+        reach=Reach.INDEX,
+        raycast="cmd+opt+l",
+        variant_of="links",
+    ),
 )
+# Which of those have nothing to act on in a message's text. A search does not read it.
+IDLE = Action("idle", "", "", Effect.DATA, "screens.options:idle", reach=Reach.INDEX)
 
 # On the options that some of those list
 
-SET_FLAG = Action("set-flag", "Flag", "flag", Effect.RUN, "actions.messages:set_flag")
-MOVE_HERE = Action("move-here", "Move to Mailbox", "mailbox", Effect.RUN, "actions.messages:move")
+MOVE_HERE = Action(
+    "move-here", "Move to Mailbox", "mailbox", Effect.CHANGE, "actions.messages:move"
+)
 OPEN_WEB_LINK = Action(
     "open-web-link", "Open Link", "link", Effect.RUN, "actions.messages:open_web_link"
 )
-COPY_VALUE = Action("copy", "Copy", "link", Effect.COPY)
+COPY_VALUE = Action("copy", "Copy", "link", Effect.COPY, alfred="cmd", raycast="cmd+shift+c")
+
+# On a person. What they are given is a `Correspondent`.
+
+ON_PEOPLE = (
+    Action(
+        "their-mail",
+        "All Mail with This Person",
+        "person",
+        Effect.SCREEN,
+        "screens.messages:search",
+        reach=Reach.INDEX,
+        query=lambda person: f"{person.query} ",
+    ),
+    Action(
+        "write-to",
+        "Write to This Person",
+        "draft",
+        Effect.SCREEN,
+        "screens.composing:compose",
+        reach=Reach.DISK,
+        alfred="cmd",
+        raycast="cmd+n",
+        value=lambda person: json.dumps({"fields": {"to": person.addresses[0]}}),
+        query=lambda person: f"{person.addresses[0]} ",
+    ),
+    Action(
+        "their-files",
+        "Files with This Person",
+        "attach",
+        Effect.SCREEN,
+        "screens.files:search",
+        reach=Reach.INDEX,
+        alfred="alt",
+        raycast="cmd+shift+a",
+        query=lambda person: f"{person.query} ",
+    ),
+    Action(
+        "copy-address",
+        "Copy Address",
+        "link",
+        Effect.COPY,
+        raycast="cmd+shift+c",
+        value=lambda person: person.addresses[0],
+    ),
+)
 
 # On an attachment
 
@@ -538,6 +633,7 @@ OPEN_PANE = Action(
 # What only Raycast has a place for
 
 FOR_RAYCAST = (
+    Action("pane", "", "read", Effect.READ, "actions.reading:pane", reach=Reach.INDEX),
     Action("form-help", "", "", Effect.DATA, "actions.raycast_data:form_help", reach=Reach.DISK),
     Action("preview", "", "", Effect.DATA, "actions.files:preview"),
     Action("status", "", "", Effect.DATA, "actions.raycast_data:status"),

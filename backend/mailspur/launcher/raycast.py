@@ -10,6 +10,7 @@ from typing import Any
 from mailspur.errors import Notice
 from mailspur.launcher import catalog, rows
 from mailspur.launcher.screen import (
+    PERFORMS,
     SHOWS_A_SCREEN,
     Action,
     Effect,
@@ -59,7 +60,7 @@ def _screen(name: str, request: Request) -> Reply:
 
 
 def _run(name: str, request: Request) -> Reply:
-    outcome: Outcome = catalog.named(name, Effect.RUN).answer(request)
+    outcome: Outcome = catalog.named(name, *PERFORMS).answer(request)
     return {"summary": outcome.summary, "notices": [_notice(each) for each in outcome.notices]}
 
 
@@ -107,6 +108,7 @@ def _action(action: Action) -> Reply:
         "shortcut": action.raycast,
         "question": action.question,
         "note": action.note,
+        "variant_of": action.variant_of,
     }
 
 

@@ -21,6 +21,7 @@ class Effect(TextEnum):
     """What a launcher does when an action is chosen. Only a new effect needs code in a launcher."""
 
     RUN = "run"  # Has the action performed, and tells the `Outcome`.
+    CHANGE = "change"  # The same, and then the list that it was chosen from is back.
     READ = "read"  # Shows the `Text` that the action gives.
     SCREEN = "screen"  # Shows its `Screen`, and asks again at each keystroke.
     LIST = "list"  # Shows its `Screen`, whose rows typing only narrows.
@@ -32,6 +33,7 @@ class Effect(TextEnum):
     DATA = "data"  # No row offers it. A launcher asks for it, to fill in a part of its own.
 
 
+PERFORMS = (Effect.RUN, Effect.CHANGE)
 SHOWS_A_SCREEN = (Effect.SCREEN, Effect.LIST, Effect.SLOW_LIST)
 
 
@@ -83,12 +85,16 @@ class Action:
     note: str = ""  # What to know before choosing it.
     question: str = ""  # A launcher that can asks this first.
     after_reading: str = "open"  # For READ: the action that opens the original.
+    # The name of the action that it is another way to do. It is then one step further in the list.
+    variant_of: str = ""
     # On the row of a conversation: the id that it takes, if not that of the row.
     takes: Callable[[Any], str] | None = None
     # For what a row stands for: the offer's value, or None if the action does not apply.
     value: Callable[[Any], str | None] | None = None
     # For the same: what is typed already, on the screen that it leads to.
     query: Callable[[Any], str] | None = None
+    # For the same: a title that says more than the usual one, if it has any.
+    own_title: Callable[[Any], str] | None = None
 
     def answer(self, request: Request) -> Any:
         """An `Outcome`, a `Text` or a `Screen`, as its effect says."""
@@ -154,7 +160,8 @@ class Row:
                 continue
             target = action.takes(subject) if action.takes else self.id
             query = action.query(subject) if action.query else ""
-            self.offers.append(Offer(action, target, value, query))
+            title = action.own_title(subject) if action.own_title else ""
+            self.offers.append(Offer(action, target, value, query, title))
 
     def packed_offers(self) -> list[str | list[str]]:
         """For JSON. A keystroke sends hundreds, so the usual one is only a name."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import Tool
+from mcp.types import CallToolResult, TextContent, Tool
 
 from mailspur import JSON_VERSION, __version__, settings
 from mailspur.errors import BadSettingError, MailspurError
@@ -39,9 +39,9 @@ def serve() -> None:
     server = _StrictServer(
         "Mailspur", instructions=_UNTRUSTED, version=__version__, log_level="WARNING"
     )
-    for tool, power in TOOLS:
+    for tool, title, power in TOOLS:
         if power.is_granted():
-            server.add_tool(_answering(tool), annotations=power.hints)
+            server.add_tool(_answering(tool), title=title, annotations=power.hints)
     server.run("stdio")
 
 
@@ -58,7 +58,12 @@ class _StrictServer(MCPServer):
         for tool in await self.list_tools():
             if tool.name == name:
                 _require_known(tool, arguments)
-        return await super().call_tool(name, arguments, context)
+        result = await super().call_tool(name, arguments, context)
+        if isinstance(result, CallToolResult) and result.structured_content:
+            # The SDK indents its text, and an assistant pays for every byte.
+            text = json.dumps(result.structured_content, ensure_ascii=False, separators=(",", ":"))
+            result.content = [TextContent(type="text", text=text)]
+        return result
 
 
 def _require_known(tool: Tool, arguments: dict[str, Any]) -> None:

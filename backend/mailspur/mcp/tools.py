@@ -20,18 +20,16 @@ from mailspur.drafts.draft import DraftChanges, DraftFields, StoredDraft
 from mailspur.drafts.edit import edit
 from mailspur.drafts.folder import Shelf
 from mailspur.errors import MailspurError, Notice
-from mailspur.index.reader import Index
-from mailspur.index.records import prominence
-from mailspur.messages import attachments, file_text, highlights, in_mail, picking, read
+from mailspur.messages import attachments, file_text, filing, highlights, picking, read
 from mailspur.messages.attachments import FileSet
 from mailspur.messages.read import read_conversation
+from mailspur.messages.selection import Selection
 from mailspur.query.operators import OPERATORS, SYNTAX
-from mailspur.search import find
+from mailspur.search import counts, find
 from mailspur.search.answer import EveryMatch, Extent, SetChangedError
 from mailspur.search.hits import FileHit
 from mailspur.sending import send
 from mailspur.sync.background import start_sync
-from mailspur.sync.freshness import Freshness
 from mailspur.sync.status import status as current_status
 from mailspur.system import places
 
@@ -43,6 +41,8 @@ Reply = dict[str, Any]
 Limit = Annotated[int, Field(ge=1, le=MAX_ITEMS)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Color = Literal["red", "orange", "yellow", "green", "blue", "purple", "gray"]
+Grouping = Literal["sender", "domain", "month", "year", "account", "mailbox"]
+Ids = Annotated[Sequence[str], Field(max_length=MAX_ITEMS)]
 ToolFunction = Callable[..., Reply]
 
 
@@ -72,14 +72,14 @@ SENDS = Power(
     settings.MCP_ALLOW_SEND,
 )
 
-TOOLS: list[tuple[ToolFunction, Power]] = []
+TOOLS: list[tuple[ToolFunction, str, Power]] = []
 # By query, the mark of the files that the assistant was last told of, until it acts on them.
 _told: dict[str, str] = {}
 
 
-def _tool(power: Power) -> Callable[[ToolFunction], ToolFunction]:
+def _tool(title: str, power: Power) -> Callable[[ToolFunction], ToolFunction]:
     def register(function: ToolFunction) -> ToolFunction:
-        TOOLS.append((function, power))
+        TOOLS.append((function, title, power))
         return function
 
     return register
@@ -88,7 +88,7 @@ def _tool(power: Power) -> Callable[[ToolFunction], ToolFunction]:
 # Messages and the index
 
 
-@_tool(READS)
+@_tool("Search Mail", READS)
 def search(
     query: str = "", limit: Limit = 20, offset: Offset = 0, sort: Literal["best", "date"] = "best"
 ) -> Reply:
@@ -107,20 +107,22 @@ search.__doc__ = "\n".join(
 )
 
 
-@_tool(READS)
+@_tool("Read a Message", READS)
 def show(id: str, offset: Offset = 0) -> Reply:
     """Read a message. For more of a long one, pass `next_offset` back as `offset`."""
     message = read.read(id)
     return {"message": message.to_full_json() | _text_page(message.body, offset)}
 
 
-@_tool(READS)
+@_tool("List a Conversation", READS)
 def thread(id: str, limit: Limit = 20, offset: Offset = 0) -> Reply:
     """List a message's whole conversation, oldest first. To read it, use `conversation`."""
-    return find.find_thread(id, offset=offset, limit=limit, live=True).to_json()
+    answer = find.find_thread(id, offset=offset, limit=limit, live=True)
+    highlights.add_excerpts(answer)
+    return answer.to_json()
 
 
-@_tool(READS)
+@_tool("Read a Conversation", READS)
 def conversation(id: str, offset: Offset = 0) -> Reply:
     """Read a message's whole conversation, oldest first, with its files and without the
     quotations that repeat earlier messages.
@@ -143,22 +145,37 @@ def conversation(id: str, offset: Offset = 0) -> Reply:
     }
 
 
-@_tool(READS)
+@_tool("Count Messages", READS)
+def count(
+    query: str = "", by: Grouping | None = None, limit: Limit = 50, offset: Offset = 0
+) -> Reply:
+    """Count exactly the messages that `search` finds, without reading any.
+
+    With `by`, `groups` has each `key` and its `count`: periods in order, others the largest first.
+    """
+    return counts.count(query, counts.By(by) if by else None).to_json("groups", offset, limit)
+
+
+@_tool("List Mailboxes", READS)
 def mailboxes(limit: Limit = 50, offset: Offset = 0) -> Reply:
-    """List mailboxes, with their account and role."""
-    with Index() as index:
-        listed = sorted(index.mailboxes.values(), key=lambda box: (box.account, prominence(box)))
-        notices = Freshness(index, refresh=False).notices()
-    return _page("mailboxes", listed, offset, limit) | {"notices": notices}
+    """List mailboxes, with their account, role, and number of `messages` and of `unread` ones."""
+    return counts.mailboxes().to_json("mailboxes", offset, limit)
 
 
-@_tool(READS)
+@_tool("Look Up People", READS)
+def people(query: str = "", limit: Limit = 10) -> Reply:
+    """Look people up by name or address. Each one's current address is the first of `addresses`,
+    and their `query` finds all mail with them."""
+    return counts.look_up(query, most=limit + 1).to_json("people", limit=limit)
+
+
+@_tool("Index Status", READS)
 def status() -> Reply:
     """What the index covers, by account, and what it lacks."""
     return current_status().to_json()
 
 
-@_tool(WRITES_FILES)
+@_tool("Update the Index", WRITES_FILES)
 def sync(force: bool = False) -> Reply:
     """Start bringing the index up to date; `status` shows how it goes.
 
@@ -170,34 +187,64 @@ def sync(force: bool = False) -> Reply:
     return {"summary": "A sync has started."}
 
 
-@_tool(CHANGES_MAIL)
-def mark(id: str, read: bool) -> Reply:
-    """Mark every copy of a message as read or unread."""
-    return {"summary": in_mail.mark(id, read=read)}
+@_tool("Mark as Read or Unread", CHANGES_MAIL)
+def mark(read: bool, id: str = "", ids: Ids = (), conversation: bool = False) -> Reply:
+    """Mark every copy of messages as read or unread. They are chosen as for `archive`."""
+    return _filed(filing.mark(_selection(id, ids, conversation), read=read))
 
 
-@_tool(CHANGES_MAIL)
-def flag(id: str, color: Color = "red", clear: bool = False) -> Reply:
-    """Flag every copy of a message, or clear the flag."""
-    return {"summary": in_mail.flag(id, None if clear else color)}
+@_tool("Flag Messages", CHANGES_MAIL)
+def flag(
+    id: str = "",
+    ids: Ids = (),
+    conversation: bool = False,
+    color: Color = "red",
+    clear: bool = False,
+) -> Reply:
+    """Flag every copy of messages, or clear the flag. They are chosen as for `archive`."""
+    return _filed(filing.flag(_selection(id, ids, conversation), None if clear else color))
 
 
-@_tool(CHANGES_MAIL)
-def move(id: str, mailbox: str) -> Reply:
-    """Move a message to a mailbox, given by its role or by words of its name and account."""
-    return {"summary": in_mail.move(id, mailbox)}
+@_tool("Archive Messages", CHANGES_MAIL)
+def archive(id: str = "", ids: Ids = (), conversation: bool = False) -> Reply:
+    """Move messages to the archive of their account: one `id` or several `ids`.
+
+    With `conversation`, each stands for its whole conversation, but the user's sent mail stays.
+    `failed` names each message that was not done, and why.
+    """
+    return _filed(filing.archive(_selection(id, ids, conversation)))
 
 
-@_tool(CHANGES_MAIL)
-def trash(id: str) -> Reply:
-    """Move a message to the Trash."""
-    return {"summary": in_mail.trash(id)}
+@_tool("Move Messages", CHANGES_MAIL)
+def move(mailbox: str, id: str = "", ids: Ids = (), conversation: bool = False) -> Reply:
+    """Move messages to a mailbox, given by its role or by words of its name and account. They are
+    chosen as for `archive`."""
+    return _filed(filing.move(_selection(id, ids, conversation), mailbox))
+
+
+@_tool("Move to Trash", CHANGES_MAIL)
+def trash(id: str = "", ids: Ids = (), conversation: bool = False) -> Reply:
+    """Move messages to the Trash. They are chosen as for `archive`."""
+    return _filed(filing.trash(_selection(id, ids, conversation)))
+
+
+def _selection(id: str, ids: Sequence[str], conversation: bool) -> Selection:
+    if not id and not ids:
+        raise MailspurError("usage", "No message was named.", "Give an `id`, or several `ids`.")
+    return Selection([id, *ids] if id else ids, conversation)
+
+
+def _filed(filed: filing.Filed) -> Reply:
+    """An error has room for one failure, so several are answered as a list."""
+    if filed.failure and not filed.done and len(filed.failed) == 1:
+        raise filed.failure
+    return filed.to_json()
 
 
 # Attachments
 
 
-@_tool(READS)
+@_tool("Search Attachments", READS)
 def files(query: str = "", limit: Limit = 20, offset: Offset = 0) -> Reply:
     """Search attachments by name, content, subject and people, with the syntax of `search`."""
     answer = find.find_files(query, offset=offset, limit=limit, live=True, finished=True)
@@ -207,7 +254,7 @@ def files(query: str = "", limit: Limit = 20, offset: Offset = 0) -> Reply:
     return answer.to_json()
 
 
-@_tool(READS)
+@_tool("Read an Attachment", READS)
 def show_file(id: str, offset: Offset = 0) -> Reply:
     """Read the text of an attachment, by the id from `files` or `show`.
 
@@ -218,7 +265,7 @@ def show_file(id: str, offset: Offset = 0) -> Reply:
     return {"file": described | _text_page(extracted.text, offset)}
 
 
-@_tool(WRITES_FILES)
+@_tool("Save Attachments", WRITES_FILES)
 def save(id: str, to: str = "") -> Reply:
     """Save one attachment, or all those of a message, to an allowed folder.
 
@@ -227,7 +274,7 @@ def save(id: str, to: str = "") -> Reply:
     return attachments.save(id, _allowed_path(to or settings.SAVE_FOLDER.text())).to_json()
 
 
-@_tool(WRITES_FILES)
+@_tool("Save Every Matching File", WRITES_FILES)
 def save_all(query: str, to: str = "", count: int = 0) -> Reply:
     """Save every exact match of a `files` search to an allowed folder.
 
@@ -259,7 +306,7 @@ def _as_told(query: str) -> FileSet:
 # Drafts
 
 
-@_tool(READS)
+@_tool("List Drafts", READS)
 def draft_list(
     limit: Limit = 20, offset: Offset = 0, discarded: bool = False, sent: bool = False
 ) -> Reply:
@@ -271,14 +318,14 @@ def draft_list(
     return _page("drafts", drafts, offset, limit) | {"notices": notices}
 
 
-@_tool(READS)
+@_tool("Read a Draft", READS)
 def draft_show(path: str, offset: Offset = 0) -> Reply:
     """Read a draft."""
     stored = folder.load_any(path)
     return _draft(stored, stored.summary.doubts, offset)
 
 
-@_tool(WRITES_FILES)
+@_tool("Write a Draft", WRITES_FILES)
 def draft_new(
     files: Sequence[str] = (),
     to: str = "",
@@ -317,7 +364,7 @@ def draft_new(
     return _with_files(fields, files, attachments, attach_all)
 
 
-@_tool(WRITES_FILES)
+@_tool("Add Files to a Draft", WRITES_FILES)
 def draft_attach(
     path: str, files: Sequence[str] = (), attachments: Sequence[str] = (), attach_all: str = ""
 ) -> Reply:
@@ -325,7 +372,7 @@ def draft_attach(
     return _with_files(path, files, attachments, attach_all)
 
 
-@_tool(REWRITES_FILES)
+@_tool("Correct a Draft", REWRITES_FILES)
 def draft_edit(
     path: str,
     to: str | None = None,
@@ -358,26 +405,26 @@ def draft_edit(
     return _draft(*edit(path, changes))
 
 
-@_tool(WRITES_FILES)
+@_tool("Open a Draft in Mail", WRITES_FILES)
 def draft_open(path: str) -> Reply:
     """Open a draft in Mail, for the user to edit and send."""
     stored = folder.load(path)
     return _draft(stored, deliver.open_draft(stored))
 
 
-@_tool(CHANGES_MAIL)
+@_tool("Discard a Draft", CHANGES_MAIL)
 def draft_discard(path: str) -> Reply:
     """Discard a draft. For 30 days, `draft_restore` brings it back from the `path` returned."""
     return folder.discard(path).to_json()
 
 
-@_tool(CHANGES_MAIL)
+@_tool("Restore a Draft", CHANGES_MAIL)
 def draft_restore(path: str) -> Reply:
     """Bring back a draft that was discarded, or filed as sent."""
     return folder.restore(path).to_json()
 
 
-@_tool(SENDS)
+@_tool("Send a Draft", SENDS)
 def draft_send(path: str, confirm: str = "") -> Reply:
     """Send a draft, in two steps.
 

@@ -58,8 +58,6 @@ def add_excerpts(
     `with_previews` leaves these messages, and no other, in files for Quick Look.
     """
     hits = hits or answer.rows
-    if not (answer.sought or with_previews):
-        return
     previews = places.unasked_cache() / PREVIEWS if with_previews else None
     if previews:
         previews.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -95,35 +93,40 @@ def _full_message(index: Index, id: str) -> FullMessage:
 
 
 def _add_excerpt(hit: Hit, body: str, sought: list[Match]) -> None:
-    """The words around a match in the body, by preference one that the row does not show."""
-    matches = [match for match in sought if match.may_be_in(Column.BODY)]
-    if not matches:
-        return
-    matches = _without_fillers(matches)
+    """The words around a match in the body, by preference one that the row does not show.
+
+    Failing that, the message's opening words.
+    """
+    matches = _without_fillers([match for match in sought if match.may_be_in(Column.BODY)])
     shown = f"{hit.message.subject} {hit.message.sender}"
     unseen = [match for match in matches if not _spans(shown, [match], most=1)]
     readable = _LINK_TARGETS.sub("", body[:_SEARCHED_CHARACTERS])
     own = without_signature(without_quotations(readable), hit.message.sender.name)
-    for text in dict.fromkeys([own, readable, body]):
-        if found := _spans(text, unseen or matches, most=1):
-            break
-    else:
-        return
-    ((start, end),) = found
-    if text != own and not unseen and own.strip():
-        # The row shows why it matched, so what they wrote says more than their signature.
-        text, start, end = own, 0, 0
-    # The bars stand for the match, so that a space beside it is not trimmed away.
+    # If the row shows why it matched, what they wrote says more than their signature.
+    for text in dict.fromkeys([own, readable, body] if unseen or not own.strip() else [own]):
+        for start, end in _spans(text, unseen or matches, most=1):
+            before = _words_before(text, start)
+            hit.excerpt = before + _tidy(text[start:end]) + _words_after(text, end)
+            hit.excerpt_lead = len(before)
+            return
+    hit.excerpt = _words_after("\n" + (own.strip() or readable.strip()), 0).lstrip()
+
+
+def _words_before(text: str, start: int) -> str:
+    # The bar stands for the match, so that a space beside it is not trimmed away.
     before = _tidy("\n" + text[max(0, start - _CONTEXT) : start] + "|").removesuffix("|")
+    if len(before) <= _BEFORE:
+        return before
+    before = before[-_BEFORE:]
+    return "…" + before[before.find(" ") + 1 :]
+
+
+def _words_after(text: str, end: int) -> str:
     after = _tidy("|" + text[end : end + _CONTEXT]).removeprefix("|")
-    if len(before) > _BEFORE:
-        before = before[-_BEFORE:]
-        before = "…" + before[before.find(" ") + 1 :]
-    if len(after) > _AFTER:
-        after = after[:_AFTER]
-        after = (after.rpartition(" ")[0] if " " in after else after) + "…"
-    hit.excerpt = before + _tidy(text[start:end]) + after
-    hit.excerpt_lead = len(before)
+    if len(after) <= _AFTER:
+        return after
+    after = after[:_AFTER]
+    return (after.rpartition(" ")[0] or after) + "…"
 
 
 def _tidy(text: str) -> str:

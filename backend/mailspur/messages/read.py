@@ -25,6 +25,7 @@ _ENCRYPTED = "[This message is encrypted, so its text was not read. Open it in M
 _ONLY_QUOTES = "[It only quotes earlier messages.]"
 _UNSENT = "[A draft, which has not been sent]"
 _RULE = "─" * 24
+_EARLIER = f"{'═' * 24}\nEarlier in this conversation"
 _OPENED = re.compile(r"https?://|mailto:", re.IGNORECASE)
 _MAILTO = re.compile(r"""\bmailto:[^\s<>"\]]+""", re.IGNORECASE)
 
@@ -162,10 +163,17 @@ class Conversation:
     messages: list[FullMessage]  # Their bodies lack what they repeat.
     notices: list[Notice]
 
-    def __str__(self) -> str:
+    def text(self, starting_at: str = "") -> str:
+        """Neither launcher can scroll to a message, so those before that id follow the rest."""
         subject = title_of(self.messages[0].message)
         title = f"{subject} · {display.count(len(self.messages), 'message')}"
-        return "\n\n".join([title, *(_entry(each, subject) for each in self.messages)])
+        entries = [_entry(each, subject) for each in self.messages]
+        ids = [each.message.id for each in self.messages]
+        if starting_at in ids[1:]:
+            start = ids.index(starting_at)
+            title += f" · the {start:,} before this one {'is' if start == 1 else 'are'} below"
+            entries = [*entries[start:], _EARLIER, *entries[:start]]
+        return "\n\n".join([title, *entries])
 
 
 def read_conversation(id: str) -> Conversation:

@@ -25,11 +25,7 @@ SYNONYMS = {
     "draft": "drafts",
 }
 # For the choices whose name does not say enough.
-GLOSSES: dict[Choice, str] = {
-    Trait.UNANSWERED: "someone wrote to you last",
-    Trait.AWAITING: "you wrote last",
-    Trait.BULK: "a newsletter, list or notification",
-}
+_GLOSSES: dict[Choice, str] = {Trait.BULK: "a newsletter, list or notification"}
 
 
 class Value(Enum):
@@ -68,7 +64,7 @@ class Operator:
 
 def _one_of(name: str, verb: str, *choices: Choice) -> Operator:
     """An operator whose example and meaning are made from its choices."""
-    *others, last = [f"{each} ({GLOSSES[each]})" if each in GLOSSES else each for each in choices]
+    *others, last = [f"{each} ({_GLOSSES[each]})" if each in _GLOSSES else each for each in choices]
     meaning = f"{verb} {', '.join(others)} or {last}"
     return Operator(f"{name}:{choices[0]}", meaning, Value.CHOICE, choices=choices)
 
@@ -113,21 +109,15 @@ OPERATORS = {operator.name: operator for operator in _OPERATORS}
 _FRENCH = {"de": "from", "à": "to", "a": "to", "objet": "subject"}
 FRENCH_NAMES = {french: OPERATORS[name] for french, name in _FRENCH.items()}
 
-# What `?` lists first.
-ESSENTIALS = {
-    "from:dupont": "Sent by a name, address, domain or me",
-    "is:unanswered": "Conversations in which someone wrote to you last",
-    "is:awaiting": "Conversations in which you wrote last",
-    "is:unread": "Not read yet",
-    "has:attachment": "With a file; also has:pdf, has:spreadsheet and has:link",
-    "in:inbox": "In a mailbox; in:anywhere takes in Trash and Junk",
-    "date:2023-04": "During a year, month or day; today, last-week…; or A..B",
-    "subject:devis": "In the subject",
-    '"gros oeuvre"': "These words, in this order",
-    "-newsletter": "Without a word, phrase, operator or group",
-}
+# The examples that `?` lists first.
+ESSENTIALS = (
+    *("from:dupont", "is:unanswered", "is:awaiting", "is:unread", "has:attachment", "in:inbox"),
+    *("date:2023-04", "subject:devis", '"gros oeuvre"', "-newsletter"),
+)
 
 SYNTAX = {
+    "is:unanswered": "Conversations in which a person wrote to you last",
+    "is:awaiting": "Conversations in which you wrote last",
     '"gros oeuvre"': "These words, in this order",
     "-newsletter": "Without a word, phrase, operator or group",
     "devis OR quote": "Either; binds tighter than a space",

@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 from mailspur import JSON_VERSION
 from mailspur.errors import KnownError, Notice
 from mailspur.model import TextEnum
+from mailspur.people import Correspondent
 from mailspur.query.tree import Match
 from mailspur.search.hits import FileHit, Hit
 from mailspur.text import display
@@ -141,6 +142,8 @@ class Answer(Generic[Found]):
     completions: list[Proposal] = field(default_factory=list)
     completions_first: bool = False  # An operator awaits its value, which the results ignore.
     accounts: list[str] = field(default_factory=list)
+    mailboxes: frozenset[int] = frozenset()  # The keys of those that the query is kept to.
+    people: list[Correspondent] = field(default_factory=list)  # Those whose name was typed.
     suggestions: list[Proposal] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     coverage: dict[str, object] = field(default_factory=dict)

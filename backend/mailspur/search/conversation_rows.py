@@ -10,11 +10,12 @@ from mailspur.index import fulltext, lookups
 from mailspur.index.conversations import Standing
 from mailspur.index.lookups import Claimant
 from mailspur.index.matches import Matches
-from mailspur.index.matching import QueryPlan
+from mailspur.index.matching import QueryPlan, bounds_of
 from mailspur.index.reader import Index
 from mailspur.query import tree
 from mailspur.query.tree import Column, Logic, Node
 from mailspur.search.hits import Hit
+from mailspur.search.listed import Listed
 from mailspur.search.ranking import Ranking
 
 
@@ -64,22 +65,26 @@ class ConversationRows:
         _put_likeliest_first(matches.plan, rivals, self._ranking)
         alone = index.messages([seq for seq, row in zip(seqs, rows) if row not in by_row])
         hits = {self._row_of(message.seq): Hit.of(message) for message in alone}
+        bounds = bounds_of(matches.plan.clauses, matches.plan.scope)
         for row, found in by_row.items():
-            hits[row] = _hit(index, row, standings[row], found)
+            hits[row] = _hit(index, row, standings[row], found, bounds)
         return [hits[row] for row in rows]
 
     def _row_of(self, seq: int) -> int:
         return self._met[seq].shared if self._is_folding else seq
 
 
-def _hit(index: Index, conversation: int, standing: Standing, found: list[Claimant]) -> Hit:
+def _hit(
+    index: Index, conversation: int, standing: Standing, found: list[Claimant], bounds: str
+) -> Hit:
     if any(match.is_discarded for match in found):
         members = lookups.members(index, conversation)
         standing = Standing.of(members, [match.seq for match in found])
     with_files = next((match for match in found if match.has_files), found[0])
     parts = [found[0].seq, standing.latest, standing.to_answer, with_files.seq]
     message, latest, to_answer, carrier = index.messages(parts)
-    return Hit(message, latest, to_answer, carrier, standing.unread_ids.split(), standing.size)
+    listed = Listed(lookups.lots(index, conversation, bounds), is_alone=False)
+    return Hit(message, latest, to_answer, carrier, listed, standing.size)
 
 
 def _put_likeliest_first(plan: QueryPlan, rivals: list[list[Claimant]], ranking: Ranking) -> None:

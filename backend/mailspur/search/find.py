@@ -95,6 +95,7 @@ def _answer(
             answer.explanation = query.explanation
             answer.dates = query.dates
             answer.sought = query.sought
+            answer.mailboxes = query.mailboxes
             answer.accounts = sorted({mailbox.account for mailbox in index.mailboxes.values()})
             if live and (term := parsed.being_typed):
                 answer.completions = proposals.completions(index, parsed, term)

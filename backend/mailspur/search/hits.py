@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from mailspur.documents.formats import format_of
 from mailspur.index.records import File, Message
 from mailspur.model import FileState
+from mailspur.search.listed import Listed
 from mailspur.text import display
 
 
@@ -43,7 +44,7 @@ class Hit:
     latest: Message  # Of the conversation, and not an unsent draft.
     to_answer: Message  # The latest that is no bounce or out-of-office answer either.
     with_files: Message  # The best match that has attachments, if any has.
-    unread_ids: list[str]
+    listed: Listed
     thread_size: int = 1
     top_hit: bool = False
     shortfall: Shortfall | None = None  # Only a near match has one.
@@ -52,13 +53,13 @@ class Hit:
 
     # These take reading Mail's files, which a search leaves to its caller.
     excerpt: str = ""
-    excerpt_lead: int = 0  # How many of its characters come before the match.
+    excerpt_lead: int | None = None  # Its characters before the match. None for opening words.
     preview: str = ""  # The path of its text, for Quick Look.
 
     @classmethod
     def of(cls, message: Message) -> Hit:
         """For a message by itself."""
-        return cls(message, message, message, message, [message.id] if message.unread else [])
+        return cls(message, message, message, message, Listed.alone(message))
 
     def to_json(self) -> dict[str, object]:
         message = self.message

@@ -21,7 +21,7 @@ from mailspur.search.conversation_rows import ConversationRows
 from mailspur.search.hits import Hit
 from mailspur.search.near import NearMatches
 from mailspur.search.other_forms import name_equivalents
-from mailspur.search.proposals import explain_no_match, mention_discarded
+from mailspur.search.proposals import explain_no_match, mention_discarded, people_named
 from mailspur.search.ranking import Ranking
 from mailspur.search.resolve import ResolvedQuery
 
@@ -55,6 +55,8 @@ def search_messages(
     near.explain(answer, [hit.message.seq for hit in answer.near])
     name_equivalents(plan, query.sought, {hit.message.seq: hit for hit in answer.rows})
     _name_matched_files(index, answer.rows, query.sought)
+    if fold_threads and not page.offset:
+        answer.people = people_named(index, query, answer.hits)
     if not ordered:
         explain_no_match(answer, query, plan)
     elif answer.near:

@@ -11,10 +11,10 @@ from mailspur.index.matching import QueryPlan, Scope
 from mailspur.index.reader import Index
 from mailspur.index.records import prominence
 from mailspur.model import WHY_UNREAD, FileState
+from mailspur.people import Correspondent
 from mailspur.query.operators import (
     ANYWHERE,
     ESSENTIALS,
-    GLOSSES,
     ME,
     OPERATORS,
     ROLES,
@@ -24,15 +24,20 @@ from mailspur.query.operators import (
 )
 from mailspur.query.parser import Parsed, Term, parse, quoted
 from mailspur.query.tree import Match
-from mailspur.search.answer import Answer, Proposal, ProposalKind
+from mailspur.search.answer import FIRST_SCREEN, Answer, Proposal, ProposalKind
+from mailspur.search.hits import Hit
 from mailspur.search.resolve import ResolvedQuery, resolve
 from mailspur.search.similar_words import corrections
+from mailspur.text import display
 from mailspur.text.folding import starts_words, words
 
 TO_SEE_DISCARDED = "Add in:anywhere to see them."
 
 _WHILE_TYPING = 4
 _PEOPLE_LISTED = 12
+_PEOPLE_OFFERED = 2
+_SHORTEST_NAME = 3
+_RECIPIENTS_LOOKED_AT = 5
 _MOST_UNKNOWN_WORDS = 2
 _SPELLINGS_TRIED = 4
 _KINDS = {
@@ -45,20 +50,14 @@ _KINDS = {
 
 def syntax_help() -> list[Proposal]:
     """What most people need, and then the rest."""
-    others = {operator.example: operator.meaning for operator in OPERATORS.values()} | SYNTAX
-    listed = ESSENTIALS | {key: meaning for key, meaning in others.items() if key not in ESSENTIALS}
-    return [
-        Proposal(ProposalKind.OPERATOR, _to_start_from(example), example, meaning)
-        for example, meaning in listed.items()
-    ]
-
-
-def _to_start_from(example: str) -> str:
-    """An operator without its made-up value, or with one that is a choice."""
-    operator = OPERATORS.get(example.partition(":")[0])
-    if operator and operator.value in (Value.CHOICE, Value.MAILBOX) and example in ESSENTIALS:
-        return f"{example} "
-    return f"{operator.name}:" if operator and example == operator.example else example
+    kind = ProposalKind.OPERATOR
+    listed = {
+        operator.example: Proposal(kind, f"{name}:", operator.example, operator.meaning)
+        for name, operator in OPERATORS.items()
+    }
+    listed |= {text: Proposal(kind, text, text, meaning) for text, meaning in SYNTAX.items()}
+    first = [listed.pop(example) for example in ESSENTIALS]
+    return [*first, *listed.values()]
 
 
 def completions(index: Index, parsed: Parsed, term: Term) -> list[Proposal]:
@@ -111,9 +110,30 @@ def _values(index: Index, operator: Operator, typed: str, account: str) -> dict[
     elif operator.value is Value.ACCOUNT:
         details = dict.fromkeys(sorted(box.account for box in mailboxes), "Account")
     else:
-        details = {each.value: GLOSSES.get(each, "").capitalize() for each in operator.choices}
+        details = {choice.value: operator.meaning for choice in operator.choices}
     starts = words(typed)
     return {value: text for value, text in details.items() if starts_words(starts, words(value))}
+
+
+def people_named(index: Index, query: ResolvedQuery, hits: list[Hit]) -> list[Correspondent]:
+    """Those whose name or address is all that was typed.
+
+    The hits say who they are, which spares every other keystroke a pass over all the people.
+    """
+    typed = query.parsed.text.strip().lower()
+    starts = words(typed)
+    if len(typed) < _SHORTEST_NAME or any(t.operator or t.excluded for t in query.parsed.terms):
+        return []
+    found: list[Correspondent] = []
+    for hit in hits[:FIRST_SCREEN]:
+        message = hit.message
+        for person in [message.sender, *message.first_recipients(_RECIPIENTS_LOOKED_AT)]:
+            is_named = typed == person.address or starts_words(starts, words(person.name))
+            if is_named and "@" in person.address:
+                named = people.with_address(index, person.address)
+                if named.last_used and named not in found and person.address not in index.state.own:
+                    found.append(named)
+    return found[:_PEOPLE_OFFERED]
 
 
 def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan) -> None:
@@ -138,7 +158,7 @@ def explain_no_match(answer: Answer[Any], query: ResolvedQuery, plan: QueryPlan)
     if unread := coverage.unread_attachments(index):
         hints.append(_unread_attachments(unread))
     but = ", leaving out Trash and Junk" if query.scope is Scope.KEPT else ""
-    hints.append(f"Searched {total:,} messages{but}.")
+    hints.append(f"Searched {display.count(total, 'message')}{but}.")
     message = "No match. Try fewer or other words."
     if answer.near:
         message = "No exact match. These come nearest."

@@ -1,10 +1,26 @@
--- Act on one stored copy of a message, reached directly by its id, mailbox and account.
--- Arguments: a marker, a verb, the id, account and mailbox, the Message-ID and subject expected, then the verb's own.
+-- Act on stored copies of messages, each reached directly by its id, mailbox and account.
+-- Arguments: a marker, a verb, then seven for each copy: its id, account and mailbox, the Message-ID or else the subject
+-- expected, and two of the verb's own. It returns a line for each that failed: its id, the error's number and its text.
 -- Nothing here uses Mail's "delete", which erases if the account is set to keep no deleted messages.
 -- Variables start with "v" so that none collides with a term of Mail's dictionary.
 
 on run argv
-	set {vMarker, vVerb, vRow, vAccount, vPath, vExpectedId, vExpectedSubject} to items 1 thru 7 of argv
+	set vFailures to ""
+	repeat with vAt from 3 to (count of argv) by 7
+		try
+			set vValues to items vAt thru (vAt + 6) of argv
+			set vDone to my actOn(item 2 of argv, vValues)
+		on error vText number vNumber
+			-- Canceled, or Mail has quit, hangs or may not be controlled: the others would fare no better.
+			if {-128, -600, -609, -1712, -1743} contains vNumber then error vText number vNumber
+			set vFailures to vFailures & (item vAt of argv) & " " & (vNumber as text) & " " & vText & linefeed
+		end try
+	end repeat
+	return vFailures
+end run
+
+on actOn(vVerb, vValues)
+	set {vRow, vAccount, vPath, vExpectedId, vExpectedSubject, vFirst, vSecond} to vValues
 	set vMailbox to my findMailbox(vAccount, vPath)
 	with timeout of 60 seconds
 		tell application "Mail"
@@ -35,21 +51,22 @@ on run argv
 				forward vMessage with opening window
 				activate
 			else if vVerb is "mark" then
-				set read status of vMessage to ((item 8 of argv) is "read")
+				set read status of vMessage to (vFirst is "read")
 			else if vVerb is "flag" then
-				set vColor to (item 8 of argv) as integer
+				set vColor to vFirst as integer
 				set flagged status of vMessage to (vColor is not -1)
 				set flag index of vMessage to vColor
 			else if vVerb is "move" then
-				set vDestination to my findMailbox(item 8 of argv, item 9 of argv)
+				-- One at a time: Mail refuses to move a list.
+				set vDestination to my findMailbox(vFirst, vSecond)
 				move vMessage to vDestination
 			else
 				error "Unknown verb." number -1708
 			end if
 		end tell
 	end timeout
-	return "done"
-end run
+	return true
+end actOn
 
 -- On My Mac has no account object.
 on findMailbox(vAccount, vPath)

@@ -1,12 +1,12 @@
-"""Acting on a message."""
+"""Acting on a message, or on a conversation."""
 
 from __future__ import annotations
 
 from mailspur.handoff.apps import open_item
 from mailspur.launcher.screen import Outcome, Request
-from mailspur.messages import in_mail
+from mailspur.messages import filing, in_mail
 from mailspur.messages.read import require_openable
-from mailspur.model import FlagColor
+from mailspur.messages.selection import Selection
 
 
 def open_in_mail(request: Request) -> Outcome:
@@ -29,32 +29,37 @@ def forward(request: Request) -> Outcome:
     return Outcome()
 
 
+def archive(request: Request) -> Outcome:
+    return _outcome(filing.archive(Selection.of_row(request.target, request.value)))
+
+
 def mark_read(request: Request) -> Outcome:
-    """The value has the id of each unread message, since a row is unread if any is."""
-    ids = request.value.split()
-    summaries = [in_mail.mark(id, read=True) for id in ids]
-    if len(ids) == 1:
-        return Outcome(summaries[0])
-    return Outcome(" ".join([f"{len(ids)} messages:", *dict.fromkeys(summaries)]))
+    return _outcome(filing.mark(Selection.of_row(request.target, request.value), read=True))
 
 
 def mark_unread(request: Request) -> Outcome:
-    return Outcome(in_mail.mark(request.target, read=False))
+    return _outcome(filing.mark(Selection.of_row(request.target, request.value), read=False))
 
 
 def set_flag(request: Request) -> Outcome:
     """The value is the colour. Without one, the flag is cleared."""
-    color = FlagColor(request.value) if request.value else None
-    return Outcome(in_mail.flag(request.target, color))
+    return _outcome(filing.flag(Selection([request.target]), request.value or None))
 
 
 def move(request: Request) -> Outcome:
-    """The value is the mailbox's key."""
-    return Outcome(in_mail.move(request.target, int(request.value)))
+    """The value starts with the mailbox's key."""
+    key, _, shown = request.value.partition(" ")
+    return _outcome(filing.move(Selection.of_row(request.target, shown), int(key)))
 
 
 def trash(request: Request) -> Outcome:
-    return Outcome(in_mail.trash(request.target))
+    return _outcome(filing.trash(Selection.of_row(request.target, request.value)))
+
+
+def _outcome(filed: filing.Filed) -> Outcome:
+    if filed.failure:
+        raise filed.failure
+    return Outcome(filed.summary)
 
 
 def open_web_link(request: Request) -> Outcome:

@@ -9,15 +9,25 @@ from mailspur.messages import file_text, highlights
 from mailspur.messages.read import read, read_conversation, shortened
 
 
-def message(request: Request) -> Text:
-    full = read(request.target)
-    if request.has_room:  # The heading is in the row's fields.
-        return Text(highlights.marked(full.body, request.query))
-    return Text.plain(str(full))
+def from_match(request: Request) -> Text:
+    return _conversation(request, starting_at=request.target)
 
 
-def conversation(request: Request) -> Text:
-    text = shortened(str(read_conversation(request.target)), "Show the thread")
+def from_start(request: Request) -> Text:
+    return _conversation(request)
+
+
+def pane(request: Request) -> Text:
+    """One message. Its heading is in the row's fields."""
+    return Text(highlights.marked(read(request.target).body, request.query))
+
+
+def _conversation(request: Request, starting_at: str = "") -> Text:
+    whole = read_conversation(request.target)
+    if len(whole.messages) > 1:
+        text = shortened(whole.text(starting_at), "Show the thread")
+    else:
+        text = str(read(request.target))
     return Text(highlights.marked(text, request.query)) if request.has_room else Text.plain(text)
 
 

@@ -2,20 +2,26 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
+from mailspur.index.records import GMAIL_FOLDERS
 from mailspur.launcher import catalog, rows
-from mailspur.launcher.screen import SOON, Request, Row, Screen
+from mailspur.launcher.screen import SOON, Request, Row, RowKind, Screen
 from mailspur.launcher.screens.results import is_counted, keep_removed, results_screen
 from mailspur.model import Role
+from mailspur.people import Correspondent
+from mailspur.query.operators import ESSENTIALS
 from mailspur.search.answer import FIRST_SCREEN, Answer, Proposal, ProposalKind
 from mailspur.search.find import find_messages, find_thread
 from mailspur.search.hits import Hit, heading, remarks, title_of, who_of
+from mailspur.search.listed import Verb
 from mailspur.text import display
 
 _UPKEEP_MARK = ">"
 _LONGEST_NAME = 24
 _LONGEST_FILENAME = 32
 _LATEST_START_OF_MATCH = 72  # A launcher cuts a row's facts after about ninety characters.
-_GMAIL_FOLDERS = ("[Gmail]/", "[Google Mail]/")
+_PLACES_NAMED = 2
 
 
 def search(request: Request) -> Screen:
@@ -35,7 +41,7 @@ def search(request: Request) -> Screen:
     if request.query.strip() == "?":
         detail = "The status, Check This Mac, Refresh, Rebuild, Equivalents and more"
         way_in = Proposal(ProposalKind.OPERATOR, f"{_UPKEEP_MARK} ", _UPKEEP_MARK, detail)
-        answer.completions.insert(0, way_in)
+        answer.completions.insert(len(ESSENTIALS), way_in)
     return _listing(request, answer)
 
 
@@ -68,7 +74,12 @@ def _listing(request: Request, answer: Answer[Hit]) -> Screen:
         from mailspur.messages import highlights  # It imports `email`, too slow for typing.
 
         highlights.add_excerpts(answer, quoted, with_previews=True)
-    screen = results_screen(request, answer, [_row(hit, request) for hit in hits])
+    for hit in hits:
+        hit.listed = replace(
+            hit.listed, within=answer.mailboxes, query=request.query, account=request.account
+        )
+    found = [_row(hit, request) for hit in hits]
+    screen = results_screen(request, answer, found, [*map(_person_row, answer.people)])
     if len(quoted) < len(hits):
         screen.again_after = SOON
     return screen
@@ -85,8 +96,17 @@ def _row(hit: Hit, request: Request) -> Row:
     return row
 
 
+def _person_row(person: Correspondent) -> Row:
+    current, *others = person.addresses
+    facts = [current, *(f"also {address}" for address in others)]
+    row = Row(f"person {current}", person.name or current, "person", facts, kind=RowKind.PROPOSAL)
+    row.completion, row.copied = f"{person.query} ", current
+    row.offer_each(catalog.ON_PEOPLE, person)
+    return row
+
+
 def _icon(hit: Hit) -> str:
-    parts = ["unread" if hit.unread_ids else "message"]
+    parts = ["unread" if hit.listed.count(Verb.READ) else "message"]
     if hit.message.flag:
         parts.append("flag")
     if hit.message.filenames:
@@ -105,12 +125,14 @@ def _facts(hit: Hit) -> list[str]:
         facts.append(f"match: {sender}{display.when(message.date)}")
     if hit.matched_file:
         facts.append(_files(hit.matched_file, hit))
-    if hit.excerpt:
+    if hit.excerpt_lead is not None:
         used = len(" · ".join([*facts, ""]))
-        facts.append(_excerpt(hit, lead_room=_LATEST_START_OF_MATCH - used))
+        facts.append(_excerpt(hit.excerpt, hit.excerpt_lead, _LATEST_START_OF_MATCH - used))
     facts.append(_place(hit))
     if message.filenames and not hit.matched_file:
         facts.append(_files(message.filenames[0], hit))
+    if hit.excerpt and hit.excerpt_lead is None:
+        facts.append(hit.excerpt)
     return facts
 
 
@@ -126,31 +148,30 @@ def _fields(hit: Hit) -> dict[str, str]:
     return fields
 
 
-def _excerpt(hit: Hit, lead_room: int) -> str:
+def _excerpt(text: str, lead: int, room: int) -> str:
     """Without as many of the words before the match as would push it out of sight."""
-    if hit.excerpt_lead <= lead_room:
-        return hit.excerpt
-    earliest = hit.excerpt_lead - max(0, lead_room)
-    space = hit.excerpt.find(" ", earliest, hit.excerpt_lead)
-    return "…" + hit.excerpt[space + 1 if space >= 0 else hit.excerpt_lead :]
+    if lead <= room:
+        return text
+    space = text.find(" ", lead - max(0, room), lead)
+    return "…" + text[space + 1 if space >= 0 else lead :]
 
 
 def _place(hit: Hit) -> str:
-    # Every message of a Gmail account is in All Mail, which therefore says nothing.
+    """In the account that the list is about, if any. Gmail's All Mail and Important say nothing."""
     everywhere = hit.message.mailboxes
-    mailboxes = [box for box in everywhere if box.role is not Role.ALL] or everywhere
-    name = mailboxes[0].name
-    for folder in _GMAIL_FOLDERS:
-        name = name.removeprefix(folder)
-    return _one_of(f"{mailboxes[0].account} ▸ {name}", len(mailboxes))
+    first = next((box for box in everywhere if box.key in hit.listed.within), everywhere[0])
+    own = [box for box in everywhere if box.account_id == first.account_id]
+    telling = [box for box in own if box.role is not Role.ALL and not box.is_gmails_choice]
+    names = [
+        box.name.partition("/")[2] if box.name.startswith(GMAIL_FOLDERS) else box.name
+        for box in telling[:_PLACES_NAMED] or own[:1]
+    ]
+    return f"{first.account} ▸ {', '.join(names)}"
 
 
 def _files(name: str, hit: Hit) -> str:
-    return _one_of(f"📎 {_shortened(name, _LONGEST_FILENAME)}", len(hit.message.filenames))
-
-
-def _one_of(name: str, count: int) -> str:
-    return f"{name} +{count - 1}" if count > 1 else name
+    others = len(hit.message.filenames) - 1
+    return f"📎 {_shortened(name, _LONGEST_FILENAME)}" + (f" and {others} more" if others else "")
 
 
 def _shortened(text: str, longest: int) -> str:

@@ -4,50 +4,73 @@ from __future__ import annotations
 
 from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
-from mailspur.index.records import Mailbox, prominence
+from mailspur.index.records import Mailbox
 from mailspur.launcher import catalog
 from mailspur.launcher.screen import Action, Offer, Request, Row, Screen
 from mailspur.messages.read import leads_to, read
+from mailspur.messages.selection import Selection
 from mailspur.model import FlagColor, Role
+from mailspur.search.listed import Verb
 from mailspur.search.resolve import names_account
-from mailspur.text.folding import starts_words, words
+from mailspur.text.folding import fold, starts_words, words
 
+_DESTINATIONS = {
+    role: rank
+    for rank, role in enumerate(
+        [Role.NONE, Role.ARCHIVE, Role.ALL, Role.INBOX, Role.JUNK, Role.TRASH]
+    )
+}
+# Mail lists these among an account's folders.
+_NOT_FOR_MAIL = (
+    *("outbox", "sendlater", "notes", "tasks", "journal", "conversation history"),
+    *("boite d envoi", "taches", "historique des conversations"),
+)
 _DETAIL_LABELS = {"code": "One-time code", "iban": "IBAN, checksum verified", "phone": "Phone"}
 
 
-def flags(request: Request) -> Screen:
-    with Index() as index:
-        is_flagged = index.message(request.target).flag is not None
-    titles = {"": "Clear Flag"} if is_flagged else {}
-    titles |= {color.value: color.value.title() for color in FlagColor}
-    listed = [_option(catalog.SET_FLAG, request, color, title) for color, title in titles.items()]
+def colors(request: Request) -> Screen:
+    listed = [_option(catalog.FLAG, request, color.value, color.title()) for color in FlagColor]
     return Screen(listed, is_question=True)
 
 
 def mailboxes(request: Request) -> Screen:
     with Index() as index:
-        here, *also_in = index.message(request.target).mailboxes
-        others = sorted(set(index.mailboxes.values()) - {here}, key=prominence)
+        selection = Selection.of_row(request.target, request.value)
+        messages, in_list = selection.messages(index, request.target, Verb.MOVE)
+        sources = [in_list.sources(Verb.MOVE, each.mailboxes) for each in reversed(messages)]
+        everywhere = sorted(index.mailboxes.values(), key=_as_destination)
+    here = sources[0][0]
     # A move to an account that has its own copy takes that copy, and so crosses nothing.
-    own = {mailbox.account_id for mailbox in [here, *also_in]}
-    others.sort(key=lambda box: (box.account_id != here.account_id, box.account_id not in own))
+    own = {mailbox.account_id for boxes in sources for mailbox in boxes}
+    everywhere.sort(key=lambda box: (box.account_id != here.account_id, box.account_id not in own))
     listed = []
-    for mailbox in others:
+    for mailbox in everywhere:
         is_elsewhere = mailbox.account_id not in own
-        if _is_named(mailbox, request.query, needs_account=is_elsewhere):
+        holds_all = all(boxes[0] == mailbox for boxes in sources)
+        if not holds_all and _is_named(mailbox, request.query, needs_account=is_elsewhere):
             title, detail = mailbox.name, mailbox.account
             if is_elsewhere:
                 title, detail = str(mailbox), "In another account"
-            listed.append(_option(catalog.MOVE_HERE, request, str(mailbox.key), title, detail))
+            value = f"{mailbox.key} {request.value}"
+            listed.append(_option(catalog.MOVE_HERE, request, value, title, detail))
     return Screen(listed, is_question=True)
 
 
-def links_to_open(request: Request) -> Screen:
-    return _links(catalog.OPEN_WEB_LINK, request)
+def links(request: Request) -> Screen:
+    return _links(request, catalog.OPEN_WEB_LINK, catalog.COPY_VALUE)
 
 
 def links_to_copy(request: Request) -> Screen:
-    return _links(catalog.COPY_VALUE, request)
+    return _links(request, catalog.COPY_VALUE)
+
+
+def idle(request: Request) -> dict[str, list[str]]:
+    try:
+        message = read(request.target)
+    except MailspurError:
+        return {"names": []}  # Choosing one then says what is wrong.
+    needed = {"links": message.links, "links-to-copy": message.links, "details": message.details}
+    return {"names": [name for name, found in needed.items() if not found]}
 
 
 def details(request: Request) -> Screen:
@@ -67,14 +90,24 @@ def _is_named(mailbox: Mailbox, typed: str, *, needs_account: bool) -> bool:
     return starts_words(words(typed), words(f"{mailbox} {role}"))
 
 
-def _links(action: Action, request: Request) -> Screen:
+def _as_destination(mailbox: Mailbox) -> tuple[int, str, str]:
+    """Sorts first where people file mail, and last what Mail or a server fills by itself."""
+    is_real = not mailbox.is_gmails_choice and " ".join(words(mailbox.name)) not in _NOT_FOR_MAIL
+    rank = _DESTINATIONS.get(mailbox.role) if is_real else None
+    return len(_DESTINATIONS) if rank is None else rank, mailbox.account, fold(mailbox.name)
+
+
+def _links(request: Request, first: Action, *others: Action) -> Screen:
     """The host comes first, where a long text cannot push it out of sight."""
     listed = []
     for link in read(request.target).links:
         host = leads_to(link)
         has_own_text = link.text and link.text not in link.url
         title = f"{host} · {link.text}" if has_own_text else host
-        listed.append(_option(action, request, link.url, title, link.url))
+        row = _option(first, request, link.url, title, link.url)
+        row.offers += [Offer(action, request.target, link.url) for action in others]
+        row.copied = link.url
+        listed.append(row)
     if not listed:
         raise _no_options("This message has no link.")
     return Screen(listed, is_question=True)

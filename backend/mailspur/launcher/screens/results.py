@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from mailspur.index.reader import no_index
@@ -35,9 +36,11 @@ def keep_removed(query: str) -> None:
         raise no_index()
 
 
-def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> Screen:
+def results_screen(
+    request: Request, answer: Answer[Any], found: list[Row], people: Sequence[Row] = ()
+) -> Screen:
     """`found` has a row for each of the answer's `rows`."""
-    listed = _in_order(answer, found, has_sections=request.has_room)
+    listed = _in_order(answer, found, people, has_sections=request.has_room)
     if found and (proposals := answer.completions + answer.suggestions):
         # Tab takes the first proposal from any row, except from that of another proposal.
         for row in listed:
@@ -57,14 +60,19 @@ def results_screen(request: Request, answer: Answer[Any], found: list[Row]) -> S
     return screen
 
 
-def _in_order(answer: Answer[Any], found: list[Row], *, has_sections: bool) -> list[Row]:
-    """Return is for the best result, so proposals and notices come after it.
+def _in_order(
+    answer: Answer[Any], found: list[Row], people: Sequence[Row], *, has_sections: bool
+) -> list[Row]:
+    """Return is for the best result, so people, proposals and notices come after it.
 
     Under sections they come after all the top hits, which keep one heading. But an exact match in
     Trash is mentioned before any near match. And while new mail may be missing, the first row says
     so, where that mail would be.
     """
     checking, asides = _asides(answer)
+    for row in people:
+        row.section = "People"
+    asides = [*people, *asides]
     top_hits = sum(hit.top_hit for hit in answer.hits)
     has_discarded = any(each.kind is ProposalKind.ANYWHERE for each in answer.suggestions)
     if answer.completions_first or (has_discarded and not answer.hits):
@@ -98,6 +106,8 @@ def _asides(answer: Answer[Any]) -> tuple[list[Row], list[Row]]:
     for notice in answer.notices:
         if notice.code == CHECKING and not answer.completions_first:
             first.append(notice_row(notice, "New Mail"))
+        elif notice.code == "no_match" and answer.near:
+            continue  # The mark on each near match says it.
         elif notice.code != _SAID_BY_A_SUGGESTION:
             asides.append(notice_row(notice, section))
     return first, asides

@@ -10,7 +10,7 @@ export interface Request {
 }
 
 export type Effect =
-  "run" | "read" | "screen" | "list" | "slow-list" | "copy" | "show" | "set-query" | "preferences";
+  "run" | "change" | "read" | "screen" | "list" | "slow-list" | "copy" | "show" | "set-query" | "preferences";
 
 /** An action, as one row offers it. */
 export interface Offer {
@@ -22,6 +22,8 @@ export interface Offer {
   /** To be asked first, with the note under it. */
   question?: string;
   note?: string;
+  /** The name of the action that it is another way to do. */
+  variant_of?: string;
   target?: string;
   value?: string;
   query?: string;
@@ -79,7 +81,7 @@ export interface Text {
 
 export interface DraftPlan {
   files: string[];
-  fields: { reply_to: string; reply_all: boolean };
+  fields: { to: string; reply_to: string; reply_all: boolean };
   add_to: string;
   left_out: Notice[];
 }

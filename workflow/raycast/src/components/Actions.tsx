@@ -35,12 +35,14 @@ export function Actions({ row, around }: Props) {
   const draw = (offer: Offer) => (
     <OfferedAction key={offer.name} offer={offer} row={row} around={around} />
   );
+  const usual = row.offers.filter(({ variant_of }) => !variant_of);
+  const variants = row.offers.filter(({ variant_of }) => variant_of);
   // What is grave enough for a question comes after all else that acts on the row.
   return (
     <ActionPanel>
-      {row.offers.filter(({ question }) => !question).map(draw)}
+      {usual.filter(({ question }) => !question).map(draw)}
       {row.preview && <Action.ToggleQuickLook shortcut={Common.ToggleQuickLook} />}
-      {row.offers.filter(({ question }) => question).map(draw)}
+      {usual.filter(({ question }) => question).map(draw)}
       {row.kind === "notice" && (
         <Action
           title="Try Again"
@@ -57,6 +59,10 @@ export function Actions({ row, around }: Props) {
           onAction={() => around.setQuery(row.completion!)}
         />
       )}
+      {/* Not a submenu, since Raycast does not promise that the keys in one work. */}
+      {variants.length > 0 && (
+        <ActionPanel.Section title="More">{variants.map(draw)}</ActionPanel.Section>
+      )}
     </ActionPanel>
   );
 }
@@ -69,7 +75,8 @@ function OfferedAction({ offer, row, around }: Props & { offer: Offer }) {
     return <Action {...shown} onAction={() => onChoose(offer, row)} />;
   }
   switch (offer.effect) {
-    case "run": {
+    case "run":
+    case "change": {
       const run = async () => {
         if (!question || (await confirm(offer))) around.run(offer);
       };

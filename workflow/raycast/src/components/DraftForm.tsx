@@ -25,7 +25,7 @@ export function DraftForm({ plan, drafts, Picker, onDone }: Props) {
   const { pop } = useNavigation();
   const planned = (fields: object, more: object = {}) =>
     JSON.stringify({ ...plan, files, fields: { ...plan.fields, ...fields }, ...more });
-  const recipients = useRecipients(planned);
+  const recipients = useRecipients(planned, { to: plan.fields.to, cc: "", bcc: "" });
 
   const finish = async (name: string, value: string) => {
     if (!(await perform({ name, title: "Writing the draft", value }))) return;

@@ -18,7 +18,11 @@ export function Item({ row, around, isSelected, isPicked }: Props) {
     isSelected && row.can_be_copied ? ["data", "preview", { target: row.id }] : undefined,
   );
   const preview = row.preview || copy?.path;
-  const reading = hasFields(row) && row.offers.find(({ effect }) => effect === "read");
+  const isMessage = hasFields(row);
+  const { data: idle } = useBackend<{ names: string[] }>(
+    isSelected && isMessage ? ["data", "idle", { target: row.id }] : undefined,
+  );
+  const offers = row.offers.filter(({ name }) => !idle?.names.includes(name));
   const inFull = <List.Item.Detail markdown={escaped(`${row.title}\n\n${row.subtitle}`)} />;
   return (
     <List.Item
@@ -30,9 +34,9 @@ export function Item({ row, around, isSelected, isPicked }: Props) {
       keywords={[row.section, ...row.subtitle.split(" ")]}
       quickLook={preview ? { path: preview, name: row.title } : undefined}
       detail={
-        reading ? isSelected && <Pane row={row} offer={reading} query={around.query} /> : inFull
+        isMessage ? isSelected && <Pane row={row} query={around.query} /> : inFull
       }
-      actions={<Actions row={{ ...row, preview }} around={around} />}
+      actions={<Actions row={{ ...row, offers, preview }} around={around} />}
     />
   );
 }
