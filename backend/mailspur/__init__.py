@@ -3,5 +3,5 @@
 Every module here is internal. The public surface is the command line, its JSON and the settings.
 """
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 JSON_VERSION = 1

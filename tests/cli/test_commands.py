@@ -11,7 +11,10 @@ from tests.support.store import mail
 
 def test_the_demo_leaves_the_users_data_alone(mac):
     shown = mac.spawn("demo")
-    assert "Votre attestation de vigilance" in shown.out
+    _, *steps, what_next = shown.out.split("\n\n")
+    found = ["Votre attestation", "scan0042.pdf", "Décompte.xlsx", "≈", "Relance", "in all"]
+    assert [sign in step for sign, step in zip(found, steps)] == [True] * len(found)
+    assert what_next.startswith("Try next:")
     assert not mac.home.exists()
     assert (
         json.loads(mac.spawn("demo", "--json", "from:urssaf").out)["results"][0]["from"]["name"]

@@ -93,6 +93,7 @@ class _Archive:
         self.sent = store.add_mailbox(work, "Éléments envoyés", "sent")
         self.trash = store.add_mailbox(work, "Corbeille", "trash")
         store.add_mailbox(work, "Indésirables", "junk")
+        store.add_mailbox(work, "Archivés", "archive")
         self.sites = store.add_mailbox(work, "Chantiers/Rénovations")
         gmail = store.add_account("Gmail", "camille.roux@gmail.example")
         self.all_mail = store.add_mailbox(gmail, "[Gmail]/Tous les messages", "all")

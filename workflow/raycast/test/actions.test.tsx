@@ -1,7 +1,20 @@
 import { waitFor } from "@testing-library/react";
 import { expect, test } from "vitest";
 import SearchMail from "../src/search-mail";
-import { calls, choose, cli, file, launch, row, search, standIn, titles, type, view } from "./mac";
+import {
+  calls,
+  choose,
+  cli,
+  file,
+  launch,
+  mac,
+  row,
+  search,
+  standIn,
+  titles,
+  type,
+  view,
+} from "./mac";
 import { closeMainWindow, showToast } from "./raycast";
 
 const QUOTE = "Devis lot 4";
@@ -41,10 +54,37 @@ test("a conversation's row is answered at its latest message", async () => {
   await waitFor(() => expect(calls("osascript")[0]).toContain(latest.message_id));
 });
 
+test("Archive takes what is in an Inbox, which on Gmail goes to All Mail", async () => {
+  standIn(
+    "osascript",
+    `echo "$*" >> "${mac.folder}/osascript.log"; echo '1:2: error: (-600)' >&2; exit 1`,
+  );
+  launch(<SearchMail fallbackText="lucarnes" />);
+  await choose("Archive (1 message)", QUOTE);
+  await waitFor(() =>
+    expect(calls("osascript")[0]).toMatch(/ move \d+ \S+ INBOX .*Tous les messages$/),
+  );
+  await row(QUOTE);
+});
+
+test("a message with no link and no code offers neither", async () => {
+  launch(<SearchMail fallbackText="subject:cave" />);
+  const actions = await row("Clés de la cave");
+  await waitFor(() => expect(actions.queryByText(/Link in It|Copy Code/)).toBeNull());
+  actions.getByText("Flag with a Color");
+});
+
+test("a name offers its person, to write to", async () => {
+  launch(<SearchMail fallbackText="hélène" />);
+  await choose("Write to This Person", "Hélène Martin");
+  const to = await view().findByLabelText<HTMLInputElement>("To");
+  expect(to.value).toBe("helene.martin@cabinet-martin.example");
+});
+
 test("mailboxes are completed as one types, and a refusal is said", async () => {
   standIn("osascript", "echo '1:2: execution error: Not authorized (-1743)' >&2; exit 1");
   launch(<SearchMail fallbackText="lucarnes" />);
-  await choose("Move to Mailbox", QUOTE);
+  await choose("Move to Mailbox (2 messages)", QUOTE);
   await search("corb");
   expect(titles()).toEqual(["Corbeille"]);
   await choose("Move to Mailbox", "Corbeille");

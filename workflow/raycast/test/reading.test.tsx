@@ -20,14 +20,15 @@ function rewriteMessage(text: string, replacement: string) {
   }
 }
 
-test("a conversation is one key from its row, and a link or a code two", async () => {
+test("a message is one key from its row, and a link or a code two", async () => {
   rewriteMessage("Ci-joint la facture des travaux.", "Code: 048213 http://a.example/f");
   launch(<SearchMail fallbackText="FA-2023/0412" />);
-  await choose("Read Conversation", "Notre facture");
-  await view().findByText(/Notre facture · 1 message/);
-  view().getByText(/📎 facture\.pdf/);
+  await choose("Read", "Notre facture");
+  await view().findByText(/Attachments: facture\.pdf/);
 
-  await choose("Open a Link in It");
+  await choose("Open or Copy a Link in It");
+  await choose("Copy", "a.example");
+  expect(Clipboard.copy).toHaveBeenLastCalledWith("http://a.example/f");
   await choose("Open Link", "a.example");
   await waitFor(() => expect(calls("open")).toEqual(["http://a.example/f"]));
 

@@ -10,7 +10,16 @@ export interface Request {
 }
 
 export type Effect =
-  "run" | "change" | "read" | "screen" | "list" | "slow-list" | "copy" | "show" | "set-query" | "preferences";
+  | "run"
+  | "change"
+  | "read"
+  | "screen"
+  | "list"
+  | "slow-list"
+  | "copy"
+  | "show"
+  | "set-query"
+  | "preferences";
 
 /** An action, as one row offers it. */
 export interface Offer {

@@ -18,7 +18,10 @@ export function Item({ row, around, isSelected, isPicked }: Props) {
     isSelected && row.can_be_copied ? ["data", "preview", { target: row.id }] : undefined,
   );
   const preview = row.preview || copy?.path;
-  const isMessage = hasFields(row);
+  const reading = hasFields(row) && row.offers.find(({ effect }) => effect === "read");
+  const isMessage = reading && reading.name === "read";
+  // Read gives a message's whole conversation, which is too slow for each selection.
+  const inPane = isMessage ? { name: "pane", target: row.id } : reading;
   const { data: idle } = useBackend<{ names: string[] }>(
     isSelected && isMessage ? ["data", "idle", { target: row.id }] : undefined,
   );
@@ -34,7 +37,7 @@ export function Item({ row, around, isSelected, isPicked }: Props) {
       keywords={[row.section, ...row.subtitle.split(" ")]}
       quickLook={preview ? { path: preview, name: row.title } : undefined}
       detail={
-        isMessage ? isSelected && <Pane row={row} query={around.query} /> : inFull
+        inPane ? isSelected && <Pane row={row} offer={inPane} query={around.query} /> : inFull
       }
       actions={<Actions row={{ ...row, offers, preview }} around={around} />}
     />

@@ -13,13 +13,12 @@ interface Props {
 }
 
 /** A row's text and fields, beside the list. */
-export function Pane({ row, query }: Omit<Props, "offer">) {
-  const text = useText({ row, query, offer: { name: "pane", target: row.id } });
-  const labels = Object.entries(row.fields ?? {}).map(([title, text]) => (
+export function Pane(props: Props) {
+  const labels = Object.entries(props.row.fields ?? {}).map(([title, text]) => (
     <List.Item.Detail.Metadata.Label key={title} title={title} text={text} />
   ));
   const metadata = <List.Item.Detail.Metadata>{labels}</List.Item.Detail.Metadata>;
-  return <List.Item.Detail {...text} metadata={metadata} />;
+  return <List.Item.Detail {...useText(props)} metadata={metadata} />;
 }
 
 /** A row's text, in the whole window. */
