@@ -128,9 +128,8 @@ def _refusal(folders: list[str]) -> Notice:
 def _current_walk() -> _FolderWalk:
     roots = settings.FILE_FOLDERS.paths()
     walk = _FolderWalk(roots, pending=list(roots))
-    saved = memo.recall(_MEMO) or {}
-    is_usable = saved.keys() == vars(walk).keys() and saved["roots"] == roots
-    if is_usable and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
+    saved = memo.recall(_MEMO)
+    if saved and saved["roots"] == roots and 0 <= time.time() - saved["at"] < _SECONDS_REMEMBERED:
         walk = _FolderWalk(**saved)
     if walk.pending:
         walk = _FolderWalk(**{name: copy(value) for name, value in vars(walk).items()})

@@ -123,11 +123,8 @@ def has_any(shelf: Shelf) -> bool:
 
 def _recall(folder: Path) -> dict[str, Summary]:
     """By path, those last remembered of a folder. Their files may have changed since."""
-    try:
-        by_path = memo.recall(folder.name) or {}
-        return {path: Summary.from_dict(saved) for path, saved in by_path.items()}
-    except (KeyError, TypeError):  # They were remembered with other fields.
-        return {}
+    by_path = memo.recall(folder.name) or {}
+    return {path: Summary.from_dict(saved) for path, saved in by_path.items()}
 
 
 def _remember(folder: Path, by_path: dict[str, Summary]) -> None:
