@@ -19,7 +19,7 @@ from mailspur.index.records import Message
 from mailspur.model import GMAIL, Person, Role, plain_address
 from mailspur.query.parser import quoted
 from mailspur.text import display
-from mailspur.text.folding import words
+from mailspur.text.folding import starts_words, words
 
 if TYPE_CHECKING:  # Only a sync passes these, and a keystroke is spared their import.
     from mailspur.index.tallies import SentMail, Signer
@@ -33,6 +33,12 @@ _SENT_UNDER_ANOTHER_NAME = 20  # A few messages can have been put in Sent by mis
 _MOST_SIGNERS = 30
 _FEWEST_CANDIDATES = 12
 _MOST_NAMESAKES = 50
+# Many firms have a “Service Client”.
+_NOT_IN_A_NAME = words(
+    """service services client clients clientèle équipe accueil secrétariat comptabilité
+    facturation commercial agence direction ressources contact info support team customer sales
+    accounts billing help desk office resources admin"""
+)
 _UNKNOWN_ACCOUNT = "?"  # Under which a migration lists the addresses of all accounts.
 _ADDRESS = re.compile(r"""[^\s<>"(:]+@[^\s<>"),;]+""")
 
@@ -271,6 +277,7 @@ class Correspondent:
     name: str
     addresses: list[str]  # The current one first.
     last_used: int  # 0 if no mail came from them but in bulk, and the user sent them none.
+    recipient: str  # What to write to: an address, or their name if the user has to choose.
 
     @property
     def query(self) -> str:
@@ -290,36 +297,47 @@ class Correspondent:
 def look_up(index: Index, typed: str, limit: int) -> list[Correspondent]:
     """Those whose name or address has words that start so, the likeliest first."""
     found: list[Correspondent] = []
+    seen = set() if typed else set(index.state.own)
     for address, _ in contacts.most_written_to(index, typed, limit * _FEWEST_CANDIDATES):
-        is_new = "@" in address and not any(address in each.addresses for each in found)
-        if is_new and len(found) < limit:
-            found.append(with_address(index, address))
+        if "@" in address and address not in seen and len(found) < limit:
+            found.append(with_address(index, address, typed))
+            seen.update(found[-1].addresses)
     return found
 
 
+def with_address(index: Index, address: str, typed: str = "") -> Correspondent:
+    """Of their addresses in use, one that was `typed` is the current one."""
+    theirs = _namesakes(index, address)
+    in_use = _in_use(theirs) or theirs
+    meant = [each for each in in_use if starts_words(words(typed), words(str(each.person)))]
+    meant = meant or in_use
+    # Anyone can borrow a name, so an address that is written to stays first for a year.
+    newest = max(each.last_used for each in theirs)
+    trusted = [each for each in meant if each.written_to and each.last_used > newest - _YEAR]
+    ordered = sorted(
+        _latest_first(theirs), key=lambda each: (each not in meant, each not in trusted)
+    )
+    current = ordered[0].person
+    recipient = current.address if len(meant) == 1 else " ".join(words(current.name))
+    return Correspondent(current.name, [each.person.address for each in ordered], newest, recipient)
+
+
 @remembered
-def with_address(index: Index, address: str) -> Correspondent:
-    """A name of one word, such as Support, is too common to tie two addresses."""
+def _namesakes(index: Index, address: str) -> list[Contact]:
+    """The addresses that have the same name as this one, if that is a person's full name."""
     name = contacts.person(index, address).name
-    candidates = contacts.most_written_to(index, name, _MOST_NAMESAKES) if name else []
-    theirs = [
-        _contact(index, other, written_to)
-        for other, written_to in candidates
-        if len(_name(name)) > 1 and _name(contacts.person(index, other).name) == _name(name)
-    ]
-    theirs = [contact for contact in theirs if not _is_borrowing(index, contact)]
-    if not any(contact.person.address == address for contact in theirs):
-        theirs = [_contact(index, address, written_to=0)]
-    in_use = _in_use(theirs)
-    theirs.sort(key=lambda each: (each not in in_use, not each.written_to, -each.last_used))
-    addresses = [contact.person.address for contact in theirs]
-    return Correspondent(name, addresses, max(contact.last_used for contact in theirs))
-
-
-def _is_borrowing(index: Index, contact: Contact) -> bool:
-    """Whether all its mail is in bulk, as that of a service which writes in people's names."""
-    address = contact.person.address
-    return not contact.last_used and bool(contacts.last_exchange(index, address, bulk=True))
+    found = []
+    if len(_name(name)) > 1 and _name(name).isdisjoint(_NOT_IN_A_NAME):
+        found = [
+            _contact(index, other, written_to)
+            for other, written_to in contacts.most_written_to(index, name, _MOST_NAMESAKES)
+            if _name(contacts.person(index, other).name) == _name(name)
+        ]
+    # Services and spammers write in people's names, and their mail is in bulk or in Junk.
+    found = [c for c in found if c.last_used or not contacts.has_written(index, c.person.address)]
+    if any(contact.person.address == address for contact in found):
+        return found
+    return [_contact(index, address, written_to=0)]
 
 
 def _by_person(found: list[Contact]) -> list[list[Contact]]:

@@ -62,7 +62,9 @@ def test_an_action_with_nothing_to_act_on_is_not_listed(mac):
         "Open or Copy a Link in It",
         "Copy Code, Phone or IBAN",
     }
-    assert in_raycast(mac, "data", "idle", target=mac.one("avis")["id"]) == {"names": []}
+    assert in_raycast(mac, "data", "idle", target=mac.one("avis")["id"]) == {
+        "names": ["thread", "from-start"]
+    }
 
 
 def test_flag_toggles(mac):

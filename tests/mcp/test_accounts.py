@@ -80,7 +80,7 @@ def fill_hidden_account(mac):
         IN_BOTH,
         TRASHED_AT_WORK,
     ):
-        store.add(each, inbox)
+        store.add(each, inbox, read=each is not IN_BOTH)
     store.add(letter(14, "Zqlate", files=[("zqlate.txt", b"zq")]), inbox, file="none")
     store.add(letter(15, "Zqtrash", "brocante", **home), trash)
     store.add(letter(8, "Pense-bête", bcc=["Zq <blind@zq.example>"], **SENT_FROM_HOME), sent)

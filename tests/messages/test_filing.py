@@ -82,6 +82,12 @@ def gmail(mac):
         ("in:inbox is:unread", "trash", "Move to Trash (2 messages)", {"2": "Trash", "3": "Trash"}),
         ("toiture ", "trash", "Move to Trash (3 messages)", dict.fromkeys("023", "Trash")),
         ("before:2023-04-14", "trash", "Move to Trash (2 messages)", {"0": "Trash", "2": "Trash"}),
+        (
+            "(in:inbox toiture) OR (in:inbox zinc)",
+            "trash",
+            "Move to Trash (2 messages)",
+            dict.fromkeys("23", "Trash"),
+        ),
         ("in:chantiers", "trash", "Move to Trash (1 message)", {"0": "Trash"}),
         ("in:drafts", "trash", "Move to Trash (1 message)", {"4": "Trash"}),
     ],
@@ -108,6 +114,63 @@ def test_mail_that_came_after_the_row_was_shown_is_left_alone(thread):
     thread.receive(said(5), read=False)
     choose(thread, chosen)
     assert [each["message_id"] for each in thread.search("in:inbox")] == ["5"]
+
+
+def test_mail_that_came_late_under_an_old_date_stops_the_action(thread):
+    chosen = offer(row_of(thread, "in:inbox"), "trash")
+    thread.receive(said(-1), read=False)
+    with pytest.raises(MailspurError, match="changed since its row"):
+        choose(thread, chosen)
+    assert thread.script_calls() == []
+
+
+def test_a_message_that_has_left_the_list_is_left_where_it_went(thread):
+    (row,) = thread.receive(said(5))
+    chosen = offer(row_of(thread, "in:inbox"), "archive")
+    thread.store.move(row, thread.trash)
+    thread.store.commit()
+    choose(thread, chosen)
+    assert where(thread) == AT_FIRST | {"2": "Archive", "3": "Archive", "5": "Trash"}
+
+
+def test_a_key_pressed_twice_takes_no_copy_outside_the_list(mac):
+    home = mac.store.add_account("Home")
+    mac.store.add_mailbox(home, "Bin", "trash")
+    mac.store.add(said(0), mac.store.add_mailbox(home, "Maison"))
+    mac.receive(said(0))
+    chosen = offer(row_of(mac, "in:inbox"), "trash")
+    choose(mac, chosen)
+    with pytest.raises(MailspurError, match="changed since its row"):
+        choose(mac, chosen)
+    assert where(mac) == {"0": "Maison + Trash"}
+
+
+def test_trash_clears_every_inbox_that_the_list_shows(mac, gmail):
+    mac.store.add(said(0), gmail["INBOX"])
+    mac.receive(said(0), said(0))
+    choose(mac, offer(row_of(mac, "in:inbox"), "trash"))
+    assert mac.search("in:inbox") == []
+
+
+def test_a_sent_message_with_no_answer_is_a_conversation_too(mac):
+    mac.store.add(answered(0), mac.sent)
+    mac.sync()
+    assert mac.error("trash", "--conversation", id_of(mac, "0"))["code"] == "nothing_to_change"
+    assert mac.json("mark", "--read", "--conversation", id_of(mac, "0"))["failed"] == []
+
+
+def test_archive_takes_the_copy_that_is_named(thread):
+    thread.receive(said(0))
+    thread.json("archive", "--in", "chantiers", id_of(thread, "0"))
+    assert where(thread) == AT_FIRST | {"0": "INBOX + Archive"}
+
+
+def test_a_message_of_which_one_copy_was_moved_says_so(thread, gmail):
+    thread.store.add(said(3), gmail["INBOX"])
+    thread.sync()
+    thread.arrange_desktop(unlisted=["Archive"])
+    error = thread.error("archive", id_of(thread, "3"))
+    assert error["message"].startswith("Only the copy in Gmail ▸ INBOX was done. Mail does not let")
 
 
 def test_a_row_is_marked_as_far_as_it_is_in_the_list(thread):
@@ -184,6 +247,13 @@ def test_gmail_keeps_a_label_and_the_users_own_message(mac, gmail):
     mac.store.add(answered(2), gmail["Sent"])
     mac.sync()
     assert mac.error("archive", id_of(mac, "0"))["code"] == "already_there"
+    mac.store.add(said(3), gmail["Clients"], gmail["Archive"])
+    mac.sync()
+    assert (
+        mac.error("move", "--conversation", "--in=clients", id_of(mac, "0"), "clients")["code"]
+        == "already_there"
+    )
+    mac.json("trash", id_of(mac, "3"))
     assert mac.json("trash", "--conversation", id_of(mac, "2"))["done"] == [id_of(mac, "0")]
     assert mac.json("archive", "--conversation", id_of(mac, "2"))["done"] == [id_of(mac, "1")]
 

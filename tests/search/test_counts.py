@@ -40,7 +40,7 @@ def test_each_grouping_of_an_index_whose_store_is_gone(mac):
     ]
     assert [tuple(each.values()) for each in mac.json("mailboxes")["mailboxes"]] == [
         ("Home", "INBOX", "inbox", 1, 1),
-        ("Work", "INBOX", "inbox", 4, 1),
+        ("Work", "INBOX", "inbox", 4, 0),
         ("Work", "Chantiers/Rénovations", "", 0, 0),
         ("Work", "Sent", "sent", 0, 0),
         ("Work", "Trash", "trash", 1, 0),
@@ -97,6 +97,40 @@ def test_a_person_has_all_their_addresses_and_the_current_one_first(moved_house)
 def test_a_stranger_who_borrows_a_name_does_not_become_the_current_address(moved_house):
     moved_house.receive(mail(sender="Jean Dupont <x@faux.example>", date=APRIL_2023 + 800 * DAY))
     assert moved_house.json("people", "dupont")["people"][0]["addresses"][0] == "jd@neuf.example"
+
+
+def test_a_name_alone_does_not_tie_firms_or_spam_to_anyone(mac):
+    mac.store.add(
+        mail(sender="Jean Dupont <x@faux.example>"),
+        mac.store.add_mailbox(mac.account, "Junk", "junk"),
+    )
+    mac.receive(mail(), *(mail(sender=f"Service Client <sav@{firm}.example>") for firm in "ab"))
+    assert [len(each["addresses"]) for each in mac.json("people")["people"]] == [1] * 4
+
+
+def test_of_two_addresses_in_use_the_one_typed_is_taken_and_a_name_asks(mac):
+    mac.receive(
+        *(mail(sender=f"Jean Martin <jm@{n}.example>", date=APRIL_2023 + n) for n in (1, 2))
+    )
+
+    def written_to(query):
+        (row,) = [row for row in answer(mac, "mail", query).rows if row.section == "People"]
+        return offer(row, "write-to").query
+
+    assert [written_to(query) for query in ("jm@1.example", "martin")] == [
+        "jm@1.example ",
+        "jean martin ",
+    ]
+
+
+def test_a_count_kept_to_an_account_names_no_other(mac):
+    mac.store.add(twice := mail(), mac.trash)
+    mac.store.add(twice, mac.store.add_mailbox(mac.store.add_account("Home"), "INBOX"))
+    mac.sync()
+    assert (groups(mac, "account", "account:work"), groups(mac, "account")) == (
+        [("Work", 1)],
+        [("Home", 1)],
+    )
 
 
 def test_typing_a_name_offers_the_person_after_the_best_match(workflow, moved_house):

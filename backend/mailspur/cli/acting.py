@@ -87,11 +87,13 @@ def archive(ids: tuple[str, ...], conversation: bool, source: str) -> Report:
 @click.command()
 @source_option
 @conversation_option
-@ids_argument
+@click.argument("ids", metavar="ID...", nargs=-1)
 @click.argument("mailbox")
 @reporting
 def move(ids: tuple[str, ...], mailbox: str, conversation: bool, source: str) -> Report:
     """Move messages, and verify it. MAILBOX is a role, or words of a name and account."""
+    if not ids:
+        raise click.UsageError("Give the ids, and then the mailbox.")
     return _report(filing.move(Selection(ids, conversation, source), mailbox))
 
 

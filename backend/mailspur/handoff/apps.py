@@ -122,7 +122,7 @@ def failures() -> dict[int, MailspurError]:
             "to list their titles.",
         ),
         9007: MailboxUnreachableError(
-            "Mail does not let a script reach that mailbox. Nothing was changed.",
+            "Mail does not let a script reach that mailbox.",
             "Check that its account is enabled, or do it in Mail itself.",
         ),
         9008: MailspurError(

@@ -75,6 +75,11 @@ def last_sent(index: Index, address: str) -> Message | None:
     return _latest(index, "header_text", query, from_any([address]))
 
 
+def has_written(index: Index, address: str) -> bool:
+    query = "SELECT seq FROM {text} CROSS JOIN messages ON seq = {text}.rowid WHERE {text} MATCH ?"
+    return bool(_latest(index, "header_text", query, from_any([address])))
+
+
 def last_exchange(index: Index, address: str, *, bulk: bool) -> Message | None:
     """The latest message from this address, or from the user to it. Drafts and junk are none."""
     unsent_or_junk = [

@@ -49,16 +49,19 @@ def by_account(index: Index) -> list[AccountCoverage]:
 
 
 def by_mailbox(index: Index) -> list[MailboxCounts]:
-    """Of every mailbox, the empty ones too."""
-    messages: Counter[Mailbox] = Counter()
-    unread: Counter[Mailbox] = Counter()
-    query = "SELECT place, count(*), sum(unread) FROM messages GROUP BY place"
-    for place, in_place, unread_in_place in index.rows(query):
-        for mailbox in index.mailboxes_at(place):
-            messages[mailbox] += in_place
-            unread[mailbox] += unread_in_place
+    """Of every mailbox. A message can be read in one of them, and unread in another."""
+    messages: Counter[int] = Counter()
+    unread: Counter[int] = Counter()
+    query = """
+        SELECT mailbox || ' ' || labels, count(DISTINCT id), count(DISTINCT iif(unread, id, NULL))
+        FROM copies GROUP BY 1
+    """
+    for keys, in_all, unread_in_all in index.rows(query):
+        for key in map(int, keys.split()):
+            messages[key] += in_all
+            unread[key] += unread_in_all
     listed = sorted(index.mailboxes.values(), key=lambda box: (box.account, prominence(box)))
-    return [MailboxCounts(box, messages[box], unread[box]) for box in listed]
+    return [MailboxCounts(box, messages[box.key], unread[box.key]) for box in listed]
 
 
 def attachment_states(index: Index) -> dict[FileState, int]:

@@ -55,6 +55,7 @@ class KnownCopy(NamedTuple):
     labels: str  # The keys of Gmail's labels, with spaces between.
     source: int | None  # Changes when its text may have. Format 1 had neither this nor a checksum.
     checksum: int | None  # Like `source`, but it outlasts a rewriting of the file's flags.
+    unread: bool
 
 
 class Placement(NamedTuple):

@@ -138,7 +138,7 @@ class KnownCopies:
     def _update(self, copy: KnownCopy) -> None:
         """Unlike replacing the row, this leaves the index of ids unwritten."""
         query = """UPDATE copies SET signature = ?3, mailbox = ?4, labels = ?5, source = ?6,
-            checksum = ?7 WHERE row = ?1"""
+            checksum = ?7, unread = ?8 WHERE row = ?1"""
         self._db.execute(query, copy)
 
     def _add(self, copy: KnownCopy) -> None:
@@ -147,7 +147,7 @@ class KnownCopies:
         # before it gets there.
         if other := self._db.execute("SELECT id FROM copies WHERE row = ?", (copy.row,)).fetchone():
             self.read_again("id = ?", *other)
-        self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?)", copy)
+        self._db.execute("INSERT OR REPLACE INTO copies VALUES (?, ?, ?, ?, ?, ?, ?, ?)", copy)
 
     # Awaited files
 

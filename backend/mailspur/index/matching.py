@@ -275,16 +275,9 @@ class QueryPlan:
 
 
 def bounds_of(clauses: Iterable[Node], scope: Scope) -> str:
-    """A condition on `m`, from those clauses that say only where, when or how large it is."""
-    return " AND ".join(
-        [scope.value, *(_sql(c, MESSAGES, None, []) for c in clauses if _is_bound(c))]
-    )
-
-
-def _is_bound(node: Node) -> bool:
-    if isinstance(node, Group):
-        return all(map(_is_bound, node.children))
-    return not isinstance(node, (Match, tree.HasTrait))
+    """A condition on `m`, from what the clauses say of where, when or how large it is."""
+    bounds = filter(None, map(tree.bounds, clauses))
+    return " AND ".join([scope.value, *(_sql(each, MESSAGES, None, []) for each in bounds)])
 
 
 def _has_text(node: Node) -> bool:

@@ -72,6 +72,14 @@ def _to_format_3(db: sqlite3.Connection) -> None:
     )
     db.execute("ALTER TABLE details DROP COLUMN length")
 
+    # Until then, each copy is as read as its message.
+    db.execute("ALTER TABLE copies ADD COLUMN unread")
+    db.execute(
+        """UPDATE copies SET unread = id IN (
+               SELECT id FROM messages JOIN details USING (seq) WHERE messages.unread
+           )"""
+    )
+
     # One number now stands for all readers of files. Without it, the next sync has every file read
     # again, which also sees to what `rereads` and `is_news` were holding.
     db.execute("DELETE FROM state WHERE name = 'document_readers'")

@@ -92,6 +92,10 @@ class StoredCopy:
     folder: Mailbox  # Where its file is, and where AppleScript finds it.
     mailboxes: list[Mailbox]  # That folder and its labels, most prominent first.
 
+    def is_in(self, mailbox: Mailbox) -> bool:
+        """By key, since a sync may have changed what else is known of the mailbox."""
+        return any(each.key == mailbox.key for each in self.mailboxes)
+
 
 @dataclass
 class File:

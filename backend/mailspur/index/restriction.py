@@ -38,6 +38,10 @@ _ALLOWED_PLACES = f"""
     FROM main.places JOIN mailboxes USING (mailbox) GROUP BY place
 """
 _IS_DISCARDED = "discarded OR (SELECT is_discarded FROM allowed_places WHERE key = place)"
+_IS_UNREAD = """unread AND EXISTS (
+    SELECT 1 FROM main.details CROSS JOIN copies USING (id)
+    WHERE details.seq = stored.seq AND copies.unread
+)"""
 _IS_SENT = """sent AND (
     SELECT is_sent FROM main.messages CROSS JOIN allowed_places ON key = place
     WHERE messages.seq = stored.seq
@@ -128,7 +132,8 @@ def _shadow_mail(db: sqlite3.Connection, allowed: frozenset[Mailbox]) -> None:
     db.execute("CREATE TEMP TABLE allowed_places (key INTEGER PRIMARY KEY, is_sent, is_discarded)")
     db.execute(_ALLOWED_PLACES)
     # The plus keeps SQLite from starting with these conditions, and then having to sort.
-    _shadow(db, "messages", "+place IN (SELECT key FROM allowed_places)", discarded=_IS_DISCARDED)
+    is_allowed = "+place IN (SELECT key FROM allowed_places)"
+    _shadow(db, "messages", is_allowed, discarded=_IS_DISCARDED, unread=_IS_UNREAD)
     _shadow(db, "details", _is_allowed("stored.seq"), sent=_IS_SENT, recipients=_RECIPIENTS)
     _shadow(db, "links", _is_allowed("stored.seq"))
     _shadow(db, "conversations", "false")  # They add up all accounts, for launchers.

@@ -106,7 +106,7 @@ CREATE TABLE people (
 CREATE INDEX own ON people (address) WHERE written_as;
 
 CREATE TABLE copies (
-    row INTEGER PRIMARY KEY, id TEXT, signature, mailbox, labels, source, checksum
+    row INTEGER PRIMARY KEY, id TEXT, signature, mailbox, labels, source, checksum, unread
 );
 CREATE INDEX copies_of ON copies (id);
 CREATE TABLE blocks (block INTEGER PRIMARY KEY, fingerprint);

@@ -164,11 +164,8 @@ def _all_actions(request: Request) -> Screen:
     about_messages = {id: _about_message(id) for id in taken}
     idle = catalog.IDLE.answer(request)["names"] if taken else []
     starts = words(request.query)
-    named = {
-        offer.action.name: offer
-        for offer in offers
-        if offer.action.name not in idle and starts_words(starts, words(offer.title))
-    }
+    offers = [offer for offer in offers if offer.action.name not in idle]
+    named = {each.action.name: each for each in offers if starts_words(starts, words(each.title))}
     listed = []
     for name, offer in named.items():
         if offer.action.variant_of in named:

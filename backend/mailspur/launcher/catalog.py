@@ -98,7 +98,6 @@ ON_MESSAGES = (
         reach=Reach.INDEX,
         alfred="alt",
         raycast="cmd+t",
-        value=_only_if(lambda hit: hit.thread_size > 1),
     ),
     Action(
         "person",
@@ -262,7 +261,6 @@ ON_MESSAGES = (
         "actions.reading:from_start",
         raycast="cmd+shift+y",
         variant_of="read",
-        value=_only_if(lambda hit: hit.thread_size > 1),
     ),
     Action(
         "links-to-copy",
@@ -275,7 +273,7 @@ ON_MESSAGES = (
         variant_of="links",
     ),
 )
-# Which of those have nothing to act on in a message's text. A search does not read it.
+# The names of those that have nothing to act on, which is too slow to learn for every row.
 IDLE = Action("idle", "", "", Effect.DATA, "screens.options:idle", reach=Reach.INDEX)
 
 # On the options that some of those list
@@ -309,8 +307,8 @@ ON_PEOPLE = (
         reach=Reach.DISK,
         alfred="cmd",
         raycast="cmd+n",
-        value=lambda person: json.dumps({"fields": {"to": person.addresses[0]}}),
-        query=lambda person: f"{person.addresses[0]} ",
+        value=lambda person: json.dumps({"fields": {"to": person.recipient}}),
+        query=lambda person: f"{person.recipient} ",
     ),
     Action(
         "their-files",

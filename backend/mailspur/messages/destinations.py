@@ -1,4 +1,4 @@
-"""Which mailbox is meant: by a name, or as an account's Archive or Trash."""
+"""Which mailbox is meant: by its key or a name, or as an account's Archive or Trash."""
 
 from __future__ import annotations
 
@@ -17,8 +17,13 @@ def holding(mailboxes: Iterable[Mailbox], name: str) -> Mailbox:
     return _only_one(called(mailboxes, name), name, "holds this message")
 
 
-def named(index: Index, name: str, sources: list[Mailbox]) -> Mailbox:
-    """It is sought in the accounts of the `sources`, unless it names another account too."""
+def named(index: Index, name: str | int, sources: list[Mailbox]) -> Mailbox:
+    """A name is sought in the accounts of the `sources`, unless it names another account too."""
+    if isinstance(name, int):
+        if name not in index.mailboxes:
+            hint = "Choose another mailbox."
+            raise MailspurError("no_such_mailbox", "That mailbox is no longer in Mail.", hint)
+        return index.mailboxes[name]
     mailboxes = index.mailboxes.values()
     for source in sources:
         if found := called([box for box in mailboxes if box.account_id == source.account_id], name):

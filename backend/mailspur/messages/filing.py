@@ -1,39 +1,53 @@
-"""Marking, flagging and moving messages, in one call to Mail, and seeing that each was done.
+"""Marking, flagging and moving messages: which copies go where, and what to tell the user.
 
-Marking and flagging take every copy of a message, and archiving every copy in an Inbox. A move
-takes one: the most prominent of those that the selection allows.
+Marking and flagging take every copy of a message, and archiving those in an Inbox. A move takes
+that of one mailbox: the most prominent of those that the selection allows.
 """
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
-from mailspur.index.records import Mailbox, Message
-from mailspur.messages import destinations, in_mail
+from mailspur.index.records import Mailbox, Message, StoredCopy
+from mailspur.messages import destinations
 from mailspur.messages.in_mail import Located, Step
-from mailspur.messages.selection import Selection, require_few_enough
+from mailspur.messages.selection import Selection, Taken
+from mailspur.messages.verifying import Change, perform
 from mailspur.model import FlagColor, Role
-from mailspur.search.listed import Listed, Verb
+from mailspur.search.listed import Verb
 from mailspur.text import display
 
-# Mail's database shows a change within two seconds; a move may wait on the server.
-SECONDS_FOR_MOVE = 10
+SECONDS_FOR_MOVE = 10  # It may wait on the server.
 _SECONDS_FOR_STATE = 3
-_SECONDS_BETWEEN_LOOKS = 0.25
 _NO_FLAG = -1  # Mail's flag index for a message that has none.
+
+_Route = tuple[Mailbox, Mailbox]  # From, and to.
 
 
 @dataclass
 class Filed:
     """What came of a change, for each message by its id."""
 
-    summary: str = ""
-    done: list[str] = field(default_factory=list)
+    summary: str
+    done: list[str]
     failed: dict[str, MailspurError] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, sentence: str, changes: list[Change], failed: dict[str, MailspurError]) -> Filed:
+        """In the sentence, `{}` stands for how many messages were done."""
+        made = {change.id: change for change in changes if not change.failure}
+        for change in changes:
+            if error := change.failure:
+                failed[change.id] = _in_part(error, made[change.id]) if change.id in made else error
+        done = [id for id in made if id not in failed]
+        how_many = display.count(len(done) + len(failed), "message")
+        if failed:
+            how_many = f"{len(done):,} of {how_many}"
+        summary = sentence.replace("{}", how_many, 1) if made else "No change shows in Mail."
+        return cls(summary, done, failed)
 
     @property
     def failure(self) -> MailspurError | None:
@@ -49,215 +63,160 @@ class Filed:
         failed = [{"id": id, **error.to_json()} for id, error in self.failed.items()]
         return {"summary": self.summary, "done": self.done, "failed": failed}
 
-    def sum_up(self, opening: str, ending: str) -> Filed:
-        total = len(self.done) + len(self.failed)
-        how_many = display.count(total, "message")
-        if self.failed:
-            how_many = f"{len(self.done):,} of {how_many}"
-        self.summary = f"{opening} {how_many} {ending}" if self.done else "Nothing was done."
-        return self
 
-
-def mark(selection: Selection, *, read: bool) -> Filed:
-    verb = Verb.READ if read else Verb.UNREAD
-    filed, where = _set(selection, verb, "mark", verb, lambda message: message.unread != read)
-    return filed.sum_up("Marked", f"as {verb} {where}")
-
-
-def flag(selection: Selection, color: str | None) -> Filed:
-    number = str(FlagColor(color).number if color else _NO_FLAG)
-    filed, where = _set(selection, Verb.FLAG, "flag", number, lambda message: message.flag == color)
-    if color:
-        return filed.sum_up("Flagged", f"{color} {where}")
-    return filed.sum_up("Cleared the flag of", where)
-
-
-def move(selection: Selection, mailbox: str | int) -> Filed:
-    """To a mailbox given by its role, words of its name and account, or its key."""
-    filed = Filed()
-    taken = _take(selection, Verb.MOVE, filed)
-    accounts = {box.account_id for each in taken for box in each.sources}
-
-    def plan(index: Index, each: _Taken) -> list[_Move]:
-        sources = each.sources
-        if isinstance(mailbox, str):
-            destination = destinations.named(index, mailbox, sources)
-        elif mailbox in index.mailboxes:
-            destination = index.mailboxes[mailbox]
-        else:
-            hint = "Choose another mailbox."
-            raise MailspurError("no_such_mailbox", "That mailbox is no longer in Mail.", hint)
-        if destination.role is Role.TRASH and selection.is_of_conversations:
-            sources = each.listed.sources(Verb.TRASH, each.located.mailboxes)
-        in_account = [box for box in sources if box.account_id == destination.account_id]
-        # A row lists the mailboxes of its own accounts without saying that any message would cross.
-        if sources and not in_account and selection.shown and destination.account_id in accounts:
-            cause = f"A message stays in {sources[0]}, since that is another account."
-            raise MailspurError("other_account", cause, "Move it by itself, from Show Thread.")
-        if not sources or (selection.is_of_conversations and destination in in_account[:1]):
-            return []
-        return [_Move(each.located, (in_account or sources)[0], destination)]
-
-    return _move_all(taken, plan, filed)
-
-
-def archive(selection: Selection) -> Filed:
-    def plan(index: Index, each: _Taken) -> list[_Move]:
-        located, moves = each.located, []
-        # A message that was named is archived from wherever it is.
-        for source in each.sources or each.listed.sources(Verb.MOVE, located.mailboxes)[:1]:
-            copy = located.copy_in(source)
-            assert copy
-            if copy.folder.role is not Role.ALL:
-                moves.append(_Move(located, source, _archive_for(index, source)))
-            elif source.role is Role.INBOX:
-                moves.append(_Move(located, source, copy.folder))
-            else:  # On Gmail, all that is not in the Inbox is archived, and it keeps its labels.
-                raise _already_in(copy.folder)
-        return moves
-
-    filed = Filed()
-    return _move_all(_take(selection, Verb.ARCHIVE, filed), plan, filed)
-
-
-def trash(selection: Selection) -> Filed:
-    """An ordinary move: Mail's `delete` erases if the account keeps no deleted messages."""
-
-    def plan(index: Index, each: _Taken) -> list[_Move]:
-        if not each.sources:
-            cause = "The message is already in the Trash."
-            raise MailspurError("already_there", cause, "Only Mail deletes for good.")
-        source = each.sources[0]
-        return [_Move(each.located, source, destinations.with_role(index, Role.TRASH, source))]
-
-    filed = Filed()
-    return _move_all(_take(selection, Verb.TRASH, filed), plan, filed)
-
-
-def _archive_for(index: Index, source: Mailbox) -> Mailbox:
-    """Gmail's Spam and Trash are outside All Mail, which is its archive."""
-    roles = {box.role for box in index.mailboxes.values() if box.account_id == source.account_id}
-    role = Role.ALL if Role.ALL in roles and Role.ARCHIVE not in roles else Role.ARCHIVE
-    return destinations.with_role(index, role, source)
-
-
-# The messages
-
-
-@dataclass(frozen=True)
-class _Taken:
-    located: Located
-    listed: Listed
-    sources: list[Mailbox]
-
-
-def _take(selection: Selection, verb: Verb, filed: Filed) -> list[_Taken]:
-    """Those that Mail has. The others are noted as failed."""
-    require_few_enough(len(selection.ids))
-    chosen: dict[str, tuple[Message, Listed]] = {}
-    with Index() as index:
-        for id in selection.ids:
-            try:
-                messages, listed = selection.messages(index, id, verb)
-            except MailspurError as error:
-                filed.failed[id] = error
-            else:
-                chosen |= {message.id: (message, listed) for message in messages}
-    require_few_enough(len(chosen))
-    present, taken = in_mail.locate(chosen), []
-    for id, (message, listed) in chosen.items():
-        if located := present.get(id):
-            taken.append(_Taken(located, listed, listed.sources(verb, located.mailboxes)))
-        else:
-            filed.failed[id] = in_mail.gone(message)
-    return taken
+def _in_part(error: MailspurError, made: Change) -> MailspurError:
+    cause = f"Only the copy in {made.step.mailbox} was done. {error.message}"
+    return MailspurError(error.code, cause, error.hint)
 
 
 # Marks and flags
 
 
+def mark(selection: Selection, *, read: bool) -> Filed:
+    verb = Verb.READ if read else Verb.UNREAD
+    opening = f"Marked {{}} as {verb}"
+    return _set(selection, verb, "", lambda message: message.unread != read, opening)
+
+
+def flag(selection: Selection, color: str | None) -> Filed:
+    number = str(FlagColor(color).number if color else _NO_FLAG)
+    opening = f"Flagged {{}} {color}" if color else "Cleared the flag of {}"
+    return _set(selection, Verb.FLAG, number, lambda message: message.flag == color, opening)
+
+
 def _set(
-    selection: Selection, verb: Verb, command: str, value: str, holds: Callable[[Message], bool]
-) -> tuple[Filed, str]:
-    """With the end of a sentence: where it was done, and whether that shows yet."""
-    filed = Filed()
-    steps = [
-        Step(each.located.message, copy, copy.folder, (value, ""))
-        for each in _take(selection, verb, filed)
+    selection: Selection, verb: Verb, value: str, holds: Callable[[Message], bool], opening: str
+) -> Filed:
+    taken, failed = selection.take(verb)
+    changes = [
+        Change(Step(each.message, copy, copy.folder, (value, "")), lambda now: holds(now.message))
+        for each in taken
         for copy in each.located.copies
     ]
-    unshown = _perform(command, steps, lambda now: holds(now.message), _SECONDS_FOR_STATE, filed)
-    filed.done += unshown
-    where = _names(step.copy.mailboxes[0] for step in steps if step.message.id in filed.done)
-    caveat = " Mail accepted this, but its database does not show it yet." if unshown else ""
-    return filed, f"in {where}.{caveat}"
+    perform(verb, changes, _SECONDS_FOR_STATE)
+    made = [change for change in changes if not change.failure]
+    sentence = f"{opening} in {_names(change.step.copy.mailboxes[0] for change in made)}."
+    if not all(change.is_shown for change in made):
+        sentence += " Mail accepted this, but its database does not show it yet."
+    return Filed.of(sentence, changes, failed)
 
 
 # Moves
 
 
-@dataclass(frozen=True)
-class _Move:
-    located: Located
-    source: Mailbox
-    destination: Mailbox
+def archive(selection: Selection) -> Filed:
+    def routes(index: Index, each: Taken) -> list[_Route]:
+        sources = each.sources
+        if not sources and selection.is_by_id:  # It is then archived from wherever it is.
+            sources = each.listed.sources(Verb.MOVE, each.located.mailboxes)[:1]
+        return [(source, _archive_for(index, each.located, source)) for source in sources]
 
-    @property
-    def step(self) -> Step:
-        copy = self.located.copy_in(self.source)
-        assert copy
-        # The Trash takes a Gmail message from under every label.
-        mailbox = copy.folder if self.destination.role is Role.TRASH else self.source
-        values = self.destination.account_id, self.destination.path
-        return Step(self.located.message, copy, mailbox, values)
+    return _move_all(*selection.take(Verb.ARCHIVE), routes)
 
-    def shows_in(self, now: Located) -> bool:
-        if not now.copy_in(self.destination):
-            return False
-        if self.source.role is Role.ALL:  # A Gmail message stays in All Mail under any label.
-            return True
-        row, key = self.step.copy.row, self.source.key
-        return not any(box.key == key for c in now.copies if c.row == row for box in c.mailboxes)
+
+def move(selection: Selection, mailbox: str | int) -> Filed:
+    """To a mailbox given by its role, words of its name and account, or its key."""
+    taken, failed = selection.take(Verb.MOVE)
+    accounts = {source.account_id for each in taken for source in each.sources}
+
+    def routes(index: Index, each: Taken) -> list[_Route]:
+        destination = destinations.named(index, mailbox, each.sources)
+        sources = each.sources
+        if selection.is_of_conversations:
+            sources = _still_to_move(each, destination)
+        own = [source for source in sources if source.account_id == destination.account_id]
+        would_cross = sources and not own
+        # A row lists the mailboxes of its own accounts without saying that a message would cross.
+        if would_cross and selection.shown and destination.account_id in accounts:
+            cause = f"A message stays in {sources[0]}, since that is another account."
+            raise MailspurError("other_account", cause, "Move it by itself, from Show Thread.")
+        return [(source, destination) for source in (own or sources)[:1]]
+
+    return _move_all(taken, failed, routes)
+
+
+def trash(selection: Selection) -> Filed:
+    """An ordinary move: Mail's `delete` erases if the account keeps no deleted messages."""
+
+    def routes(index: Index, each: Taken) -> list[_Route]:
+        if not each.sources:
+            cause = "The message is already in the Trash."
+            raise MailspurError("already_there", cause, "Only Mail deletes for good.")
+        first_by_account = {source.account_id: source for source in reversed(each.sources)}
+        sources = first_by_account.values() if each.listed.within else each.sources[:1]
+        return [(source, destinations.with_role(index, Role.TRASH, source)) for source in sources]
+
+    return _move_all(*selection.take(Verb.TRASH), routes)
+
+
+def _archive_for(index: Index, located: Located, source: Mailbox) -> Mailbox:
+    folder = located.copies_in(source)[0].folder
+    if folder.role is Role.ALL and source.role is not Role.INBOX:
+        raise _already_in(folder)  # Gmail has archived it, and it keeps its labels.
+    # Gmail's Spam and Trash are outside All Mail.
+    roles = {box.role for box in index.mailboxes.values() if box.account_id == source.account_id}
+    is_all_mail = folder.role is Role.ALL or (Role.ALL in roles and Role.ARCHIVE not in roles)
+    return destinations.with_role(index, Role.ALL if is_all_mail else Role.ARCHIVE, source)
+
+
+def _still_to_move(each: Taken, destination: Mailbox) -> list[Mailbox]:
+    """The sources of one message of a conversation, part of which may be there already."""
+    sources = each.sources
+    if destination.role is Role.TRASH:
+        sources = each.listed.sources(Verb.TRASH, each.located.mailboxes)
+    if each.located.copies_in(destination):
+        inboxes = [box for box in sources if box.role is Role.INBOX and box != destination]
+        return [box for box in inboxes if box.account_id == destination.account_id]
+    return sources
 
 
 def _move_all(
-    taken: list[_Taken], plan: Callable[[Index, _Taken], list[_Move]], filed: Filed
+    taken: list[Taken],
+    failed: dict[str, MailspurError],
+    routes_of: Callable[[Index, Taken], list[_Route]],
 ) -> Filed:
-    moves: dict[str, list[_Move]] = {}
+    routes: dict[Change, _Route] = {}
     with Index() as index:
         for each in taken:
             try:
-                planned = plan(index, each)
-                if any(move.source.key == move.destination.key for move in planned):
-                    raise _already_in(planned[0].destination)
+                for route in routes_of(index, each):
+                    routes |= dict.fromkeys(_moves(each.located, *route), route)
             except MailspurError as error:
-                filed.failed[each.located.message.id] = error
-            else:
-                moves[each.located.message.id] = planned
-    if not any(moves.values()) and not filed.failed:
-        cause = "All of this conversation that can be moved is there already."
+                failed[each.message.id] = error
+    if not routes and not failed:
+        cause = "Nothing was moved: all that could be is there already."
         raise MailspurError("already_there", cause, "Choose another mailbox.")
 
-    seen: dict[str, Located] = {}
+    perform(Verb.MOVE, list(routes), SECONDS_FOR_MOVE)
+    for change, (_, destination) in routes.items():
+        if not change.failure and not change.is_shown:
+            change.failure = _unfinished(destination, change.seen)
+    made = {change: route for change, route in routes.items() if not change.failure}
+    sources, arrivals = [[route[end] for route in made.values()] for end in (0, 1)]
+    sentence = f"Moved {{}} from {_names(sources)} to {_names(arrivals)}."
+    copies = [copy for change in made if change.seen for copy in change.seen.copies]
+    if left := [copy.mailboxes[0] for copy in copies if not any(map(copy.is_in, arrivals))]:
+        sentence += f" Another copy stays in {_names(left)}."
+    return Filed.of(sentence, list(routes), failed)
 
-    def has_moved(now: Located) -> bool:
-        seen[now.message.id] = now
-        return all(move.shows_in(now) for move in moves[now.message.id])
 
-    steps = [move.step for planned in moves.values() for move in planned]
-    for id in _perform("move", steps, has_moved, SECONDS_FOR_MOVE, filed):
-        filed.failed[id] = _unfinished(moves[id][0], seen.get(id))
-    made = [move for id in filed.done for move in moves[id]]
-    arrived = {move.destination.key for move in made}
-    ending = f"from {_names(m.source for m in made)} to {_names(m.destination for m in made)}."
-    if others := [
-        copy.mailboxes[0]
-        for id in filed.done
-        for copy in seen[id].copies
-        if arrived.isdisjoint(box.key for box in copy.mailboxes)
-    ]:
-        ending += f" Another copy stays in {_names(others)}."
-    return filed.sum_up("Moved", ending)
+def _moves(located: Located, source: Mailbox, destination: Mailbox) -> list[Change]:
+    """One for each copy in the source, which may have the same message twice."""
+    if source.key == destination.key:
+        raise _already_in(destination)
+
+    def move_of(copy: StoredCopy) -> Change:
+        def shows(now: Located) -> bool:
+            stays = any(each.row == copy.row for each in now.copies_in(source))
+            # A Gmail message stays in All Mail under any label.
+            return bool(now.copies_in(destination)) and (source.role is Role.ALL or not stays)
+
+        # The Trash takes a Gmail message from under every label.
+        found_in = copy.folder if destination.role is Role.TRASH else source
+        values = destination.account_id, destination.path
+        return Change(Step(located.message, copy, found_in, values), shows)
+
+    return [*map(move_of, located.copies_in(source))]
 
 
 def _already_in(mailbox: Mailbox) -> MailspurError:
@@ -265,55 +224,14 @@ def _already_in(mailbox: Mailbox) -> MailspurError:
     return MailspurError("already_there", cause, "Choose another mailbox.")
 
 
-def _unfinished(move: _Move, now: Located | None) -> MailspurError:
+def _unfinished(to: Mailbox, now: Located | None) -> MailspurError:
     """On Gmail, Mail can report a move and do nothing."""
-    to = move.destination
     if now is None:
         cause = f"Mail was asked to move the message to {to}, but that could not be verified."
         return MailspurError("move_unverified", cause, "Look in Mail before trying again.")
     cause = f"Mail did not complete the move to {to}: the message is in {_names(now.mailboxes)}."
     hint = "Move it in Mail. Gmail often ignores a scripted move."
     return MailspurError("move_failed", cause, hint)
-
-
-# Whether Mail did it
-
-
-def _perform(
-    command: str, steps: list[Step], shows: Callable[[Located], bool], seconds: float, filed: Filed
-) -> list[str]:
-    """Notes what is done and what failed. Returns what Mail accepted, and does not show in time."""
-    if not steps:
-        return []
-    ids = list(dict.fromkeys(step.message.id for step in steps))
-    try:
-        failures = in_mail.tell_mail(command, steps)
-    except MailspurError as error:  # The script stopped, perhaps after some of the messages.
-        shown = _wait_for(ids, shows, seconds=0) if len(ids) > 1 else []
-        filed.done += shown
-        filed.failed |= {id: error for id in ids if id not in shown}
-        return []
-    filed.failed |= {s.message.id: failures[s.copy.row] for s in steps if s.copy.row in failures}
-    accepted = [id for id in ids if id not in filed.failed]
-    filed.done += _wait_for(accepted, shows, seconds)
-    return [id for id in accepted if id not in filed.done]
-
-
-def _wait_for(ids: list[str], shows: Callable[[Located], bool], seconds: float) -> list[str]:
-    """Sync until the index shows the change for all, or for no more in so many seconds."""
-    shown: list[str] = []
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            now = in_mail.after_a_sync(ids, deadline)
-        except MailspurError:
-            return shown
-        before, shown = shown, [id for id in now if shows(now[id])]
-        if len(shown) > len(before):
-            deadline = time.monotonic() + seconds
-        if len(shown) == len(ids) or time.monotonic() >= deadline:
-            return shown
-        time.sleep(_SECONDS_BETWEEN_LOOKS)
 
 
 def _names(mailboxes: Iterable[Mailbox]) -> str:

@@ -41,16 +41,12 @@ class Located:
     copies: list[StoredCopy]  # The most prominent first.
     shares_message_id: bool  # With a different message, so that a link could open either.
 
-    def copy_in(self, mailbox: Mailbox) -> StoredCopy | None:
-        """By key, since a sync may have changed what else is known of the mailbox."""
-        for copy in self.copies:
-            if any(each.key == mailbox.key for each in copy.mailboxes):
-                return copy
-        return None
+    def copies_in(self, mailbox: Mailbox) -> list[StoredCopy]:
+        return [copy for copy in self.copies if copy.is_in(mailbox)]
 
     @property
     def mailboxes(self) -> list[Mailbox]:
-        return [mailbox for mailbox in self.message.mailboxes if self.copy_in(mailbox)]
+        return [mailbox for mailbox in self.message.mailboxes if self.copies_in(mailbox)]
 
 
 @dataclass(frozen=True)

@@ -201,6 +201,31 @@ def sought_in(node: Node | None) -> list[Node]:
     return [node] if isinstance(node, Leaf) else []
 
 
+def bounds(node: Node) -> Node | None:
+    """What it requires of a message whatever the words and traits. None if that is nothing."""
+    if not isinstance(node, Group):
+        return None if isinstance(node, (Match, HasTrait)) else node
+    parts = [bounds(child) for child in node.children]
+    if node.logic is Logic.NOT:
+        return node if parts == node.children else None
+    return None if node.logic is Logic.OR and not all(parts) else combine(node.logic, parts)
+
+
+def mailboxes_in(node: Node | None) -> frozenset[int]:
+    """The keys of those that it is kept to: by name or, failing that, by account."""
+    if isinstance(node, InMailboxes):
+        return frozenset(node.keys)
+    if not isinstance(node, Group) or node.logic is Logic.NOT:
+        return frozenset()
+    children = node.children
+    if node.logic is Logic.AND:
+        named = [c for c in children if not (isinstance(c, InMailboxes) and c.is_account)]
+        children = named if any(map(mailboxes_in, named)) else children
+    elif not all(map(mailboxes_in, children)):
+        return frozenset()
+    return frozenset().union(*map(mailboxes_in, children))
+
+
 def matches_in(node: Node | None) -> list[Match]:
     return [leaf for leaf in sought_in(node) if isinstance(leaf, Match)]
 

@@ -83,7 +83,7 @@ def _hit(
     with_files = next((match for match in found if match.has_files), found[0])
     parts = [found[0].seq, standing.latest, standing.to_answer, with_files.seq]
     message, latest, to_answer, carrier = index.messages(parts)
-    listed = Listed(lookups.lots(index, conversation, bounds), is_alone=False)
+    listed = Listed(lookups.lots(index, conversation, bounds))
     return Hit(message, latest, to_answer, carrier, listed, standing.size)
 
 

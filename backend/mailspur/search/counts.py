@@ -116,9 +116,8 @@ def _counts(index: Index, query: ResolvedQuery, by: By | None) -> tuple[int, Cou
 
 def _names_at(index: Index, query: ResolvedQuery, place: int, by: By | None) -> list[str]:
     """Of the mailboxes or accounts that hold a match, less those that the query leaves out."""
-    boxes = index.mailboxes_at(place)
+    named = query.mailboxes
+    boxes = [box for box in index.mailboxes_at(place) if not named or box.key in named]
     if query.scope is Scope.KEPT:
         boxes = [box for box in boxes if not box.role.is_discarded] or boxes
-    named = query.mailboxes
-    boxes = [box for box in boxes if box.key in named] or boxes
     return [box.account if by is By.ACCOUNT else str(box) for box in boxes]

@@ -1,7 +1,7 @@
 """A conversation as far as a list holds it, and which of those messages each action takes.
 
 A search's mailboxes, accounts, dates and sizes bound a conversation. Its words, people and traits
-only find it. A row's count and its action both come from here, and so they agree.
+only find it. A row's count and its action both come from here.
 """
 
 from __future__ import annotations
@@ -32,13 +32,15 @@ class Shown(NamedTuple):
 
     query: str
     account: str
-    until: int | None  # Mail that came later was not seen. None for a message by itself.
+    is_alone: bool
+    size: int
+    latest: int  # Mail of a later date was not seen.
 
 
 @dataclass
 class Listed:
     lots: list[Lot]
-    is_alone: bool  # It is one message, which was therefore chosen itself.
+    is_alone: bool = False  # It is one message, which was therefore chosen itself.
     within: frozenset[int] = frozenset()  # The keys of the mailboxes that the list is kept to.
     query: str = ""  # With the account, the search that made the list.
     account: str = ""
@@ -46,29 +48,42 @@ class Listed:
     @classmethod
     def alone(cls, message: Message, within: frozenset[int] = frozenset()) -> Listed:
         lot = Lot(message.mailboxes, message.unread, 1, message.date, str(message.seq))
-        return cls([lot], True, within)
+        return cls([lot], is_alone=True, within=within)
+
+    @property
+    def size(self) -> int:
+        return sum(lot.size for lot in self.lots)
 
     @cached_property
     def shown(self) -> str:
-        until = None if self.is_alone else max(lot.latest for lot in self.lots)
-        return json.dumps(Shown(self.query, self.account, until))
+        latest = max(lot.latest for lot in self.lots)
+        return json.dumps(Shown(self.query, self.account, self.is_alone, self.size, latest))
 
     def count(self, verb: Verb) -> int:
         return sum(lot.size for lot in self.taken(verb))
 
     def taken(self, verb: Verb) -> list[Lot]:
-        if verb in (Verb.READ, Verb.FLAG):
-            lots = [lot for lot in self.lots if not _is_draft(lot)] or self.lots
-            return [lot for lot in lots if lot.unread or verb is Verb.FLAG]
-        return [lot for lot in self.lots if self.sources(verb, lot.mailboxes)]
+        said = [lot for lot in self.lots if not _is_draft(lot)] or self.lots
+        if verb is Verb.FLAG:
+            return said
+        if verb is Verb.READ:
+            return [lot for lot in said if lot.unread]
+        movable = [lot for lot in self.lots if self.sources(verb, lot.mailboxes)]
+        if verb is Verb.UNREAD:  # What others wrote, unless there is nothing else.
+            return movable or said
+        return movable
 
     def sources(self, verb: Verb, mailboxes: list[Mailbox]) -> list[Mailbox]:
         """Of a message's mailboxes, those that it may be taken out of."""
-        named = [box for box in mailboxes if box.key in self.within] or mailboxes
+        named = [box for box in mailboxes if not self.within or box.key in self.within]
         if verb is Verb.ARCHIVE:  # What the user has filed stays filed.
             accounts = {box.account_id for box in named}
-            inboxes = [box for box in mailboxes if box.role is Role.INBOX]
-            return [box for box in inboxes if box.account_id in accounts]
+            return [
+                box
+                for box in mailboxes
+                if box.role is Role.INBOX
+                and (box in named or (box.account_id in accounts and _is_label(box, mailboxes)))
+            ]
         if verb is Verb.TRASH:
             named = [box for box in named if box.role is not Role.TRASH]
         if self.is_alone or all(map(_is_draft, self.lots)):
@@ -80,10 +95,14 @@ def _is_draft(lot: Lot) -> bool:
     return is_draft_in({box.role for box in lot.mailboxes})
 
 
+def _is_label(mailbox: Mailbox, mailboxes: list[Mailbox]) -> bool:
+    """Gmail has one copy in All Mail, which it lists under every label."""
+    return any(box.role is Role.ALL and box.account_id == mailbox.account_id for box in mailboxes)
+
+
 def _leaves_own_mailbox(source: Mailbox, mailboxes: list[Mailbox], verb: Verb) -> bool:
     """Whether taking it from there would take it out of Sent or Drafts."""
-    roles = {box.role for box in mailboxes if box.account_id == source.account_id}
-    if Role.ALL not in roles or roles.isdisjoint(_OWN):
+    if not _is_label(source, mailboxes):
         return source.role in _OWN
-    # Gmail has one copy under every label, and can only take the Inbox off it.
-    return source.role is not Role.INBOX or verb is Verb.TRASH
+    is_own = any(box.role in _OWN and box.account_id == source.account_id for box in mailboxes)
+    return is_own and (source.role is not Role.INBOX or verb is Verb.TRASH)

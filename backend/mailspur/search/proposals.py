@@ -130,7 +130,7 @@ def people_named(index: Index, query: ResolvedQuery, hits: list[Hit]) -> list[Co
         for person in [message.sender, *message.first_recipients(_RECIPIENTS_LOOKED_AT)]:
             is_named = typed == person.address or starts_words(starts, words(person.name))
             if is_named and "@" in person.address:
-                named = people.with_address(index, person.address)
+                named = people.with_address(index, person.address, typed)
                 if named.last_used and named not in found and person.address not in index.state.own:
                     found.append(named)
     return found[:_PEOPLE_OFFERED]

@@ -43,10 +43,7 @@ class ResolvedQuery:
 
     @property
     def mailboxes(self) -> frozenset[int]:
-        """The keys of those that it names or, failing that, of its accounts'. Empty for neither."""
-        named = [leaf for leaf in tree.sought_in(self.tree) if isinstance(leaf, tree.InMailboxes)]
-        folders = [leaf for leaf in named if not leaf.is_account]
-        return frozenset(key for leaf in folders or named for key in leaf.keys)
+        return tree.mailboxes_in(self.tree)
 
 
 def resolve(parsed: Parsed, index: Index) -> ResolvedQuery:

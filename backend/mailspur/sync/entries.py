@@ -246,6 +246,7 @@ def known_copy(copy: Outline, id: str, checksum: int | None) -> KnownCopy:
         labels=" ".join(map(str, labels)),
         source=copy.source(),
         checksum=checksum,
+        unread=copy.unread,
     )
 
 

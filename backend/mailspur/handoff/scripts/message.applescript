@@ -50,8 +50,8 @@ on actOn(vVerb, vValues)
 			else if vVerb is "forward" then
 				forward vMessage with opening window
 				activate
-			else if vVerb is "mark" then
-				set read status of vMessage to (vFirst is "read")
+			else if {"read", "unread"} contains vVerb then
+				set read status of vMessage to (vVerb is "read")
 			else if vVerb is "flag" then
 				set vColor to vFirst as integer
 				set flagged status of vMessage to (vColor is not -1)

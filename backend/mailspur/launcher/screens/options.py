@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from mailspur.errors import MailspurError
+from mailspur.index.lookups import conversation_of
 from mailspur.index.reader import Index
 from mailspur.index.records import Mailbox
 from mailspur.launcher import catalog
@@ -65,11 +68,14 @@ def links_to_copy(request: Request) -> Screen:
 
 
 def idle(request: Request) -> dict[str, list[str]]:
-    try:
+    needed: dict[str, object] = {}
+    with suppress(MailspurError):  # Choosing an action then says what is wrong.
+        with Index() as index:
+            others = len(conversation_of(index, index.message(request.target).seq)) - 1
+        needed |= {"thread": others, "from-start": others}
         message = read(request.target)
-    except MailspurError:
-        return {"names": []}  # Choosing one then says what is wrong.
-    needed = {"links": message.links, "links-to-copy": message.links, "details": message.details}
+        needed |= {"links": message.links, "links-to-copy": message.links}
+        needed |= {"details": message.details}
     return {"names": [name for name, found in needed.items() if not found]}
 
 
