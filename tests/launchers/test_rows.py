@@ -62,3 +62,12 @@ def test_read_starts_at_the_match_and_has_the_whole_conversation(mac):
         return sorted(words, key=text.index)
 
     assert (order("read"), order("from-start")) == (["ardoises", "dernier", "premier"], words)
+
+
+def test_read_says_how_much_of_a_long_conversation_it_shows(mac):
+    mac.receive(*(mail(body=f"mot{n}x", date=APRIL_2023 + n, references=["t"]) for n in range(30)))
+    ((text, _),) = answer(mac, "read", target=mac.one("mot28x")["id"]).pieces
+    assert text.startswith(
+        "Devis · 27 messages around this one, of 30 · the 25 before this one are"
+    )
+    assert [f"mot{n}x" in text for n in (2, 3, 29)] == [False, True, True]

@@ -11,6 +11,7 @@ TURNS = {
     "asks": (DUPONT, [ME], "inbox", ""),
     "alias": (DUPONT, ["contact@atelier.example"], "inbox", ""),
     "copies": (DUPONT, [MARTIN], "inbox", f"Cc: {ME}"),
+    "unaddressed": (DUPONT, [], "inbox", ""),
     "binned": (DUPONT, [ME], "trash", ""),
     "away": (DUPONT, [ME], "inbox", "Auto-Submitted: auto-replied"),
     "notice": ("no-reply@banque.example", [ME], "inbox", ""),
@@ -36,7 +37,7 @@ STANDINGS = {
     ],
     "neither": [
         *("away", "notice", "tracker", "letter", "posts", "note", "draft", "copies"),
-        *("writes copies", "writes posts", "writes binned"),
+        *("writes copies", "writes posts", "writes binned", "unaddressed"),
     ],
 }
 
@@ -64,6 +65,17 @@ def test_who_wrote_last(mac):
         assert set(mac.subjects(f"in:anywhere is:{trait}")) == set(STANDINGS[trait])
     assert set(mac.subjects("in:anywhere -is:unanswered -is:awaiting")) >= set(STANDINGS["neither"])
     assert mac.search("is:unanswered in:drafts") == []
+
+
+def test_a_mailing_with_no_list_header_is_known_by_its_sender_or_its_footer(mac):
+    footer = "Soldes ! Pour vous désabonner : https://a.example/stop"
+    mac.receive(
+        mail("Soldes", footer),
+        mail("Solde bas", sender="alertes@banque.example"),
+        mail("Tr: Soldes", footer),
+        mail("Question", "Comment me désabonner ?"),
+    )
+    assert set(mac.subjects("is:unanswered")) == {"Tr: Soldes", "Question"}
 
 
 @pytest.mark.parametrize("words", ["ardoises", "from:dupont", "in:inbox", "has:attachment"])

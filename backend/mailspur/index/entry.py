@@ -37,7 +37,7 @@ class Entry:
     is_bulk: bool  # A newsletter, a list's post or a notification.
     is_newsletter: bool  # Bulk, and written to nobody in particular.
     is_automatic: bool  # An out-of-office answer or a bounce.
-    is_from_a_person: bool  # Neither automatic nor bulk, unless they posted it to a list.
+    is_from_a_person: bool  # No mailing, notification or automatic answer.
     body_length: int  # Of its own words.
     text: SearchableText
     text_digest: int

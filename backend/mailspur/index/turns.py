@@ -6,6 +6,7 @@ It is worked out when asked, since it depends on who the user is, and a sync may
 from __future__ import annotations
 
 import sqlite3
+from functools import lru_cache
 
 from mailspur.index.records import unpack_recipients
 from mailspur.query.tree import Trait
@@ -25,6 +26,7 @@ def define_turns(db: sqlite3.Connection) -> None:
     db.create_function("turn_after", 6, _turn_after, deterministic=True)
 
 
+@lru_cache(maxsize=1000)  # Each message of a conversation asks of the same last one.
 def _turn_after(
     user: str, sender: str, recipients: str, is_sent: bool, is_on_a_list: bool, is_discarded: bool
 ) -> str | None:
@@ -40,6 +42,6 @@ def _turn_after(
             return Trait.AWAITING.value
         # A note to oneself is in Sent. A web form only borrows the address.
         return None if is_sent else Trait.UNANSWERED.value
-    # Mail that names the user nowhere may have come by an alias, unless it came by a list.
-    is_to_user = "to" in own_fields or not (own_fields or is_on_a_list)
+    may_be_by_alias = bool(people) and not own_fields and not is_on_a_list
+    is_to_user = "to" in own_fields or may_be_by_alias
     return Trait.UNANSWERED.value if is_to_user and not is_discarded else _NEITHER

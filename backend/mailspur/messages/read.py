@@ -162,11 +162,14 @@ def _in_ascii(host: str) -> str:
 class Conversation:
     messages: list[FullMessage]  # Their bodies lack what they repeat.
     notices: list[Notice]
+    left_out: int = 0
 
     def text(self, starting_at: str = "") -> str:
         """Neither launcher can scroll to a message, so those before that id follow the rest."""
         subject = title_of(self.messages[0].message)
         title = f"{subject} · {display.count(len(self.messages), 'message')}"
+        if self.left_out:
+            title += f" around this one, of {len(self.messages) + self.left_out:,}"
         entries = [_entry(each, subject) for each in self.messages]
         ids = [each.message.id for each in self.messages]
         if starting_at in ids[1:]:
@@ -176,11 +179,14 @@ class Conversation:
         return "\n\n".join([title, *entries])
 
 
-def read_conversation(id: str) -> Conversation:
+def read_conversation(id: str, reach: int = sys.maxsize) -> Conversation:
+    """As far as so many messages before this one, and after it."""
     thread = find_thread(id, limit=sys.maxsize)
+    at = next((n for n, hit in enumerate(thread.hits) if hit.message.id == id), 0)
+    hits = thread.hits[max(0, at - reach) : at + reach + 1]
     earlier, messages = EarlierMessages(), []
     with Index() as index:
-        for message in [hit.message for hit in thread.hits] or [index.message(id)]:
+        for message in [hit.message for hit in hits] or [index.message(id)]:
             try:
                 full = with_text(index, message, original(index, message))
             except MailspurError as error:
@@ -193,7 +199,7 @@ def read_conversation(id: str) -> Conversation:
                 continue
             people = [message.sender, *message.recipients("to"), *message.recipients("cc")]
             earlier.add(" ".join([message.subject, *map(str, people)]), full.body)
-    return Conversation(messages, thread.notices)
+    return Conversation(messages, thread.notices, len(thread.hits) - len(hits))
 
 
 def _entry(full: FullMessage, first_subject: str) -> str:

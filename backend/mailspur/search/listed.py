@@ -45,6 +45,10 @@ class Listed:
     query: str = ""  # With the account, the search that made the list.
     account: str = ""
 
+    def __post_init__(self) -> None:
+        self._counts: dict[Verb, int] = {}
+        self._said = [lot for lot in self.lots if not _is_draft(lot)]
+
     @classmethod
     def alone(cls, message: Message, within: frozenset[int] = frozenset()) -> Listed:
         lot = Lot(message.mailboxes, message.unread, 1, message.date, str(message.seq))
@@ -60,22 +64,24 @@ class Listed:
         return json.dumps(Shown(self.query, self.account, self.is_alone, self.size, latest))
 
     def count(self, verb: Verb) -> int:
-        return sum(lot.size for lot in self.taken(verb))
+        """Each action of a row asks, at each keystroke."""
+        if verb not in self._counts:
+            self._counts[verb] = sum([lot.size for lot in self.taken(verb)])
+        return self._counts[verb]
 
     def taken(self, verb: Verb) -> list[Lot]:
-        said = [lot for lot in self.lots if not _is_draft(lot)] or self.lots
         if verb is Verb.FLAG:
-            return said
+            return self._said or self.lots
         if verb is Verb.READ:
-            return [lot for lot in said if lot.unread]
+            return [lot for lot in self._said or self.lots if lot.unread]
         movable = [lot for lot in self.lots if self.sources(verb, lot.mailboxes)]
         if verb is Verb.UNREAD:  # What others wrote, unless there is nothing else.
-            return movable or said
+            return movable or self.taken(Verb.FLAG)
         return movable
 
     def sources(self, verb: Verb, mailboxes: list[Mailbox]) -> list[Mailbox]:
         """Of a message's mailboxes, those that it may be taken out of."""
-        named = [box for box in mailboxes if not self.within or box.key in self.within]
+        named = [box for box in mailboxes if box.key in self.within] if self.within else mailboxes
         if verb is Verb.ARCHIVE:  # What the user has filed stays filed.
             accounts = {box.account_id for box in named}
             return [
@@ -86,7 +92,7 @@ class Listed:
             ]
         if verb is Verb.TRASH:
             named = [box for box in named if box.role is not Role.TRASH]
-        if self.is_alone or all(map(_is_draft, self.lots)):
+        if self.is_alone or not self._said:
             return named
         return [box for box in named if not _leaves_own_mailbox(box, mailboxes, verb)]
 

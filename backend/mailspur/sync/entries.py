@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -50,6 +51,11 @@ from mailspur.text.terms import Terms, terms_of
 
 # Raise this when messages are read better than before, and each is read again in the background.
 READER_VERSION = 4
+
+_MAILER = re.compile(
+    r"\b(?:newsletters?|notify|alerte?s?|(?:rss)?feeds?|mailer|robot|nobody)\b|^(?:news|root)@"
+)
+_UNSUBSCRIBING = ("unsubscrib", "desinscri", "desabonn")  # Folded.
 
 MAX_BODY_CHARACTERS = 2_000_000
 _BATCH_CHARACTERS = 4_000_000
@@ -207,10 +213,15 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     date = min(copy.date for copy in copies)
     bulk = lead.from_a_list or lead.automated or is_bulk(lead.sender, headers)
     automatic = is_automatic(lead.sender, headers)
+    placement = placement_of(copies)
+    if bulk:
+        is_written = is_posted_by_a_person(lead.sender, headers)
+    else:
+        is_written = placement.sent or not _looks_like_a_mailing(reading)
     return Entry(
         id=id,
         copies=[known_copy(copy, id, copy.checksum) for copy in copies],
-        placement=placement_of(copies),
+        placement=placement,
         date=date,
         size=lead.size,
         id_hash=lead.id_hash,
@@ -226,8 +237,7 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
         is_bulk=bulk,
         is_newsletter=not attachments and _is_newsletter(lead, content),
         is_automatic=automatic,
-        is_from_a_person=not automatic
-        and (not bulk or is_posted_by_a_person(lead.sender, headers)),
+        is_from_a_person=is_written and not automatic,
         text=text,
         text_digest=text_digest(date, attachments, text),
         topic=" ".join(words(ANY_PREFIXES.sub("", lead.subject))),
@@ -296,6 +306,17 @@ def _is_newsletter(copy: Copy, content: Content | None) -> bool:
     if content and (content.references or is_discussion(content.headers)):
         return False
     return copy.from_a_list or bool(content and is_from_a_list(content.headers))
+
+
+def _looks_like_a_mailing(reading: Reading) -> bool:
+    """Many have no header that says so. A reply or a forward is a person's, whatever it quotes."""
+    copy, content = reading.copy, reading.content
+    if ANY_PREFIXES.match(copy.subject) or (content and content.references):
+        return False
+    offers_a_way_out = any(word in reading.body for word in _UNSUBSCRIBING)
+    return bool(
+        _MAILER.search(copy.sender.address) or (offers_a_way_out and content and content.links)
+    )
 
 
 def _submitter(content: Content | None) -> str:

@@ -6,15 +6,17 @@ from mailspur.documents.formats import FileKind, format_of
 from mailspur.index.reader import Index
 from mailspur.launcher.screen import Request, Text
 from mailspur.messages import file_text, highlights
-from mailspur.messages.read import read, read_conversation, shortened
+from mailspur.messages.read import Conversation, read, read_conversation, shortened
+
+_REACH = 25  # Messages on each side of the match. Hundreds would take seconds to read.
 
 
 def from_match(request: Request) -> Text:
-    return _conversation(request, starting_at=request.target)
+    return _as_text(request, read_conversation(request.target, _REACH), starting_at=request.target)
 
 
 def from_start(request: Request) -> Text:
-    return _conversation(request)
+    return _as_text(request, read_conversation(request.target))
 
 
 def pane(request: Request) -> Text:
@@ -22,8 +24,7 @@ def pane(request: Request) -> Text:
     return Text(highlights.marked(read(request.target).body, request.query))
 
 
-def _conversation(request: Request, starting_at: str = "") -> Text:
-    whole = read_conversation(request.target)
+def _as_text(request: Request, whole: Conversation, starting_at: str = "") -> Text:
     if len(whole.messages) > 1:
         text = shortened(whole.text(starting_at), "Show the thread")
     else:

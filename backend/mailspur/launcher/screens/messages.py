@@ -98,7 +98,7 @@ def _row(hit: Hit, request: Request) -> Row:
 
 def _person_row(person: Correspondent) -> Row:
     current, *others = person.addresses
-    facts = [current, *(f"also {address}" for address in others)]
+    facts = [current, f"also {', '.join(others)}"] if others else [current]
     row = Row(f"person {current}", person.name or current, "person", facts, kind=RowKind.PROPOSAL)
     row.completion, row.copied = f"{person.query} ", current
     row.offer_each(catalog.ON_PEOPLE, person)
