@@ -11,11 +11,12 @@ from pathlib import Path
 import pytest
 
 from tests.support.mac import Mac
-from tests.support.old_index import format_of
+from tests.support.old_index import format_of, schema_of
 from tests.support.sql import run_sql
+from tests.support.store import mail
 
 HERE = Path(__file__).parent
-RELEASED_INDEX_FORMATS = [1, 2]
+RELEASED_INDEX_FORMATS = [1, 2, 3]
 
 
 @pytest.fixture(params=RELEASED_INDEX_FORMATS)
@@ -45,12 +46,28 @@ def test_the_index_answers_with_no_store(stored):
     ]
 
 
+def test_it_counts_and_knows_who_wrote_last(stored):
+    assert stored.json("count", "--by=year", "lucarnes")["groups"] == [{"key": "2023", "count": 1}]
+    assert sum(each["unread"] for each in stored.json("mailboxes")["mailboxes"]) == 2
+    assert set(stored.subjects("is:awaiting with:helene")) == {
+        "Documents de la société",
+        "Re: Documents de la société",
+    }
+
+
+def test_once_opened_it_has_the_tables_of_a_new_index(stored, mac):
+    """A change of the tables needs a new format, and a step that leads to it."""
+    mac.receive(mail())
+    stored.json("status")
+    assert schema_of(stored.index) == schema_of(mac.index)
+
+
 def test_neither_migrating_nor_a_sync_with_no_store_loses_a_word(stored):
     def words(slice):
         tables = ("message_text", "header_text", "file_text")
         return [run_sql(stored.index, f"SELECT * FROM {table}{slice}_terms") for table in tables]
 
-    before = words("")
+    before = words("_0" if format_of(stored) >= 3 else "")
     assert stored.error("sync")["code"] == "no_store"
     assert stored.json("status")["index"]["format"] == format_of(stored)
     assert words("_0") == before
