@@ -149,7 +149,7 @@ def test_alfred_says_who_could_read_it_before_it_moves(mac, alfred):
     assert alfred.keyword("mail zqx").settle().keyword("mailfile zqx").settle()
     assert len(leaks(mac)) > 3
     alfred.keyword("mail > access").enter().enter("Guard the Index")
-    assert (leaks(mac), alfred.keyword("mail zqx").titles) == ([], FOUND)
+    assert (leaks(mac), alfred.keyword("mail zqx").titles) == ([], [*FOUND, "Zqxname"])
 
 
 def test_on_a_disk_that_is_unplugged_it_is_not_called_missing(mac):
@@ -204,7 +204,7 @@ def test_if_the_folder_cannot_be_made_the_open_index_is_offered(mac, alfred):
     assert leaks(mac) == []
     alfred.enter("cannot be guarded").enter("Open the Index")
     mac.let_time_pass()
-    assert alfred.keyword("mail zqx").settle().titles == FOUND
+    assert alfred.keyword("mail zqx").settle().titles == [*FOUND, "Zqxname"]
 
 
 def test_removal_leaves_nothing_beside_mails_folder(workflow, mac):
