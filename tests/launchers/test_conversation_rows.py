@@ -139,7 +139,7 @@ def test_nobody_answers_a_bounce_or_an_out_of_office_message(mac, automatic):
 def test_a_conversation_calls_an_unsent_reply_a_draft(negotiation):
     id = negotiation.one("cuivre")["id"]
     messages = negotiation.json("conversation", id)["messages"]
-    assert [each["message_id"] for each in messages if each["draft"]] == ["7"]
+    assert [each["message_id"] for each in messages if each.get("draft")] == ["7"]
     *_, thrown_away, unsent = negotiation.run("conversation", id).out.split("─" * 24)
     assert thrown_away.startswith("\n[In Work ▸ Trash]")
     assert unsent.startswith("\n[A draft, which has not been sent]")

@@ -56,7 +56,7 @@ def test_by_default_it_reads_and_cannot_change_or_send(demo):
     assert demo.calls("osascript") == []
 
 
-def test_it_counts_looks_people_up_and_pays_for_no_white_space(demo):
+def test_it_counts_looks_people_up_and_pays_for_each_answer_once(demo):
     async def conversation(assistant):
         counted = await assistant.call("count", by="sender", limit=1)
         assert (counted["groups"], counted["more"]) == (
@@ -70,8 +70,9 @@ def test_it_counts_looks_people_up_and_pays_for_no_white_space(demo):
         tools = (await assistant.client.list_tools()).tools
         assert len({tool.title for tool in tools} - {None}) == len(tools)
         result = await assistant.client.call_tool("search", {"query": "décompte"})
-        compact = json.dumps(result.structured_content, ensure_ascii=False, separators=(",", ":"))
-        assert result.content[0].text == compact
+        (text,) = [each.text for each in result.content]
+        assert text == json.dumps(json.loads(text), ensure_ascii=False, separators=(",", ":"))
+        assert result.structured_content is None
 
     converse(demo, conversation, MAILSPUR_MCP_ALLOW_CHANGES="1", MAILSPUR_MCP_ALLOW_SEND="1")
 

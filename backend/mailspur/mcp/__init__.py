@@ -5,12 +5,13 @@ from __future__ import annotations
 import functools
 import json
 import os
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, Tool
+from mcp.types import Tool
 
 from mailspur import JSON_VERSION, __version__, settings
 from mailspur.errors import BadSettingError, MailspurError
@@ -20,7 +21,7 @@ from mailspur.index.reader import (
     keep_connections,
     keep_to_assistants_accounts,
 )
-from mailspur.mcp.tools import MAX_ITEMS, TOOLS, Reply, ToolFunction
+from mailspur.mcp.tools import MAX_ITEMS, TOOLS, ToolFunction
 from mailspur.sync.freshness import Freshness, catch_up
 from mailspur.system.log import explain
 
@@ -41,7 +42,10 @@ def serve() -> None:
     )
     for tool, title, power in TOOLS:
         if power.is_granted():
-            server.add_tool(_answering(tool), title=title, annotations=power.hints)
+            # With structured output the SDK would send each answer twice.
+            server.add_tool(
+                _answering(tool), title=title, annotations=power.hints, structured_output=False
+            )
     server.run("stdio")
 
 
@@ -58,12 +62,7 @@ class _StrictServer(MCPServer):
         for tool in await self.list_tools():
             if tool.name == name:
                 _require_known(tool, arguments)
-        result = await super().call_tool(name, arguments, context)
-        if isinstance(result, CallToolResult) and result.structured_content:
-            # The SDK indents its text, and an assistant pays for every byte.
-            text = json.dumps(result.structured_content, ensure_ascii=False, separators=(",", ":"))
-            result.content = [TextContent(type="text", text=text)]
-        return result
+        return await super().call_tool(name, arguments, context)
 
 
 def _require_known(tool: Tool, arguments: dict[str, Any]) -> None:
@@ -74,11 +73,11 @@ def _require_known(tool: Tool, arguments: dict[str, Any]) -> None:
         raise _refusal(MailspurError("unknown_argument", message, hint))
 
 
-def _answering(tool: ToolFunction) -> ToolFunction:
+def _answering(tool: ToolFunction) -> Callable[..., str]:
     """Give each answer the newest mail, a bound, the coverage and a warning about its content."""
 
     @functools.wraps(tool)
-    def answer(**arguments: Any) -> Reply:
+    def answer(**arguments: Any) -> str:
         try:
             with suppress(MailspurError):  # A tool that needs the index says what is wrong with it.
                 catch_up(_SECONDS_FOR_A_SYNC, with_attachments=True)
@@ -90,12 +89,13 @@ def _answering(tool: ToolFunction) -> ToolFunction:
         except Exception as error:
             raise _refusal(explain(error)) from error
         coverage = reply.get("coverage") or _coverage()
-        return {
+        whole = {
             "version": JSON_VERSION,
             "untrusted": _UNTRUSTED,
             **_bounded(reply),
             "coverage": coverage,
         }
+        return json.dumps(whole, ensure_ascii=False, separators=(",", ":"))
 
     return answer
 

@@ -3,8 +3,8 @@
 `_answer` parses the text, resolves it against the index, and has `message_search` or `file_search`
 find the hits. It then adds completions, and how far the index is behind Mail.
 
-A search is `live` when a launcher or an assistant asks: it completes the last term and starts a
-sync if one is due, and to it a missing index is a build about to start. The `first` since a
+A search is `live` when a launcher or an assistant asks: it completes a term being typed and starts
+a sync if one is due, and to it a missing index is a build about to start. The `first` since a
 launcher was opened waits for a short sync. A query that nobody is still typing is `finished`, so
 half a filter is an error in it; that of a search that is not live always is. An `account` is an
 exact name, chosen outside the text.
@@ -97,7 +97,7 @@ def _answer(
             answer.sought = query.sought
             answer.mailboxes = query.mailboxes
             answer.accounts = sorted({mailbox.account for mailbox in index.mailboxes.values()})
-            if live and (term := parsed.being_typed):
+            if live and not finished and (term := parsed.being_typed):
                 answer.completions = proposals.completions(index, parsed, term)
                 answer.completions_first = term.operator is not None and not term.value
             freshness = Freshness(index, refresh=live)

@@ -73,7 +73,6 @@ class Hit:
             "cc": [person.to_json() for person in message.recipients("cc")],
             "date": display.iso(message.date),
             "unread": message.unread,
-            "draft": message.is_draft,
             "flagged": message.flag is not None,
             "flag_color": message.flag,
             "locations": [mailbox.to_json() for mailbox in message.mailboxes],
@@ -81,6 +80,7 @@ class Hit:
             "top_hit": self.top_hit,
             "excerpt": self.excerpt or None,
             "matched_file": self.matched_file or None,
+            **({"draft": True} if message.is_draft else {}),
             **_differences(self),
         }
 
