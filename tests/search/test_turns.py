@@ -78,6 +78,17 @@ def test_a_mailing_with_no_list_header_is_known_by_its_sender_or_its_footer(mac)
     assert set(mac.subjects("is:unanswered")) == {"Tr: Soldes", "Question"}
 
 
+def test_own_mail_that_reads_like_a_mailing_awaits_once_it_is_in_sent(mac):
+    body = "Merci de me désabonner, car https://a.example/stop ne répond pas."
+    drafts = mac.store.add_mailbox(mac.account, "Drafts", "drafts")
+    row = mac.store.add(mail("Abonnement", body, sender=ME, to=[DUPONT]), drafts)
+    mac.sync()
+    assert mac.subjects("in:anywhere is:awaiting") == []
+    mac.store.move(row, mac.sent)
+    mac.sync()
+    assert mac.subjects("is:awaiting") == ["Abonnement"]
+
+
 @pytest.mark.parametrize("words", ["ardoises", "from:dupont", "in:inbox", "has:attachment"])
 def test_any_message_of_the_conversation_can_find_it(mac, words):
     question = mail(body="Et les ardoises ?", files=[("plan.txt", b"toit")])

@@ -13,11 +13,20 @@ from mailspur.query.tree import Trait
 
 _NEITHER = ""
 
+
+def _is_a_turn(message: str) -> str:
+    """What is in Sent counts even if it reads like a mailing: the user wrote it."""
+    return f"""(NOT {message}.is_draft AND ({message}.is_from_a_person OR (
+        NOT {message}.is_bulk AND NOT {message}.is_automatic
+        AND (SELECT sent FROM details own WHERE own.seq = {message}.seq)
+    )))"""
+
+
 # A condition on the message `m`. Its values are the user's addresses, a line each, and the trait.
-HAS_TURN = """(m.is_from_a_person AND NOT m.is_draft AND (
+HAS_TURN = f"""({_is_a_turn("m")} AND (
     SELECT turn_after(?, sender_address, recipients, sent, said.is_bulk, said.discarded) AS turn
     FROM messages said CROSS JOIN details USING (seq)
-    WHERE said.conversation = m.conversation AND said.is_from_a_person AND NOT said.is_draft
+    WHERE said.conversation = m.conversation AND {_is_a_turn("said")}
     AND turn NOT NULL ORDER BY said.seq DESC LIMIT 1
 ) IS ?)"""
 

@@ -52,6 +52,7 @@ from mailspur.text.terms import Terms, terms_of
 # Raise this when messages are read better than before, and each is read again in the background.
 READER_VERSION = 4
 
+# Addresses that programs send from.
 _MAILER = re.compile(
     r"\b(?:newsletters?|notify|alerte?s?|(?:rss)?feeds?|mailer|robot|nobody)\b|^(?:news|root)@"
 )
@@ -213,15 +214,14 @@ def make_entry(id: str, copies: list[Copy], reading: Reading) -> Entry:
     date = min(copy.date for copy in copies)
     bulk = lead.from_a_list or lead.automated or is_bulk(lead.sender, headers)
     automatic = is_automatic(lead.sender, headers)
-    placement = placement_of(copies)
     if bulk:
         is_written = is_posted_by_a_person(lead.sender, headers)
     else:
-        is_written = placement.sent or not _looks_like_a_mailing(reading)
+        is_written = not _looks_like_a_mailing(reading)
     return Entry(
         id=id,
         copies=[known_copy(copy, id, copy.checksum) for copy in copies],
-        placement=placement,
+        placement=placement_of(copies),
         date=date,
         size=lead.size,
         id_hash=lead.id_hash,
