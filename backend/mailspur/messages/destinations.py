@@ -66,10 +66,14 @@ def called(mailboxes: Iterable[Mailbox], name: str) -> list[Mailbox]:
     )
 
 
+def none_called(name: str, condition: str) -> MailspurError:
+    hint = "Give its role, or words of its name and account."
+    return MailspurError("no_such_mailbox", f"No mailbox called “{name}” {condition}.", hint)
+
+
 def _only_one(found: list[Mailbox], name: str, condition: str) -> Mailbox:
     if not found:
-        hint = "Give its role, or words of its name and account."
-        raise MailspurError("no_such_mailbox", f"No mailbox called “{name}” {condition}.", hint)
+        raise none_called(name, condition)
     if len(set(found)) > 1:
         cause = f"“{name}” could be {' or '.join(sorted(map(str, set(found))))}."
         raise MailspurError("ambiguous_mailbox", cause, "Give more of its name, with its account.")

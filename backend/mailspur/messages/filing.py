@@ -7,7 +7,7 @@ that of one mailbox: the most prominent of those that the selection allows.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from mailspur.errors import MailspurError
 from mailspur.index.reader import Index
@@ -33,11 +33,15 @@ class Filed:
 
     summary: str
     done: list[str]
-    failed: dict[str, MailspurError] = field(default_factory=dict)
+    failed: dict[str, MailspurError]
 
     @classmethod
-    def of(cls, sentence: str, changes: list[Change], failed: dict[str, MailspurError]) -> Filed:
-        """In the sentence, `{}` stands for how many messages were done."""
+    def of(cls, sentence: str, changes: list[Change], refused: dict[str, MailspurError]) -> Filed:
+        """In the sentence, `{}` stands for how many messages were done.
+
+        Mail was not asked about those that were `refused`.
+        """
+        failed = dict(refused)
         made = {change.id: change for change in changes if not change.failure}
         for change in changes:
             if error := change.failure:
@@ -192,7 +196,8 @@ def _move_all(
         if not change.failure and not change.is_shown:
             change.failure = _unfinished(destination, change.seen)
     made = {change: route for change, route in routes.items() if not change.failure}
-    sources, arrivals = [[route[end] for route in made.values()] for end in (0, 1)]
+    sources = [source for source, _ in made.values()]
+    arrivals = [destination for _, destination in made.values()]
     sentence = f"Moved {{}} from {_names(sources)} to {_names(arrivals)}."
     copies = [copy for change in made if change.seen for copy in change.seen.copies]
     if left := [copy.mailboxes[0] for copy in copies if not any(map(copy.is_in, arrivals))]:

@@ -107,13 +107,16 @@ def tell_mail(verb: str, steps: list[Step]) -> dict[int, MailspurError]:
     ]
     for step in again:
         del failures[step.copy.row]
-    return failures | tell_mail(verb, again) if again else failures
+    if again:
+        failures |= tell_mail(verb, again)
+    return failures
 
 
 def _tell_of_one(verb: str, message: Message, copy: StoredCopy) -> None:
     try:
-        for failure in tell_mail(verb, [Step(message, copy, copy.folder)]).values():
-            raise failure
+        failures = tell_mail(verb, [Step(message, copy, copy.folder)])
+        if failures:
+            raise failures[copy.row]
     except (MessageGoneError, MailboxUnreachableError):
         request_sync()
         raise

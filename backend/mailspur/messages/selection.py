@@ -103,8 +103,9 @@ class Selection:
     def _whole(self, index: Index, message: Message, verb: Verb) -> Listed:
         if self.source:
             # A conversation can be in the Inbox of several accounts.
-            named = destinations.called(index.mailboxes.values(), self.source)
-            keys = [box.key for box in named or [destinations.holding([], self.source)]]
+            keys = [box.key for box in destinations.called(index.mailboxes.values(), self.source)]
+            if not keys:
+                raise destinations.none_called(self.source, "holds this message")
             within = tree.InMailboxes(self.source, keys)
             return Listed(_lots(index, message, [within], Scope.ALL), within=frozenset(keys))
         is_brought_back = verb is Verb.MOVE and message.mailboxes[0].role.is_discarded

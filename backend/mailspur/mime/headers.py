@@ -130,7 +130,7 @@ def is_posted_by_a_person(sender: Person, headers: Headers | None) -> bool:
         headers is not None
         and is_discussion(headers)
         and not _ROBOT.match(sender.address)
-        and not headers.get("Auto-Submitted").lower().startswith("auto-")
+        and not _is_auto_submitted(headers)
     )
 
 
@@ -143,5 +143,9 @@ def is_bulk(sender: Person, headers: Headers | None) -> bool:
     return (
         is_from_a_list(headers)
         or headers.get("Precedence").lower() in ("bulk", "list", "junk")
-        or headers.get("Auto-Submitted").lower().startswith("auto-")
+        or _is_auto_submitted(headers)
     )
+
+
+def _is_auto_submitted(headers: Headers) -> bool:
+    return headers.get("Auto-Submitted").lower().startswith("auto-")

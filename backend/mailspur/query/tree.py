@@ -207,8 +207,11 @@ def bounds(node: Node) -> Node | None:
         return None if isinstance(node, (Match, HasTrait)) else node
     parts = [bounds(child) for child in node.children]
     if node.logic is Logic.NOT:
-        return node if parts == node.children else None
-    return None if node.logic is Logic.OR and not all(parts) else combine(node.logic, parts)
+        is_only_bounds = parts == node.children
+        return node if is_only_bounds else None
+    if node.logic is Logic.OR and not all(parts):
+        return None  # One of the alternatives allows any message.
+    return combine(node.logic, parts)
 
 
 def mailboxes_in(node: Node | None) -> frozenset[int]:
@@ -222,7 +225,7 @@ def mailboxes_in(node: Node | None) -> frozenset[int]:
         named = [c for c in children if not (isinstance(c, InMailboxes) and c.is_account)]
         children = named if any(map(mailboxes_in, named)) else children
     elif not all(map(mailboxes_in, children)):
-        return frozenset()
+        return frozenset()  # One of the alternatives allows any mailbox.
     return frozenset().union(*map(mailboxes_in, children))
 
 

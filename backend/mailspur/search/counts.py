@@ -36,7 +36,7 @@ _PERIODS = {By.MONTH: "%Y-%m", By.YEAR: "%Y"}
 
 
 @dataclass(frozen=True)
-class Group:
+class Count:
     key: str
     count: int
     name: str = ""  # Of a sender.
@@ -65,7 +65,7 @@ class Listing(Generic[Item]):
         return {**self.facts, **page, "coverage": self.coverage, "notices": self.notices}
 
 
-def count(typed: str, by: By | None = None) -> Listing[Group]:
+def count(typed: str, by: By | None = None) -> Listing[Count]:
     """Periods are in order, and other groups have the largest first."""
     with Index() as index:
         query = resolve(parse(typed, finished=True), index)
@@ -77,7 +77,7 @@ def count(typed: str, by: By | None = None) -> Listing[Group]:
         if by not in _PERIODS:
             keys.sort(key=counts.__getitem__, reverse=True)
         groups = [
-            Group(key, counts[key], contacts.person(index, key).name if by is By.SENDER else "")
+            Count(key, counts[key], contacts.person(index, key).name if by is By.SENDER else "")
             for key in keys
         ]
         return Listing.of(index, groups, total=total, explanation=query.explanation)
@@ -109,12 +109,13 @@ def _counts(index: Index, query: ResolvedQuery, by: By | None) -> tuple[int, Cou
             counts[address if by is By.SENDER else address.rpartition("@")[2]] += number
     else:
         tally = plan.tally(Tallied.PLACE)
-        for place, number in tally.items() if by else []:
-            counts.update(dict.fromkeys(_names_at(index, query, place, by), number))
+        if by:
+            for place, number in tally.items():
+                counts.update(dict.fromkeys(_names_at(index, query, place, by), number))
     return sum(tally.values()), counts
 
 
-def _names_at(index: Index, query: ResolvedQuery, place: int, by: By | None) -> list[str]:
+def _names_at(index: Index, query: ResolvedQuery, place: int, by: By) -> list[str]:
     """Of the mailboxes or accounts that hold a match, less those that the query leaves out."""
     named = query.mailboxes
     boxes = [box for box in index.mailboxes_at(place) if not named or box.key in named]

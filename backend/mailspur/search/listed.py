@@ -39,6 +39,8 @@ class Shown(NamedTuple):
 
 @dataclass
 class Listed:
+    """The messages that one row stands for."""
+
     lots: list[Lot]
     is_alone: bool = False  # It is one message, which was therefore chosen itself.
     within: frozenset[int] = frozenset()  # The keys of the mailboxes that the list is kept to.

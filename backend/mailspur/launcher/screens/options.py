@@ -17,12 +17,8 @@ from mailspur.search.listed import Verb
 from mailspur.search.resolve import names_account
 from mailspur.text.folding import fold, starts_words, words
 
-_DESTINATIONS = {
-    role: rank
-    for rank, role in enumerate(
-        [Role.NONE, Role.ARCHIVE, Role.ALL, Role.INBOX, Role.JUNK, Role.TRASH]
-    )
-}
+# In the order in which they are offered.
+_DESTINATIONS = (Role.NONE, Role.ARCHIVE, Role.ALL, Role.INBOX, Role.JUNK, Role.TRASH)
 # Mail lists these among an account's folders.
 _NOT_FOR_MAIL = (
     *("outbox", "sendlater", "notes", "tasks", "journal", "conversation history"),
@@ -68,6 +64,7 @@ def links_to_copy(request: Request) -> Screen:
 
 
 def idle(request: Request) -> dict[str, list[str]]:
+    """The names of the actions that would find nothing to act on in this message."""
     needed: dict[str, object] = {}
     with suppress(MailspurError):  # Choosing an action then says what is wrong.
         with Index() as index:
@@ -99,8 +96,9 @@ def _is_named(mailbox: Mailbox, typed: str, *, needs_account: bool) -> bool:
 def _as_destination(mailbox: Mailbox) -> tuple[int, str, str]:
     """Sorts first where people file mail, and last what Mail or a server fills by itself."""
     is_real = not mailbox.is_gmails_choice and " ".join(words(mailbox.name)) not in _NOT_FOR_MAIL
-    rank = _DESTINATIONS.get(mailbox.role) if is_real else None
-    return len(_DESTINATIONS) if rank is None else rank, mailbox.account, fold(mailbox.name)
+    is_likely = is_real and mailbox.role in _DESTINATIONS
+    rank = _DESTINATIONS.index(mailbox.role) if is_likely else len(_DESTINATIONS)
+    return rank, mailbox.account, fold(mailbox.name)
 
 
 def _links(request: Request, first: Action, *others: Action) -> Screen:
